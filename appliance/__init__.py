@@ -1,0 +1,1 @@
+"""What runs on the box: no torch, no UI and no network."""

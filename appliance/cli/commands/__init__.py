@@ -1,0 +1,1 @@
+"""One module a command: `score.py` defines the click command `score`."""

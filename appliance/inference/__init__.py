@@ -1,0 +1,1 @@
+"""Model packs, and running their networks."""

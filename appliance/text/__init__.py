@@ -1,0 +1,1 @@
+"""Files to paragraphs, sentences and lemmas; tables to rows."""

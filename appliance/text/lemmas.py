@@ -1,0 +1,39 @@
+"""English words with their dictionary forms."""
+
+import unicodedata
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import simplemma
+
+from appliance.text.words import WORD
+
+STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
+
+
+class Word(NamedTuple):
+    form: str  # lower case, without a possessive ending
+    lemma: str
+    is_stop: bool
+    start: int
+    end: int
+
+
+def find_words(text: str) -> list[Word]:
+    return [Word(*_look_up(match[0]), *match.span()) for match in WORD.finditer(text)]
+
+
+@lru_cache(maxsize=50_000)
+def is_english(form: str) -> bool:
+    return form in STOP_WORDS or simplemma.is_known(form, lang="en")
+
+
+@lru_cache(maxsize=50_000)
+def _look_up(typed: str) -> tuple[str, str, bool]:
+    # Lower case first, so that a missing capital never changes a lemma.
+    form = unicodedata.normalize("NFKC", typed).lower().replace("’", "'").removesuffix("'s")
+    if form in STOP_WORDS:
+        return form, form, True
+    spelling = form if is_english(form) and simplemma.lemmatize(form, lang="en") != form else form.capitalize()
+    return form, simplemma.lemmatize(spelling, lang="en").lower(), False

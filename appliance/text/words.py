@@ -1,0 +1,12 @@
+"""What counts as a word. Light enough for a seat to call on every key press."""
+
+import re
+
+# Letters and digits with their combining accents, joined by an apostrophe (don't) or inside a number (1,000.5).
+WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W_])|(?<=\d)[.,](?=\d))*")
+_HYPHENATED = re.compile(rf"{WORD.pattern}(?:-{WORD.pattern})*")
+
+
+def count_words(text: str) -> int:
+    """Count as a student would: `well-known` is one word, and a lone dash is none."""
+    return sum(1 for _ in _HYPHENATED.finditer(text))

@@ -1,0 +1,1 @@
+"""Trains, exports and measures model packs, on a connected machine."""

@@ -1,0 +1,1 @@
+"""Textual screens and widgets. They show and ask; the classroom decides."""

@@ -1,0 +1,25 @@
+"""Markdown, read as the page that it renders to."""
+
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from appliance.text.files import UnreadableError, decode
+from appliance.text.formats import web
+from appliance.text.formats.pieces import TOO_DEEP, Piece, check_length
+
+_MAX_NESTING = 40
+
+
+def read(data: bytes) -> Iterator[Piece]:
+    return parse(decode(data))
+
+
+def parse(text: str) -> Iterator[Piece]:
+    check_length(len(text))
+    markdown = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
+    tokens = markdown.use(front_matter_plugin).parse(text.lstrip("\ufeff"))
+    if any(token.level >= _MAX_NESTING - 1 for token in tokens):  # the library drops what lies deeper
+        raise UnreadableError(TOO_DEEP)
+    return web.parse(markdown.renderer.render(tokens, markdown.options, {}))

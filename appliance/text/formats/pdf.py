@@ -1,0 +1,87 @@
+"""PDF: the lines on each page, with their places and their type."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2
+from pypdfium2 import raw
+
+from appliance.text.files import LOCKED, UnreadableError, too_large
+from appliance.text.formats.pdf_layout import Line, to_pieces
+from appliance.text.formats.pieces import CELL_DIVIDER, Piece, check_length
+
+MAX_PAGES = 1_000
+_LINE_END_HYPHEN = "\x02"  # how PDFium reports one
+_WORD = re.compile(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?")
+_FEWEST_WORDS = 12  # a picture with fewer beside it is a scan with a stamp or a page number
+
+
+def read(data: bytes) -> Iterator[Piece]:
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as fault:
+        if fault.err_code in {raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY}:
+            raise UnreadableError(LOCKED) from fault
+        raise
+    pages, scans, characters = [], 0, 0
+    with closing(document):
+        if len(document) > MAX_PAGES:
+            raise UnreadableError(too_large(f"{MAX_PAGES:,} pages"))
+        for page in document:
+            with closing(page):
+                text = page.get_textpage()
+                characters += text.count_chars()
+                check_length(characters)
+                pages.append(list(_lines(text)))
+                if sum(len(line.text.split()) for line in pages[-1]) < _FEWEST_WORDS:
+                    scans += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    if scans * 2 > len(pages):
+        raise UnreadableError(
+            "is a scan: its pages are pictures, not text. Use the original document, or run text recognition (OCR)."
+        )
+    return to_pieces(pages)
+
+
+def _lines(page: pypdfium2.PdfTextPage) -> Iterator[Line]:
+    codes = (raw.FPDFText_GetUnicode(page.raw, index) for index in range(page.count_chars()))
+    text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
+    words: list[Line] = []
+    for match in _WORD.finditer(text):
+        word = _word(page, match)
+        if words and abs(word.baseline - words[-1].baseline) > 0.6 * max(word.size, words[-1].size):
+            yield _join(words)
+            words = []
+        words.append(word)
+    if words:
+        yield _join(words)
+
+
+def _word(page: pypdfium2.PdfTextPage, match: re.Match[str]) -> Line:
+    first, last = match.start(), match.end() - 1
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    raw.FPDFText_GetCharOrigin(page.raw, first, x, y)
+    raw.FPDFText_GetMatrix(page.raw, first, matrix)
+    font = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(page.raw, first, font, len(font), None)
+    size = raw.FPDFText_GetFontSize(page.raw, first) * math.hypot(matrix.c, matrix.d)
+    right = page.get_charbox(last, loose=True)[2]
+    # Characters beyond the first plane, such as emoji, arrive as two halves.
+    text = match[0].replace(_LINE_END_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    bold = bool(re.search(rb"bold|black|cmbx|-medi\b", font.value, re.I))
+    return Line(text, x.value, right, y.value, round(size * 2) / 2, bold, first_word_width=right - x.value)
+
+
+def _join(words: list[Line]) -> Line:
+    gaps = [after.left - before.right for before, after in zip(words, words[1:], strict=False)]
+    size = sorted(word.size for word in words)[len(words) // 2]
+    # Justified text stretches every space alike, and a table only some.
+    wide = 1.5 * size if len(gaps) < 4 else max(1.5 * size, 2 * min(gaps))
+    text = words[0].text
+    for gap, word in zip(gaps, words[1:], strict=True):
+        text += (CELL_DIVIDER if gap > wide else " " if gap > 0.05 * size else "") + word.text
+    baseline = next(word.baseline for word in words if word.size == size)
+    bold = all(word.bold for word in words)
+    return words[0]._replace(text=text, right=words[-1].right, baseline=baseline, size=size, bold=bold)

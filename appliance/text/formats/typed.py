@@ -1,0 +1,91 @@
+"""Plain text: telling the line breaks that end a paragraph from those that only wrap it."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from appliance.text.files import decode
+from appliance.text.formats.pieces import (
+    BULLET,
+    CELL_DIVIDER,
+    NUMBER,
+    Piece,
+    check_length,
+    ends_sentence,
+    looks_like_heading,
+)
+
+_NARROWEST, _WIDEST = 30, 135  # nobody wraps text outside these widths
+_HASHES = re.compile(r"(#{1,6}) +(?=\S)")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+
+
+def read(data: bytes) -> Iterator[Piece]:
+    return parse(decode(data))
+
+
+def parse(text: str) -> Iterator[Piece]:
+    check_length(len(text))
+    lines = [line.rstrip() for line in text.lstrip("\ufeff").splitlines()]
+    runs = [list(run) for filled, run in groupby(lines, key=bool) if filled]
+    width = _wrap_width(runs)
+    spaced = sum(len(run) > 1 or ends_sentence(run[0]) for run in runs) > 2
+    for run in runs:
+        yield from _read_run(run, width, spaced)
+
+
+def _wrap_width(runs: list[list[str]]) -> int | None:
+    """The width that the text was wrapped at, if it was: then most of its long lines stop in mid-sentence."""
+    lengths = sorted(len(line) for run in runs for line in run[:-1] if len(line) <= _WIDEST)
+    if not lengths or lengths[-1] < _NARROWEST:
+        return None
+    width = lengths[len(lengths) * 9 // 10]
+    full = [line for run in runs for line in run[:-1] if len(line) > width * 0.75]
+    cut = sum(len(line) <= _WIDEST and not ends_sentence(line) for line in full)
+    runs_on = any(line.lstrip()[0].islower() for run in runs for line in run[1:])
+    return width if runs_on and cut * 2 >= len(full) else None
+
+
+def _read_run(lines: list[str], width: int | None, spaced: bool) -> Iterator[Piece]:
+    """The lines between two blank ones."""
+    numbered = sum(bool(NUMBER.match(line.lstrip())) for line in lines) > 1
+    tabular = sum("\t" in line.strip() for line in lines) > 1
+    start = 0
+    for end in range(1, len(lines) + 1):
+        if end < len(lines):
+            line, following = lines[end - 1], lines[end]
+            if _UNDERLINE.fullmatch(following.strip()) and end - start == 1:
+                continue
+            if not (tabular and "\t" in line.strip()) and _wraps(line, following, width, spaced, numbered):
+                continue
+        yield _to_piece(lines[start:end], numbered, tabular)
+        start = end
+
+
+def _wraps(line: str, following: str, width: int | None, spaced: bool, numbered: bool) -> bool:
+    words = following.lstrip()
+    marked = BULLET.match(words) or _HASHES.match(words) or (numbered and NUMBER.match(words))
+    if marked or _HASHES.match(line) or _UNDERLINE.fullmatch(line.strip()):
+        return False
+    if words[0].islower() and not ends_sentence(line):
+        return len(line) >= _NARROWEST or not looks_like_heading(line.strip()) or (width or _WIDEST) < 2 * _NARROWEST
+    if width is None or len(line) > _WIDEST:
+        return False
+    reach = len(line) + 1 + len(words.split(maxsplit=1)[0])  # had the next word stayed on this line
+    if not ends_sentence(line):
+        return reach > width * 0.8
+    indented = following[0].isspace() and not line[0].isspace() and not BULLET.match(line) and not numbered
+    return not indented and reach > width * (0.8 if spaced else 1)
+
+
+def _to_piece(lines: list[str], numbered: bool, tabular: bool) -> Piece:
+    if len(lines) == 2 and _UNDERLINE.fullmatch(underline := lines[1].strip()):
+        return Piece(lines[0], 1 if underline[0] == "=" else 2)
+    text = re.sub(r"(?<=\w-)\n", "", "\n".join(line.strip() for line in lines))
+    if hashes := _HASHES.match(text):
+        return Piece(text[hashes.end() :], len(hashes[1]))
+    if marker := BULLET.match(text) or (numbered and NUMBER.match(text)):
+        return Piece(text[marker.end() :], is_item=True)
+    if tabular and "\t" in text:
+        return Piece(re.sub(r"\t+", CELL_DIVIDER, text), is_item=True)
+    return Piece(text)

@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a path
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+pack_option = click.option("--pack", type=PATH, metavar="DIR", help="Use this model pack, not the one that ships.")
 
 
 class Program(click.Group):

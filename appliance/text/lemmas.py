@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import simplemma
 
-from appliance.text.words import WORD
+from appliance.text.words import INVISIBLE, WORD
 
 STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
+_PLAIN = str.maketrans("’", "'", INVISIBLE)
 
 
 class Word(NamedTuple):
@@ -32,8 +33,10 @@ def is_english(form: str) -> bool:
 @lru_cache(maxsize=50_000)
 def _look_up(typed: str) -> tuple[str, str, bool]:
     # Lower case first, so that a missing capital never changes a lemma.
-    form = unicodedata.normalize("NFKC", typed).lower().replace("’", "'").removesuffix("'s")
+    form = unicodedata.normalize("NFKC", typed).lower().translate(_PLAIN).removesuffix("'s")
     if form in STOP_WORDS:
         return form, form, True
-    spelling = form if is_english(form) and simplemma.lemmatize(form, lang="en") != form else form.capitalize()
-    return form, simplemma.lemmatize(spelling, lang="en").lower(), False
+    lemma = simplemma.lemmatize(form, lang="en")
+    if lemma == form:  # the dictionary knows some plurals only with their capital: Egyptians
+        lemma = simplemma.lemmatize(form.capitalize(), lang="en")
+    return form, lemma.lower(), False

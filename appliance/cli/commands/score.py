@@ -1,0 +1,69 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from appliance.cli.output import PATH, json_option, pack_option, print_json, print_table, say, with_progress
+from appliance.summary.assessment import Assessment, Rules, Status
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@click.argument("summaries", type=PATH, nargs=-1, required=True)
+@click.option("--no-filters", is_flag=True, help="Score even the summaries that fail a filter.")
+@click.option("--least-words", type=click.IntRange(1), default=Rules.least_words, show_default=True)
+@click.option("--most-words", type=click.IntRange(1), default=Rules.most_words, show_default=True)
+@click.option("--pass-mark", type=float, default=Rules.pass_mark, show_default=True, help="The least Content to pass.")
+@pack_option
+@json_option
+def score(
+    source: Path,
+    summaries: tuple[Path, ...],
+    no_filters: bool,
+    least_words: int,
+    most_words: int,
+    pass_mark: float,
+    pack: Path | None,
+    as_json: bool,
+) -> None:
+    """Score summaries of the lesson in SOURCE, with feedback.
+
+    SUMMARIES are documents, or tables with the columns `text` and, if you like, `id`.
+    """
+    from appliance.summary.scorer import Scorer
+    from appliance.summary.submissions import read_submissions
+    from appliance.text.readers import read_document
+
+    if least_words > most_words:
+        raise click.BadParameter(f"{least_words} is more than --most-words.", param_hint="--least-words")
+    rules = Rules(least_words, most_words, pass_mark)
+    document = read_document(source)
+    submissions = [submission for path in summaries for submission in read_submissions(path)]
+    scorer = Scorer(pack)
+    lesson = scorer.prepare(document)
+    results = (
+        (submission.id, scorer.score(lesson, submission.text, rules, filters=not no_filters))
+        for submission in with_progress(submissions, "Scoring", least=30)
+    )
+    if as_json:
+        for name, assessment in results:
+            print_json({"id": name, **asdict(assessment)})
+    else:
+        _print_results(list(results))
+
+
+def _print_results(results: list[tuple[str, Assessment]]) -> None:
+    rows = ((name, _outcome(assessment), "\n".join(assessment.feedback)) for name, assessment in results)
+    print_table(("Summary", "Result", "Feedback"), rows, ruled=True)
+    passed, revise, rejected = (sum(result.status is status for _, result in results) for status in Status)
+    say(f"\n{passed} passed, {revise} to revise, {rejected} rejected. A score of 0 is a typical student's.")
+
+
+def _outcome(assessment: Assessment) -> str:
+    lines = [assessment.status.value, *(f"({failed.value})" for failed in assessment.rejected)]
+    if assessment.content is not None:
+        lines += [
+            f"content\N{NO-BREAK SPACE}{assessment.content:+.2f}",
+            f"wording\N{NO-BREAK SPACE}{assessment.wording:+.2f}",
+        ]
+    return "\n".join(lines)

@@ -1,0 +1,63 @@
+"""A pack's manifest: what is in the folder, and how the box can tell that it works."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from appliance.errors import PrecisError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+TOKENIZER, ENCODER, SCORER, TAGGER = FILES = ("tokenizer.json", "encoder.onnx", "scorer.onnx", "tagger.onnx")
+
+
+@dataclass(frozen=True)
+class Reference:
+    """An input, and what the networks gave for it where the pack was made."""
+
+    sentences: list[str]
+    marks: list[float]  # the same for each token
+    features: dict[str, float]
+    outputs: list[float]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    checksums: dict[str, str]
+    features: list[str]  # in the order that the scorer reads them
+    references: list[Reference]
+    training_data: list[str]
+    accuracy: dict[str, Any]
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256("".join(self.checksums[name] for name in FILES).encode()).hexdigest()[:12]
+
+    def write(self, folder: Path) -> None:
+        fields = {"format": FORMAT, **asdict(self)}
+        (folder / MANIFEST).write_text(json.dumps(fields, indent=1) + "\n", encoding="utf-8")
+
+
+def checksum(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """The manifest, once every file has been checked against it."""
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if (found := fields.pop("format")) != FORMAT:
+            raise PrecisError(f"{folder} is a pack of format {found}, and this Précis reads {FORMAT}. Upgrade Précis.")
+        manifest = Manifest(**fields | {"references": [Reference(**entry) for entry in fields["references"]]})
+        changed = [name for name in FILES if checksum(folder / name) != manifest.checksums[name]]
+    except OSError as error:
+        raise PrecisError(
+            f"{folder} is not a whole model pack: {error.filename}: {error.strerror}. Copy the pack's folder again."
+        ) from error
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise PrecisError(f"{folder / MANIFEST} is damaged. Copy the pack's folder again.") from error
+    if changed:
+        raise PrecisError(f"{folder / changed[0]} is damaged: its checksum is wrong. Copy the pack's folder again.")
+    return manifest

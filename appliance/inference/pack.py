@@ -1,0 +1,82 @@
+"""A model pack: the sentence encoder, and the two small networks that read its states."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from appliance.errors import PrecisError
+from appliance.inference.encoder import Encoder
+from appliance.inference.manifest import ENCODER, SCORER, TAGGER, TOKENIZER, Manifest, Reference, read_manifest
+from appliance.inference.session import Array, Network, open_network
+
+DEFAULT_PACK = Path(__file__).parents[2] / "models" / "default"
+WINDOW_TOKENS = 384  # about 270 words; a longer summary is read in several windows
+REFERENCE_TOLERANCE = 0.1  # processors round INT8 differently; saturated sums miss by far more
+
+
+class Prediction(NamedTuple):
+    content: float
+    wording: float
+    on_topic: float  # the gate's two probabilities: is all of it about this lesson,
+    coherent: float  # and is it prose, not shuffled, listed or repeated words?
+
+
+@dataclass(frozen=True)
+class Pack:
+    id: str
+    encoder: Encoder
+    scorer: Network
+    tagger: Network
+    features: Sequence[str]
+
+    def predict(self, states: Array, marks: Array, features: Mapping[str, float]) -> Prediction:
+        states = states.astype(np.float32, copy=False)  # the exporter remembers them at half precision
+        row = np.array([[features[name] for name in self.features]], dtype=np.float32)
+        outputs = [
+            self.scorer({"states": states[None, window], "marks": marks[None, window], "features": row})[0][0]
+            for window in _windows(len(states))
+        ]
+        return Prediction(*np.mean(outputs, axis=0).tolist())
+
+    def tag(self, states: Array) -> Array:
+        """The `WordClass` of each word, from the state of its first token."""
+        return np.asarray(self.tagger({"states": states})[0].argmax(axis=1))
+
+    def run_reference(self, reference: Reference) -> list[float]:
+        sentences = list(self.encoder.encode(reference.sentences))
+        states = np.concatenate([sentence.states for sentence in sentences])
+        marks = np.tile(np.array(reference.marks, dtype=np.float32), (len(states), 1))
+        cosine = float(sentences[0].vector @ sentences[-1].vector)
+        return [*self.predict(states, marks, reference.features), cosine]
+
+
+def _windows(tokens: int) -> list[slice]:
+    """As few windows as will hold the tokens, of even size."""
+    count = -(-tokens // WINDOW_TOKENS)
+    return [slice(tokens * index // count, tokens * (index + 1) // count) for index in range(count)]
+
+
+def open_pack(folder: Path, manifest: Manifest) -> Pack:
+    return Pack(
+        id=manifest.id,
+        encoder=Encoder(folder / TOKENIZER, open_network(folder / ENCODER)),
+        scorer=open_network(folder / SCORER),
+        tagger=open_network(folder / TAGGER),
+        features=manifest.features,
+    )
+
+
+def load_pack(folder: Path) -> Pack:
+    """Open a pack, trusting it only if its checksums hold and it repeats its references on this processor."""
+    manifest = read_manifest(folder)
+    pack = open_pack(folder, manifest)
+    for reference in manifest.references:
+        if not np.allclose(pack.run_reference(reference), reference.outputs, rtol=0, atol=REFERENCE_TOLERANCE):
+            raise PrecisError(
+                f"The pack in {folder} gives wrong results on this computer, so nothing was scored. "
+                "Install Précis again, or use another pack."
+            )
+    return pack

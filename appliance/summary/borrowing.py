@@ -1,0 +1,63 @@
+"""Which of a summary's words are the lesson's own, in the lesson's order."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from appliance.inference.session import Array
+from appliance.text.lemmas import Word
+
+RUN_LENGTHS = (1, 2, 3, 5, 8, 13)
+COPIED_RUN = 5  # shorter runs are mostly names and terms, which have no other words
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class WordRuns:
+    """A lesson's runs of words as sorted hashes: a look-up hardly depends on the lesson's length."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._runs = np.unique(np.concatenate(list(_hash_runs(words, RUN_LENGTHS).values())))
+        self._trigrams = _content_trigrams(words)
+
+    def copied_lengths(self, words: Sequence[Word]) -> Array:
+        """For each word, the longest of RUN_LENGTHS that it lies in and the lesson has too; 0 for none."""
+        lengths = np.zeros(len(words), dtype=np.int64)
+        for length, hashes in _hash_runs(words, RUN_LENGTHS).items():
+            starts = np.flatnonzero(_among(hashes, self._runs))
+            lengths[starts[:, None] + np.arange(length)] = length
+        return lengths
+
+    def containment(self, words: Sequence[Word]) -> float:
+        """The share of the distinct trigrams, stop words removed, that the lesson has."""
+        trigrams = _content_trigrams(words)
+        return float(_among(trigrams, self._trigrams).sum() / max(len(trigrams), 1))
+
+
+def copied_spans(words: Sequence[Word], copied_lengths: Array) -> tuple[tuple[int, int], ...]:
+    """The character spans to show as copied."""
+    stretches = groupby(zip(words, copied_lengths >= COPIED_RUN, strict=True), key=lambda pair: pair[1])
+    copied = ([word for word, _ in stretch] for is_copied, stretch in stretches if is_copied)
+    return tuple((run[0].start, run[-1].end) for run in copied)
+
+
+def repeated_share(words: Sequence[Word]) -> float:
+    """The share of a text's trigrams that it has used before."""
+    trigrams = _hash_runs(words, [3])[3]
+    return 1 - len(np.unique(trigrams)) / len(trigrams) if len(trigrams) else 0.0
+
+
+def _content_trigrams(words: Sequence[Word]) -> Array:
+    return np.unique(_hash_runs([word for word in words if not word.is_stop], [3])[3])
+
+
+def _hash_runs(words: Sequence[Word], lengths: Sequence[int]) -> dict[int, Array]:
+    singles = np.array([hash(word.form) for word in words], dtype=np.int64).view(np.uint64)
+    runs = {1: singles}
+    for length in range(2, max(lengths) + 1):
+        runs[length] = runs[length - 1][:-1] * _MIXER + singles[length - 1 :]
+    return {length: runs[length] for length in lengths}
+
+
+def _among(hashes: Array, known: Array) -> Array:
+    return np.asarray(known.searchsorted(hashes, "right") > known.searchsorted(hashes, "left"))

@@ -1,0 +1,162 @@
+"""The scorer's inputs. Training and the box both compute them here.
+
+None is a share of the lesson or grows with it: with few lessons to train on, that would only name the lesson.
+A pack lists the features that it reads by name, so add new ones and never change what a name means.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import log1p
+
+import numpy as np
+
+from appliance.inference.session import Array
+from appliance.summary.borrowing import RUN_LENGTHS, repeated_share
+from appliance.summary.comparison import Comparison
+from appliance.text.lemmas import is_english
+
+QUOTATION = re.compile(r'["“][^"“”]*["”]')
+LINKING_WORDS = frozenset(
+    "also although another because but finally first however lastly second since so then therefore "  # noqa: SIM905
+    "thus when which while".split()
+)
+_COMMON_TOKENS = 2000  # the vocabulary is in order of frequency from here on; before come letters and signs
+MARKS = len(RUN_LENGTHS) + 5  # the columns of `ScorerInputs.marks`
+IN_LESSON_MARK = len(RUN_LENGTHS)
+
+
+@dataclass(frozen=True)
+class ScorerInputs:
+    states: Array  # for each token, the encoder's reading of it
+    marks: Array  # for each token, how it stands to the lesson
+    features: dict[str, float]
+
+
+@dataclass(frozen=True)
+class _Words:
+    """Columns with an entry for each of the summary's words."""
+
+    lemma: Array
+    sentence: Array
+    copied: Array
+    is_content: Array
+    in_lesson: Array
+    is_known: Array  # to the dictionary or the lesson, so that a typo never counts as the student's own word
+    is_quoted: Array
+    rarity: Array
+    closeness: Array  # of its sentence to the lesson's nearest
+
+
+def scorer_inputs(comparison: Comparison) -> ScorerInputs:
+    summary = comparison.summary
+    lengths = [len(sentence.starts) for sentence in comparison.sentences]
+    token_sentence = np.repeat(np.arange(len(lengths)), lengths)
+    within_sentence = np.concatenate([sentence.starts for sentence in comparison.sentences])
+    token_start = within_sentence + np.array([span.start for span in summary.sentences])[token_sentence]
+    word_start, word_end = np.array([(word.start, word.end) for word in summary.words]).T
+    token_word = np.maximum(word_start.searchsorted(token_start, "right") - 1, 0)
+    in_word = (within_sentence >= 0) & (token_start >= word_start[token_word]) & (token_start < word_end[token_word])
+
+    token_ids = np.concatenate([sentence.token_ids for sentence in comparison.sentences])
+    rarity = np.zeros(len(word_start))
+    np.add.at(rarity, token_word[in_word], np.log(np.maximum(token_ids[in_word] / _COMMON_TOKENS, 1)) + 0.3)
+    words = _describe_words(comparison, word_start, np.minimum(rarity, 3))
+
+    word_marks = [*(words.copied >= length for length in RUN_LENGTHS), words.in_lesson, words.is_quoted]
+    marks = np.column_stack(
+        [
+            np.column_stack(word_marks)[token_word] * in_word[:, None],
+            comparison.closeness.max(axis=1)[token_sentence],
+            token_sentence == 0,
+            token_sentence == len(lengths) - 1,
+        ]
+    )
+    return ScorerInputs(
+        states=np.concatenate([sentence.states for sentence in comparison.sentences]),
+        marks=marks.astype(np.float32),
+        features=_form(comparison, words) | _borrowing(comparison, words) | _meaning(comparison, words),
+    )
+
+
+def _describe_words(comparison: Comparison, starts: Array, rarity: Array) -> _Words:
+    summary = comparison.summary
+    sentence = np.maximum(np.searchsorted([span.start for span in summary.sentences], starts, "right") - 1, 0)
+    quotation_edges = [edge for match in QUOTATION.finditer(summary.text) for edge in match.span()]
+    in_lesson = np.array([word.lemma in comparison.lesson.lemmas for word in summary.words])
+    return _Words(
+        lemma=np.array([word.lemma for word in summary.words], dtype=object),
+        sentence=sentence,
+        copied=comparison.copied_lengths,
+        is_content=np.array([not word.is_stop for word in summary.words]),
+        in_lesson=in_lesson,
+        is_known=in_lesson | [is_english(word.form) for word in summary.words],
+        is_quoted=np.searchsorted(quotation_edges, starts, "right") % 2 == 1,
+        rarity=rarity,
+        closeness=comparison.closeness.max(axis=1)[sentence],
+    )
+
+
+def _form(comparison: Comparison, words: _Words) -> dict[str, float]:
+    count = len(words.lemma)
+    return {
+        "words": log1p(count),
+        "sentences": log1p(len(comparison.sentences)),
+        "longest_sentence": log1p(np.bincount(words.sentence).max()),
+        "lemmas": _distinct(words.lemma[words.is_content]),
+        "variety": len(set(words.lemma)) / count,
+        "content_share": words.is_content.sum() / count,
+        "repeated_share": repeated_share(comparison.summary.words),
+        "linking_words": log1p(len(LINKING_WORDS.intersection(words.lemma[words.copied < 3]))),
+    }
+
+
+def _borrowing(comparison: Comparison, words: _Words) -> dict[str, float]:
+    count = len(words.lemma)
+    own = words.copied < 3
+    new = words.is_content & words.is_known & ~words.in_lesson
+    return {
+        "containment": comparison.containment,
+        **{f"copied_{length}_share": (words.copied >= length).sum() / count for length in RUN_LENGTHS[1:]},
+        "own_words": log1p(own.sum()),
+        "words_outside_long_runs": log1p((words.copied < 8).sum()),
+        "quoted_share": words.is_quoted.sum() / count,
+        "unquoted_copy_share": ((words.copied >= 5) & ~words.is_quoted).sum() / count,
+        "new_lemmas": _distinct(words.lemma[new]),
+        "new_rarity": log1p(_rarity(words, new)),
+        "reworded_lemmas": _distinct(words.lemma[words.is_content & words.in_lesson & own]),
+    }
+
+
+def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
+    count = len(words.lemma)
+    known = words.is_content & words.is_known
+    shared = words.is_content & words.in_lesson
+    often = np.array([comparison.lesson.lemmas[lemma] > 2 for lemma in words.lemma])
+    covered = np.sort(comparison.closeness.max(axis=0))[::-1]  # the lesson's sentences, best covered first
+    vectors = np.array([sentence.vector for sentence in comparison.sentences])
+    likeness = np.triu(np.einsum("ad,bd->ab", vectors, vectors), 1).max(axis=0)  # to an earlier sentence
+    nearest = comparison.closeness.argmax(axis=1)[comparison.closeness.max(axis=1) > 0.5]
+    return {
+        "similarity": comparison.similarity,
+        "shared_lemmas": _distinct(words.lemma[shared]),
+        "shared_rarity": _rarity(words, shared) / (_rarity(words, known) + 1),
+        "central_rarity": _rarity(words, shared & often) / (_rarity(words, known) + 1),
+        "closeness": words.closeness.mean(),
+        "least_closeness": words.closeness.min(),
+        **{f"below_{cut}_share": (words.closeness < cut / 100).sum() / count for cut in (30, 45, 60)},
+        "paraphrased_words": log1p(((words.closeness > 0.55) & (words.copied < 3)).sum()),
+        **{f"best_{top}_covered": covered[:top].mean() for top in (3, 10)},
+        "sentences_matched": log1p(len(set(nearest))),
+        "redundancy": likeness[words.sentence].mean(),
+        "restated_share": (likeness[words.sentence] > 0.85).sum() / count,
+    }
+
+
+def _distinct(lemmas: Iterable[str]) -> float:
+    return log1p(len(set(lemmas)))
+
+
+def _rarity(words: _Words, chosen: Array) -> float:
+    """Summed over distinct lemmas."""
+    return float(sum(dict(zip(words.lemma[chosen], words.rarity[chosen], strict=True)).values()))

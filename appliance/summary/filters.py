@@ -1,0 +1,67 @@
+"""What stops a summary from being scored, and what the student can do about it."""
+
+from dataclasses import dataclass
+
+from appliance.summary.assessment import Filter, Rules
+from appliance.summary.comparison import Comparison
+from appliance.summary.language import reads_as_english
+from appliance.summary.offensive import find_offensive
+from appliance.summary.phrasebook import say
+
+# Both set on the development summaries: see docs/scoring.md.
+MOST_CONTAINMENT = 0.7
+LEAST_ON_TOPIC = 0.2
+
+
+@dataclass(frozen=True)
+class Rejection:
+    filter: Filter
+    advice: str
+
+
+def check_filters(comparison: Comparison, word_count: int, on_topic: float, rules: Rules) -> list[Rejection]:
+    language = _check_language(comparison)
+    rejections = [
+        _check_length(word_count, rules),
+        language,
+        _check_offensive(comparison),
+        _check_borrowing(comparison),
+        None if language else _check_topic(comparison, on_topic),  # the topic of another language is unknown
+    ]
+    return [rejection for rejection in rejections if rejection]
+
+
+def _check_length(count: int, rules: Rules) -> Rejection | None:
+    if count < rules.least_words:
+        return Rejection(Filter.LENGTH, say("rejected.short", least=rules.least_words, count=count))
+    if count > rules.most_words:
+        return Rejection(Filter.LENGTH, say("rejected.long", most=rules.most_words, count=count))
+    return None
+
+
+def _check_language(comparison: Comparison) -> Rejection | None:
+    if reads_as_english(comparison.summary.words, comparison.lesson.lemmas):
+        return None
+    return Rejection(Filter.LANGUAGE, say("rejected.language"))
+
+
+def _check_offensive(comparison: Comparison) -> Rejection | None:
+    if word := find_offensive(comparison.summary.text, comparison.lesson.lemmas):
+        return Rejection(Filter.OFFENSIVE, say("rejected.offensive", word=word[0] + "*" * (len(word) - 1)))
+    return None
+
+
+def _check_borrowing(comparison: Comparison) -> Rejection | None:
+    if comparison.containment < MOST_CONTAINMENT:
+        return None
+    return Rejection(Filter.BORROWED, say("rejected.borrowed"))
+
+
+def _check_topic(comparison: Comparison, on_topic: float) -> Rejection | None:
+    if on_topic >= LEAST_ON_TOPIC:
+        return None
+    for key in comparison.lesson.key_phrases:
+        if key.paragraphs:
+            advice = say("rejected.off-topic.hint", phrase=key.phrase, paragraph=key.paragraphs[0])
+            return Rejection(Filter.OFF_TOPIC, advice)
+    return Rejection(Filter.OFF_TOPIC, say("rejected.off-topic"))

@@ -1,0 +1,58 @@
+"""A lesson as the scorer needs it: analysed once, then held for every summary of it."""
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from appliance.inference.encoder import EncodedSentence, Encoder, unit
+from appliance.inference.session import Array
+from appliance.summary.assessment import KeyPhrase
+from appliance.summary.borrowing import WordRuns
+from appliance.summary.divergence import WordDistribution
+from appliance.text.document import Document
+from appliance.text.lemmas import find_words
+from appliance.text.passage import Passage
+
+
+class Lesson:
+    """`key_phrases` and `vectors` are all that the network adds, so a store can keep them and build this again."""
+
+    def __init__(self, document: Document, key_phrases: Iterable[KeyPhrase], vectors: bytes) -> None:
+        self.document = document
+        self.key_phrases = tuple(key_phrases)
+        self.vectors = vectors
+        self.sentence_vectors = np.load(io.BytesIO(vectors), allow_pickle=False).astype(np.float32)
+        self.centre = unit(self.sentence_vectors.mean(axis=0))
+        words = find_words(document.text)
+        self.lemmas = Counter(word.lemma for word in words)
+        self.runs = WordRuns(words)
+        self.distribution = WordDistribution(words)
+
+
+@dataclass(frozen=True)
+class LessonSentence:
+    text: str
+    paragraph: int  # from 1; 0 in a heading
+    encoded: EncodedSentence
+
+
+def read_sentences(document: Document, encoder: Encoder) -> Iterator[LessonSentence]:
+    """Every sentence through the encoder, a few at a time, so that memory stays flat."""
+    blocks = [*((0, heading) for heading in document.headings), *enumerate(document.paragraphs, 1)]
+    placed = [(text, number) for number, block in blocks for text in Passage.of(block).sentence_texts]
+    for (text, number), encoded in zip(placed, encoder.encode([text for text, _ in placed]), strict=True):
+        yield LessonSentence(text, number, encoded)
+
+
+def embed_lesson(document: Document, encoder: Encoder) -> Lesson:
+    """A lesson without key phrases, which is all that the scorer's inputs need."""
+    return Lesson(document, (), pack_vectors([read.encoded.vector for read in read_sentences(document, encoder)]))
+
+
+def pack_vectors(vectors: Sequence[Array]) -> bytes:
+    file = io.BytesIO()
+    np.save(file, np.array(vectors, dtype=np.float16))
+    return file.getvalue()

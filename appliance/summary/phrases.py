@@ -1,0 +1,52 @@
+"""Finding phrases in a lesson and in a summary, by lemma: `cells` has `cell`, and `particle` has no `art`."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from appliance.summary.assessment import KeyPhrase
+from appliance.text.document import Document
+from appliance.text.lemmas import Word, find_words, is_english
+
+
+def locate_phrase(document: Document, phrase: str) -> KeyPhrase:
+    return locate_phrases(document, [phrase])[0]
+
+
+def locate_phrases(document: Document, phrases: Iterable[str]) -> list[KeyPhrase]:
+    """Each phrase with the paragraphs that have it: those that say it most first, then in the lesson's order."""
+    paragraphs = [_lemma_line(paragraph) for paragraph in document.paragraphs]
+    located = []
+    for phrase in phrases:
+        sought = _lemma_line(phrase)
+        counts = {number: line.count(sought) for number, line in enumerate(paragraphs, 1) if sought and sought in line}
+        located.append(KeyPhrase(phrase, tuple(sorted(counts, key=lambda number: -counts[number]))))
+    return located
+
+
+def mentioned(phrases: Iterable[KeyPhrase], summary: Sequence[Word]) -> set[KeyPhrase]:
+    """The phrases whose words are all in the summary, in any order, and however the student spells them."""
+    lemmas = {word.lemma for word in summary}
+    misspelt = {word.form for word in summary if not is_english(word.form)}
+
+    def is_there(word: Word) -> bool:
+        slips = (len(word.lemma) >= 5) + (len(word.lemma) >= 7)
+        return word.lemma in lemmas or any(
+            OSA.distance(typed, right, score_cutoff=slips) <= slips
+            for typed in misspelt
+            for right in (word.form, word.lemma)
+            if typed[0] == right[0]
+        )
+
+    return {phrase for phrase in phrases if all(map(is_there, _needed_words(phrase.phrase)))}
+
+
+@lru_cache(maxsize=1000)
+def _needed_words(phrase: str) -> list[Word]:
+    words = find_words(phrase)
+    return [word for word in words if not word.is_stop] or words
+
+
+def _lemma_line(text: str) -> str:
+    return "".join(f"<{word.lemma}>" for word in find_words(text))

@@ -1,0 +1,82 @@
+"""A lesson's key phrases: its noun phrases, ranked by the word graph, by meaning and by how the lesson treats them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise
+from math import log1p
+
+import numpy as np
+import rustworkx
+
+from appliance.inference.encoder import Encoder
+from appliance.inference.session import Array
+from appliance.summary.candidates import Mention
+from appliance.text.lemmas import is_english
+
+SHORTLIST = 80  # only so many go through the encoder, however long the lesson
+# Fitted on the glossaries and authors' summaries of OpenStax Concepts of Biology.
+WEIGHTS = {"whole": 1.0, "pagerank": 0.3, "defined": 1.0, "in_heading": 0.5, "several_words": 0.8, "early": 0.3}
+MEANING_WEIGHT = 4.0
+
+Candidate = list[Mention]  # every mention of one phrase, in the lesson's order
+
+
+def rank_candidates(mentions: Sequence[Mention], centre: Array, encoder: Encoder, top: int) -> list[Candidate]:
+    """The best first. Ties keep the lesson's order, so results repeat."""
+    candidates = _gather(mentions)
+    scores = [sum(WEIGHTS[name] * value for name, value in signs.items()) for signs in _signs(candidates, mentions)]
+    shortlist = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
+    vectors = encoder.embed([candidate[0].text for _, candidate in shortlist])
+    finals = [score + MEANING_WEIGHT * (vector @ centre) for (score, _), vector in zip(shortlist, vectors, strict=True)]
+    chosen: list[Candidate] = []
+    for index in np.argsort(np.negative(finals), kind="stable"):
+        candidate = shortlist[index][1]
+        if len(chosen) < top and not any(_same_idea(candidate, other) for other in chosen):
+            chosen.append(candidate)
+    return chosen
+
+
+def spelling(candidate: Candidate) -> str:
+    """As the lesson most often writes it, preferring places where a capital would be the phrase's own."""
+    inside = [mention.text for mention in candidate if mention.paragraph and not mention.opens_sentence]
+    if inside:
+        return Counter(inside).most_common(1)[0][0]
+    text = next(mention.text for mention in candidate if mention.paragraph)
+    return text.lower() if text[1:].islower() and is_english(text.split()[0].lower()) else text
+
+
+def _gather(mentions: Iterable[Mention]) -> list[Candidate]:
+    grouped = defaultdict(list)
+    for mention in mentions:
+        grouped[mention.lemmas].append(mention)
+    return [group for group in grouped.values() if any(mention.paragraph for mention in group)]
+
+
+def _signs(candidates: Sequence[Candidate], mentions: Sequence[Mention]) -> Iterable[dict[str, float]]:
+    pagerank = _pagerank([mention.lemmas for mention in mentions if mention.is_whole])
+    for place, candidate in enumerate(candidates):
+        lemmas = candidate[0].lemmas
+        yield {
+            "whole": log1p(sum(mention.is_whole for mention in candidate)),
+            "pagerank": log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
+            "defined": any(mention.is_defined for mention in candidate),
+            "in_heading": any(mention.is_whole and not mention.paragraph for mention in candidate),
+            "several_words": len(lemmas) > 1,
+            "early": 1 - place / len(candidates),
+        }
+
+
+def _pagerank(phrases: Sequence[tuple[str, ...]]) -> dict[str, float]:
+    """TextRank, scaled to a mean of one: lemmas are joined within a phrase, and to those of the next phrase."""
+    graph: rustworkx.PyDiGraph[str, int] = rustworkx.PyDiGraph()
+    nodes = {lemma: graph.add_node(lemma) for lemma in dict.fromkeys(lemma for phrase in phrases for lemma in phrase)}
+    pairs = Counter(pair for one, other in pairwise(phrases) for pair in combinations(one + other, 2))
+    for (one, other), count in pairs.items():
+        graph.add_edges_from([(nodes[one], nodes[other], count), (nodes[other], nodes[one], count)])
+    return {graph[node]: rank * len(nodes) for node, rank in rustworkx.pagerank(graph, weight_fn=float).items()}
+
+
+def _same_idea(one: Candidate, other: Candidate) -> bool:
+    """One phrase's words are all in the other, and the shorter hardly has a life of its own."""
+    shorter, longer = sorted((one, other), key=lambda candidate: len(candidate[0].lemmas))
+    return set(shorter[0].lemmas) <= set(longer[0].lemmas) and len(shorter) <= 2 * len(longer)

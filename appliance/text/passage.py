@@ -1,0 +1,28 @@
+"""A text split once into the words and sentences that every measure reads."""
+
+from dataclasses import dataclass
+
+from appliance.text.lemmas import Word, find_words
+from appliance.text.sentences import Span, find_sentences
+from appliance.text.terminal import printable
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    words: list[Word]
+    sentences: list[Span]
+
+    @classmethod
+    def of(cls, text: str) -> "Passage":
+        # A line break inside a passage is only wrapping. Characters are replaced one for one, so spans fit `text`.
+        plain = printable(text).replace("\n", " ")
+        return cls(plain, find_words(plain), find_sentences(plain))
+
+    @property
+    def sentence_texts(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.sentences]
+
+    @property
+    def content_words(self) -> list[Word]:
+        return [word for word in self.words if not word.is_stop]

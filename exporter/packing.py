@@ -1,0 +1,87 @@
+"""Writes a pack, and proves that its graphs do what the PyTorch networks do."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from appliance.errors import PrecisError
+from appliance.inference.encoder import Encoder
+from appliance.inference.manifest import ENCODER, FILES, SCORER, TAGGER, TOKENIZER, Manifest, Reference, checksum
+from appliance.inference.pack import Pack, open_pack
+from appliance.inference.session import Array
+from appliance.summary.comparison import compare
+from appliance.summary.features import MARKS, scorer_inputs
+from appliance.summary.lesson import embed_lesson
+from appliance.text.passage import Passage
+from exporter.examples import as_network
+from exporter.graphs import export_encoder, export_scorer, export_tagger, quantise
+from exporter.networks import ScorerNetwork
+from exporter.training import Run
+
+COMPARED_SUMMARIES = 40
+REFERENCE_SENTENCES = (
+    ["Rivers carry sand and mud to the sea.", "Where the water slows down, it drops them and builds a delta."],
+    ["The king raised taxes because the war had cost so much.", "But the farmers could not pay, so they rebelled."],
+)
+TRAINING_DATA = [
+    "Scores: CommonLit's Evaluate Student Summaries, part of the CLASSE corpus (Scott Crossley and others; MIT): "
+    "school students' summaries, marked by expert raters.",
+    "Gate: those summaries, the authors' summaries in OpenStax Concepts of Biology (CC BY 3.0), and copies of both "
+    "spoiled by program.",
+    "Tagger: the lessons of both, model-labelled by Eric Brill's tagger as TextBlob ships it (MIT).",
+]
+
+
+def write_pack(run: Run, scorer: ScorerNetwork, folder: Path, accuracy: dict[str, Any]) -> None:
+    """Nothing reaches `folder` unless the graphs match PyTorch."""
+    with TemporaryDirectory(dir=run.folder) as scratch:
+        fp32, int8 = Path(scratch, "fp32"), Path(scratch, "int8")
+        fp32.mkdir()
+        shutil.copy(run.folder / TOKENIZER, fp32)
+        export_encoder(run.network, fp32 / ENCODER)
+        export_scorer(scorer, fp32 / SCORER)
+        export_tagger(run.tagger, fp32 / TAGGER)
+        shutil.copytree(fp32, int8)
+        for graph in (ENCODER, SCORER):
+            quantise(fp32 / graph, int8 / graph)
+
+        manifest = Manifest({name: checksum(int8 / name) for name in FILES}, scorer.features, [], TRAINING_DATA, {})
+        expected = _predict(run, torch_pack(run, scorer, Encoder(fp32 / TOKENIZER, as_network(run.network))))
+        pack = open_pack(int8, manifest)
+        gaps = {
+            "fp32_largest_gap": float(np.abs(_predict(run, open_pack(fp32, manifest)) - expected).max()),
+            "int8_mean_gap": float(np.abs(_predict(run, pack) - expected)[:, :2].mean()),
+        }
+        limits = (run.settings.fp32_tolerance, run.settings.int8_tolerance)
+        for (name, gap), limit in zip(gaps.items(), limits, strict=True):
+            if not gap <= limit:
+                raise PrecisError(f"The graphs do not match PyTorch: {name} is {gap:.4f}, over {limit}. No pack made.")
+        replace(manifest, references=_references(run, pack), accuracy=accuracy | gaps).write(int8)
+        shutil.copytree(int8, folder, dirs_exist_ok=True)
+
+
+def torch_pack(run: Run, scorer: ScorerNetwork, encoder: Encoder) -> Pack:
+    return Pack("pytorch", encoder, as_network(scorer), as_network(run.tagger), scorer.features)
+
+
+def _predict(run: Run, pack: Pack) -> Array:
+    """On summaries of one source, from its shortest to its longest."""
+    source, document = next(iter(run.corpus.sources.items()))
+    texts = sorted((row.text for row in run.corpus.summaries if row.source == source), key=len)
+    lesson = embed_lesson(document, pack.encoder)
+    chosen: Sequence[int] = np.linspace(0, len(texts) - 1, COMPARED_SUMMARIES, dtype=int).tolist()
+    inputs = (scorer_inputs(compare(lesson, Passage.of(texts[index]), pack.encoder)) for index in chosen)
+    return np.array([pack.predict(one.states, one.marks, one.features) for one in inputs])
+
+
+def _references(run: Run, pack: Pack) -> list[Reference]:
+    """The features are the training summaries' means, so a pack holds nothing of any one student."""
+    marked = run.inputs[: len(run.corpus.summaries)]
+    typical = {name: round(float(np.mean([one.features[name] for one in marked])), 3) for name in pack.features}
+    asked = (Reference(sentences, [0.5] * MARKS, typical, []) for sentences in REFERENCE_SENTENCES)
+    return [replace(reference, outputs=np.round(pack.run_reference(reference), 4).tolist()) for reference in asked]

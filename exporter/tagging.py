@@ -1,0 +1,46 @@
+"""Teaches the tagger word classes, with Brill's tagger as the teacher, so that the box needs no tagging library."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import torch
+from textblob._text import find_tags
+from textblob.en import lexicon
+
+from appliance.inference.encoder import Encoder
+from appliance.summary.candidates import WordClass
+from appliance.summary.lesson import read_sentences
+from appliance.text.document import Document
+from appliance.text.lemmas import STOP_WORDS
+from appliance.text.words import WORD
+from exporter.fitting import fit_head
+from exporter.networks import Tagger
+
+_TOKEN = re.compile(rf"{WORD.pattern}|\S")
+
+
+def fit_tagger(tagger: Tagger, documents: Iterable[Document], encoder: Encoder, steps: int) -> None:
+    states, classes = [], []
+    for document in documents:
+        for sentence in read_sentences(document, encoder):
+            if labels := dict(_label(sentence.text)):
+                states.append(sentence.encoded.states_at(list(labels)))
+                classes += labels.values()
+    rows = torch.from_numpy(np.concatenate(states)).float()
+    fit_head(tagger.head, rows, torch.tensor(classes), torch.nn.functional.cross_entropy, steps, decay=3e-3)
+
+
+def _label(sentence: str) -> Iterator[tuple[int, WordClass]]:
+    """The words on which the teacher's lexicon and its rules of context agree, by where they start."""
+    tokens = list(_TOKEN.finditer(sentence))
+    texts = [token[0] for token in tokens]
+    usual = find_tags(texts, lexicon, language="en")
+    here = find_tags(texts, lexicon, morphology=lexicon.morphology, context=lexicon.context, language="en")
+    for token, (_, usual_tag), (_, tag) in zip(tokens, usual, here, strict=True):
+        if token[0].isalpha() and token[0].lower() not in STOP_WORDS and _class_of(tag) is _class_of(usual_tag):
+            yield token.start(), _class_of(tag)
+
+
+def _class_of(tag: str) -> WordClass:
+    return WordClass.NOUN if tag.startswith("NN") else WordClass.MODIFIER if tag == "JJ" else WordClass.OTHER

@@ -1,0 +1,58 @@
+"""This box's own settings, and what a teacher should know about its health."""
+
+import time
+
+from appliance.classroom.names import clean_name
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+
+MAX_IDLE_MINUTES = 120
+_CLOCK_SLACK = 3600
+
+
+class Box:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @property
+    def name(self) -> str:
+        return str(self._store.value("SELECT name FROM boxes JOIN this_box USING (uid)"))
+
+    @property
+    def idle_minutes(self) -> int:
+        return int(self._store.value("SELECT idle_minutes FROM this_box"))
+
+    @property
+    def worker_fault(self) -> str:
+        """Why the worker cannot score, or nothing if it can."""
+        return str(self._store.value("SELECT worker_fault FROM this_box"))
+
+    def configure(self, name: str, idle_minutes: int) -> None:
+        if not 1 <= idle_minutes <= MAX_IDLE_MINUTES:
+            raise PrecisError(f"A seat can wait from 1 to {MAX_IDLE_MINUTES} minutes, not {idle_minutes}.")
+        with self._store.transaction():
+            self._store.revise("boxes", {"uid": self._store.box}, name=clean_name(name))
+            self._store.run("UPDATE this_box SET idle_minutes = ?", idle_minutes)
+
+    def note_time(self) -> int:
+        """The clock's time, for people to read. The latest ever seen is kept, to notice a clock that goes back."""
+        now = int(time.time())
+        self._store.run("UPDATE this_box SET latest_time = ?1 WHERE latest_time < ?1", now)
+        return now
+
+    def accept_clock(self) -> None:
+        self._store.run("UPDATE this_box SET latest_time = ?", int(time.time()))
+
+    def warnings(self) -> list[str]:
+        latest, fault = self._store.value("SELECT latest_time FROM this_box"), self.worker_fault
+        warnings = [f"Work is being saved, but not scored. {fault}"] if fault else []
+        if time.time() < latest - _CLOCK_SLACK:
+            warnings.append(
+                f"Check the date: the box says {describe_time(time.time())}, but it has work from "
+                f"{describe_time(latest)}. If the box is right, say so in Settings."
+            )
+        return warnings
+
+
+def describe_time(seconds: float) -> str:
+    return time.strftime("%d %b %Y %H:%M", time.localtime(seconds))

@@ -1,0 +1,61 @@
+"""Where the classroom keeps its files, and the locks by which its processes see each other."""
+
+import fcntl
+import logging
+import os
+import traceback
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import TextIO
+
+import platformdirs
+
+STORE = "classroom.db"
+BACKUPS = "backups"
+LOG = "precis.log"
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("PRECIS_HOME") or platformdirs.user_data_dir("precis")).expanduser().absolute()
+
+
+def private_file(path: Path) -> Path:
+    """Make sure that the file exists, and that only its owner can read it."""
+    if not path.exists():  # opening and closing a live store would drop this process's SQLite locks on it
+        path.touch(mode=0o600)
+    path.chmod(0o600)
+    return path
+
+
+def take_lock(path: Path, mode: int = fcntl.LOCK_EX | fcntl.LOCK_NB) -> TextIO | None:
+    """The lock's open file, or None if it is taken. It is freed when the file closes or the process dies."""
+    file = private_file(path).open("r+", encoding="utf-8")
+    try:
+        fcntl.flock(file, mode)
+    except BlockingIOError:
+        file.close()
+        return None
+    return file
+
+
+def wait_for_lock(path: Path, mode: int = fcntl.LOCK_EX) -> TextIO:
+    file = take_lock(path, mode)
+    assert file is not None
+    return file
+
+
+def is_locked(path: Path) -> bool:
+    if file := take_lock(path):
+        file.close()
+    return file is None
+
+
+def log_fault(home: Path, where: str, error: BaseException) -> None:
+    """Log the kind of error and its frames. Its message is left out, as it may quote a student."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    handler = RotatingFileHandler(home / LOG, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    handler.emit(logging.makeLogRecord({"msg": f"{where}: {type(error).__name__}\n{frames}"}))
+    handler.close()
+    if (home / LOG).exists():
+        private_file(home / LOG)

@@ -1,0 +1,97 @@
+"""What a class's summaries of one lesson have in common. Each student counts once, by their latest attempt."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import chain
+
+from appliance.classroom.attempts import Attempt, select_attempts
+from appliance.classroom.library import Library
+from appliance.classroom.review import MEMBERS
+from appliance.classroom.store import Store
+
+BAND = 0.5
+LOWEST_BAND, HIGHEST_BAND = -2.0, 2.0
+NEAR_MATCH = 0.4  # of the shorter summary's runs of four words. One word in six changed leaves about that.
+_FEWEST_RUNS = 10
+
+
+@dataclass(frozen=True)
+class NearMatch:
+    first: Attempt
+    second: Attempt
+    share: float
+
+
+@dataclass(frozen=True)
+class Insights:
+    names: dict[int, str]  # of the class's students, by id
+    handed_in: int
+    scored: int
+    spread: dict[float, int]  # students by the lower edge of a band; the end bands take all beyond them
+    missed: list[tuple[str, int]]  # the most missed first
+    matches: list[NearMatch]
+
+
+def lesson_insights(store: Store, class_id: int, lesson_id: int) -> Insights:
+    names = {row[0]: row[1] for row in store.rows(f"SELECT id, name FROM students WHERE id IN ({MEMBERS})", class_id)}
+    where = f"""id IN (SELECT (SELECT id FROM attempts WHERE student_id = member.student_id AND lesson_id = ?2
+                               ORDER BY number DESC LIMIT 1) FROM ({MEMBERS}) AS member)"""
+    latest = sorted(select_attempts(store, where, class_id, lesson_id), key=lambda attempt: attempt.id)
+    scores, missed = [], Counter[str]()
+    for analysis in (attempt.analysis for attempt in latest):
+        if analysis and analysis.score is not None:
+            scores.append(analysis.score)
+            missed.update(idea["phrase"] for idea in analysis.detail.get("missing", ()))
+    library = Library(store)
+    source = library.version(library.lesson(lesson_id).version_id).document.text
+    return Insights(names, len(latest), len(scores), spread(scores), missed.most_common(), near_matches(latest, source))
+
+
+def spread(scores: Sequence[float]) -> dict[float, int]:
+    edges = [LOWEST_BAND + n * BAND for n in range(round((HIGHEST_BAND - LOWEST_BAND) / BAND))]
+    counts = Counter(min(max(math.floor(score / BAND) * BAND, edges[0]), edges[-1]) for score in scores)
+    return {edge: counts[edge] for edge in edges}
+
+
+def near_matches(attempts: Sequence[Attempt], source: str) -> list[NearMatch]:
+    """Each summary with the earlier one that it most resembles. What both took from the lesson does not count."""
+    in_source = _runs(source)
+    holders: dict[int, list[int]] = defaultdict(list)
+    sizes, matches = [], []
+    for index, attempt in enumerate(attempts):
+        runs = _runs(attempt.text) - in_source
+        sizes.append(len(runs))
+        if len(runs) < _FEWEST_RUNS:
+            continue
+        shared = Counter(chain.from_iterable(holders[run] for run in runs))
+        share, other = max(((n / min(len(runs), sizes[other]), other) for other, n in shared.items()), default=(0, 0))
+        if share >= NEAR_MATCH:
+            matches.append(NearMatch(attempts[other], attempt, share))
+        else:  # copies stay out of the index: they all point to one original, and a class of them stays quick
+            for run in runs:
+                holders[run].append(index)
+    return sorted(matches, key=lambda match: -match.share)
+
+
+def word_differences(before: str, after: str) -> list[tuple[str, str]]:
+    """Runs of words in reading order, each `same`, `removed` or `added`."""
+    old, new = before.split(), after.split()
+    runs = []
+    for change, start, end, new_start, new_end in SequenceMatcher(
+        None, old, new, autojunk=len(new) > 500
+    ).get_opcodes():
+        runs.append(("same" if change == "equal" else "removed", " ".join(old[start:end])))
+        if change != "equal":
+            runs.append(("added", " ".join(new[new_start:new_end])))
+    return [run for run in runs if run[1]]
+
+
+_NO_PUNCTUATION = str.maketrans(dict.fromkeys(".,;:!?\"'()-“”‘’", " "))
+
+
+def _runs(text: str) -> set[int]:
+    words = text.casefold().translate(_NO_PUNCTUATION).split()
+    return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))

@@ -1,0 +1,46 @@
+"""Names and notes as people type them, and the keys by which two spellings are the same name."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from itertools import count
+
+from appliance.errors import PrecisError
+from appliance.text.terminal import printable
+
+MAX_NAME = 120
+MAX_NOTE = 2_000
+
+
+def clean_name(typed: str, what: str = "name") -> str:
+    name = printable(" ".join(unicodedata.normalize("NFC", typed).split()))
+    if not name_key(name):
+        raise PrecisError(f"The {what} is empty. Type one.")
+    if len(name) > MAX_NAME:
+        raise PrecisError(f"The {what} “{name[:20]}...” has {len(name)} characters. Shorten it to {MAX_NAME}.")
+    return name
+
+
+def clean_note(typed: str) -> str:
+    if len(typed) > MAX_NOTE:
+        raise PrecisError(f"That has {len(typed):,} characters. Shorten it to {MAX_NOTE:,}.")
+    return printable(typed.strip())
+
+
+def name_key(name: str) -> str:
+    """Without case, spacing, invisible characters or the accents that a classroom keyboard may lack."""
+    letters = unicodedata.normalize("NFKD", printable(name)).casefold()
+    kept = (letter for letter in letters if not "\u0300" <= letter <= "\u036f" and unicodedata.category(letter) != "Cf")
+    return " ".join("".join(kept).split())
+
+
+def split_names(typed: str) -> tuple[str, ...]:
+    """The classes in `7A, Science club`."""
+    return tuple(clean_name(part, "class") for part in re.split("[,;]", typed) if part.strip())
+
+
+def invent_username(name: str, taken: Container[str]) -> str:
+    """`Maria Lopez` becomes `mlopez`, or `mlopez2` if that key is taken."""
+    *given, family = re.findall(r"\w+", re.sub("['’-]", "", name_key(name))) or ["student"]
+    stem = (given[0][0] if given else "") + family[:20]
+    return next(username for n in count(1) if (username := f"{stem}{n if n > 1 else ''}") not in taken)

@@ -1,0 +1,123 @@
+"""The one SQLite file that seats and the worker share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from appliance.classroom.home import STORE, default_home, private_file
+from appliance.classroom.migrations import migrate
+from appliance.errors import PrecisError
+
+BUSY_SECONDS = 20
+# The rollback journal, as older SQLite can lose commits in WAL mode. EXTRA is FULL plus a sync of the folder, without
+# which a power cut can undo the last commit. Deleted rows are overwritten, so that erasing a student erases them.
+_PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "secure_delete = ON")
+
+
+class StoreError(PrecisError):
+    """The store cannot be read or written just now."""
+
+
+class DamagedStoreError(StoreError):
+    """The file is no longer a sound database."""
+
+
+class Store:
+    """Plain SQL in, rows out. Users' values are always parameters. Each thread has its own connection."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = home or default_home()
+        self.path = self.home / STORE
+        self._thread = threading.local()
+        with self._explained():
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_file(self.path)
+            migrate(self.connection, self.path)
+        self.box: str = self.value("SELECT uid FROM this_box")
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        if not hasattr(self._thread, "connection"):
+            opened = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
+            opened.row_factory = sqlite3.Row
+            for pragma in _PRAGMAS:
+                opened.execute(f"PRAGMA {pragma}")
+            self._thread.connection = opened
+        connection: sqlite3.Connection = self._thread.connection
+        return connection
+
+    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        """Run any statement. All rows are read at once, as an open cursor would hold up every writer."""
+        with self._explained():
+            return self.connection.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def value(self, sql: str, *values: Any) -> Any:
+        row = self.row(sql, *values)
+        return row[0] if row else None
+
+    def run(self, sql: str, *values: Any) -> None:
+        self.rows(sql, *values)
+
+    def insert(self, table: str, **fields: Any) -> int:
+        self.run(f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})", *fields.values())
+        return int(self.value("SELECT last_insert_rowid()"))
+
+    def append(self, table: str, history: dict[str, int], **fields: Any) -> int:
+        """Add the next numbered row to the history that those columns name. Call it in a transaction."""
+        number = self.value(f"SELECT max(number) FROM {table} WHERE {_matching(history)}", *history.values())
+        return self.insert(table, **history, number=(number or 0) + 1, **fields)
+
+    def revise(self, table: str, where: dict[str, Any], **fields: Any) -> None:
+        """Edit the rows that would change, and count the edit, so that a merge can tell which copy is later."""
+        changes = ", ".join(f"{column} = ?" for column in fields)
+        sql = f"UPDATE {table} SET {changes}, revision = revision + 1 WHERE {_matching(where)}"
+        self.run(f"{sql} AND NOT ({_matching(fields)})", *fields.values(), *where.values(), *fields.values())
+
+    def link(self, table: str, active: bool, **pair: int) -> None:
+        """Make or end an enrolment or an assignment. An ended one stays, or a merge would bring it back."""
+        if active:
+            self.run(f"INSERT OR IGNORE INTO {table} ({', '.join(pair)}) VALUES (?, ?)", *pair.values())
+        self.revise(table, pair, active=active)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. It takes the write lock first, so what it reads stays true. Inner ones join the outer."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            self.connection.rollback()
+
+    def stamp(self) -> tuple[int, int]:
+        """Differs from this thread's last one if anything has been written since."""
+        return self.value("PRAGMA data_version"), self.connection.total_changes
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            raise StoreError(
+                f"Cannot use {self.path}: {getattr(error, 'strerror', error)}. Saved work is safe. "
+                "Check that the disk has room and that this user may write there, then try again."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:  # its subclasses are faults of the program
+                raise
+            raise DamagedStoreError(
+                f"{self.path} is damaged ({error}). The file has been kept as it is. Restore a backup."
+            ) from error
+
+
+def _matching(columns: dict[str, Any]) -> str:
+    return " AND ".join(f"{column} IS ?" for column in columns)

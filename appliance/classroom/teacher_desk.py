@@ -1,0 +1,56 @@
+"""All that a signed-in teacher can see and do. Every teacher of a box sees all of its classes."""
+
+from appliance.classroom.box import Box
+from appliance.classroom.classes import Classes
+from appliance.classroom.library import Library
+from appliance.classroom.review import Review
+from appliance.classroom.roster import Roster
+from appliance.classroom.staff import Staff, Teacher
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+
+
+class TeacherDesk:
+    def __init__(self, store: Store, teacher: Teacher) -> None:
+        self._store = store
+        self._signed_out = False
+        self.teacher = teacher
+        self.name = teacher.name
+        self.class_id = 0  # the class that they last looked at
+
+    def close(self) -> None:
+        self._signed_out = True
+
+    @property
+    def is_open(self) -> bool:
+        return not self._signed_out and bool(self._store.row("SELECT 1 FROM teachers WHERE id = ?", self.teacher.id))
+
+    @property
+    def store(self) -> Store:
+        if not self.is_open:
+            raise PrecisError("You have been signed out. Sign in again.")
+        return self._store
+
+    @property
+    def box(self) -> Box:
+        return Box(self.store)
+
+    @property
+    def staff(self) -> Staff:
+        return Staff(self.store)
+
+    @property
+    def classes(self) -> Classes:
+        return Classes(self.store)
+
+    @property
+    def roster(self) -> Roster:
+        return Roster(self.store)
+
+    @property
+    def library(self) -> Library:
+        return Library(self.store)
+
+    @property
+    def review(self) -> Review:
+        return Review(self.store, self.name)

@@ -1,0 +1,83 @@
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from appliance.cli.output import PATH, json_option, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from appliance.classroom.library import Library
+
+
+@click.group()
+def lesson() -> None:
+    """Add and list the lessons that students summarise."""
+
+
+@lesson.command()
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@click.option("--class", "class_names", multiple=True, metavar="NAME", help="Assign to this class. Can be repeated.")
+@click.option(
+    "--split", type=click.IntRange(0, 6), metavar="LEVEL", help="Cut at headings down to this level; 0: never."
+)
+@click.option("--preview", is_flag=True, help="Show the sections, and add nothing.")
+@json_option
+def add(files: tuple[Path, ...], class_names: tuple[str, ...], split: int | None, preview: bool, as_json: bool) -> None:
+    """Add documents as lessons: all of them, or none. A long one is split into sections by heading."""
+    from appliance.classroom import sections
+    from appliance.classroom.classes import Classes
+    from appliance.classroom.library import Library
+    from appliance.classroom.store import Store
+    from appliance.classroom.summaries import add_summaries
+    from appliance.text.readers import read_document
+
+    books = []
+    for document in map(read_document, files):
+        level = sections.suggested_level(sections.ways_to_split(document)) if split is None else split
+        books.append((sections.title_of(document), sections.split_document(document, level)))
+    if preview:
+        rows = [(book, part.name, sections.length_of(part)) for book, parts in books for part in parts]
+        for book, title, words in rows if as_json else ():
+            print_json({"book": book, "title": title, "words": words})
+        if not as_json:
+            print_table(["From", "Section", "Words"], ((book, title, f"{words:,}") for book, title, words in rows))
+        return
+    store = Store()
+    library = Library(store)
+    with store.transaction():
+        class_ids = [Classes(store).require(name) for name in class_names]
+        before = len(library.lessons())
+        lesson_ids = {lesson_id for book, parts in books for lesson_id in add_summaries(library, parts, book)}
+        library.assign(lesson_ids, class_ids)
+        new = len(library.lessons()) - before
+    _print_lessons(library, lesson_ids, as_json)
+    say(f"{new} added, {len(lesson_ids) - new} already here.")
+    if not class_ids:
+        say("Students see a lesson once it is assigned: use --class NAME, or Lessons in the classroom.")
+
+
+@lesson.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the lessons, archived ones aside."""
+    from appliance.classroom.library import Library
+    from appliance.classroom.store import Store
+
+    library = Library(Store())
+    if lesson_ids := {found.id for found in library.lessons() if not found.archived}:
+        _print_lessons(library, lesson_ids, as_json)
+    else:
+        say("There are no lessons yet. Add one with: precis lesson add FILE")
+
+
+def _print_lessons(library: "Library", lesson_ids: Collection[int], as_json: bool) -> None:
+    assigned = library.assigned()
+    rows = [(found, list(assigned[found.id].values())) for found in library.lessons() if found.id in lesson_ids]
+    if as_json:
+        for found, classes in rows:
+            fields = {"id": found.id, "title": found.title, "book": found.book, "words": found.word_count}
+            print_json(fields | {"classes": classes})
+    else:
+        cells = ((found.title, found.book, f"{found.word_count:,}", ", ".join(classes)) for found, classes in rows)
+        print_table(["Lesson", "Book", "Words", "Classes"], cells)

@@ -1,0 +1,202 @@
+"""A seat: one terminal, at which one person at a time is signed in."""
+
+import asyncio
+import codecs
+import os
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+
+from appliance.classroom.gate import Gate
+from appliance.classroom.home import log_fault
+from appliance.classroom.presence import Presence
+from appliance.classroom.store import Store
+from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.errors import PrecisError
+from appliance.text.terminal import printable
+from tui.look import ConsoleGlyphs, make_theme
+from tui.page import Page
+from tui.sign_in import SignIn
+
+TICK_SECONDS = 1.0
+IDLE_WARNING_SECONDS = 30
+_HEALTHY_SECONDS = 3  # a seat that fails sooner than this would only fail again
+
+
+class Seat(App[None], inherit_bindings=False):
+    TITLE = "Précis"
+    CSS_PATH = "precis.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False  # or the lesson could be copied into a summary
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "leave", show=False, priority=True)]
+
+    def __init__(self, store: Store, presence: Presence | None = None, *, greeting: str = "") -> None:
+        """Without a `presence`, the seat starts no worker."""
+        self._glyphs = [ConsoleGlyphs()] if os.environ.get("TERM", "").startswith(("linux", "vt")) else []
+        super().__init__()
+        self.gate = Gate(store)
+        self.desk: StudentDesk | TeacherDesk | None = None
+        self.is_changing_hands = False
+        self.fault: Exception | None = None
+        self._presence, self._greeting = presence, greeting
+        self._stamp = self.gate.stamp()
+        self.last_touched = time.monotonic()
+        self.animation_level = "none"
+        self.register_theme(make_theme(console=bool(self._glyphs)))
+        self.theme = "precis"
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._glyphs]
+
+    def on_mount(self) -> None:
+        self.push_screen(SignIn(self._greeting))
+        self.set_interval(TICK_SECONDS, partial(self.call_later, self.tick))
+        self.call_after_refresh(self.tick)
+        if not self.is_headless:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._close)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._hang_up)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
+            self.last_touched = time.monotonic()
+        await super().on_event(event)
+
+    async def tick(self) -> None:
+        """Keep a worker running, show what has changed, and sign out whoever has walked away."""
+        try:
+            if self._presence:
+                self._presence.ensure_worker()
+            left = self.gate.idle_seconds - (time.monotonic() - self.last_touched)
+            if self.desk and not self.desk.is_open:
+                await self.sign_out("You have been signed out. Ask your teacher if you cannot sign in again.")
+            elif left <= 0 and (self.desk or any(screen.is_modal for screen in self.screen_stack)):
+                await self.sign_out("This seat was idle, so it saved and signed out." if self.desk else "")
+            elif left <= IDLE_WARNING_SECONDS and self.desk:
+                self.tell("Still there? Press any key, or this seat will save and sign out.")
+            self.look_for_changes()
+        except (PrecisError, OSError) as error:
+            self.tell(str(error))
+
+    def look_for_changes(self) -> None:
+        with suppress(PrecisError):  # the next tick reports it
+            if (stamp := self.gate.stamp()) != self._stamp and isinstance(self.screen, Page):
+                self._stamp = stamp
+                self.screen.show_changes()
+
+    def tell(self, message: str) -> None:
+        if not any(shown.message == printable(message) for shown in self._notifications):
+            self.notify(printable(message), markup=False)
+
+    async def sit_down(self, desk: StudentDesk | TeacherDesk) -> None:
+        if isinstance(desk, TeacherDesk):
+            from tui.teacher.tabs import open_tab
+
+            await self._change_hands(desk, open_tab(desk, 0))
+        else:
+            from tui.student.home import Home
+
+            await self._change_hands(desk, Home(desk))
+
+    async def sign_out(self, greeting: str = "") -> None:
+        self._save()
+        if self.desk:
+            self.desk.close()
+        await self._change_hands(None, SignIn(greeting))
+
+    async def _change_hands(self, desk: StudentDesk | TeacherDesk | None, first: Page) -> None:
+        """Every screen goes, and with it all typing and its undo history."""
+        self.is_changing_hands = True
+        self.workers.cancel_all()
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+        self.copy_to_clipboard("")
+        self.clear_notifications()
+        self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()
+        await self.push_screen(first)
+
+    def copy_to_clipboard(self, text: str) -> None:
+        """Kept within the seat. Textual would also hand it to the terminal, where it outlasts signing out."""
+        self._clipboard = text
+
+    def action_sign_out(self) -> None:
+        self.call_later(self.sign_out)
+
+    def action_help(self) -> None:
+        from tui.guide import Guide
+
+        self.push_screen(Guide("teacher" if self._is_teachers() else "student"))
+
+    def action_leave(self) -> None:
+        """Behind the program there may be a shell, so only a teacher can close it."""
+        if self._is_teachers():
+            self._close()
+        elif self.desk:
+            self.action_sign_out()
+        else:
+            self.tell("To close Précis, sign in as a teacher and press Ctrl+Q.")
+
+    def _is_teachers(self) -> bool:
+        with suppress(PrecisError):
+            return isinstance(self.desk, TeacherDesk) or self.gate.is_first_run
+        return False
+
+    def _save(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.save()
+
+    def _close(self) -> None:
+        self._save()
+        self.exit()
+
+    def _hang_up(self) -> None:
+        self._save()
+        os._exit(0)  # the terminal is gone, and restoring it could block for ever
+
+    def panic(self, *renderables: Any) -> None:
+        """Textual's report of a crash shows local variables, PINs among them. This one saves, and shows nothing."""
+        self.fault = self.fault or self._exception or RuntimeError()
+        with suppress(Exception):
+            self._save()
+        self._close_messages_no_wait()
+
+    def _fatal_error(self) -> None:
+        self.panic()
+
+
+def run_seat() -> None:
+    """Open the classroom on this terminal. After a fault it starts again, and never drops a student into a shell."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise PrecisError("The classroom needs a terminal. Run it in one, or see the commands with: precis --help")
+    store = Store()
+    presence = Presence(store.home)
+    _tolerate_stray_bytes()
+    for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+        signal.signal(key, signal.SIG_IGN)
+    greeting = ""
+    while True:
+        seat, started = Seat(store, presence, greeting=greeting), time.monotonic()
+        seat.run()
+        if seat.fault is None:
+            return
+        log_fault(store.home, "seat", seat.fault)
+        if greeting and time.monotonic() - started < _HEALTHY_SECONDS:
+            raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {store.home}.")
+        greeting = "Something went wrong, so this seat started again. Sign in to carry on from your draft."
+
+
+def _tolerate_stray_bytes() -> None:
+    """Textual's input thread dies on a byte that is not UTF-8 (textual #6456), and has no setting for it."""
+    from textual.drivers import linux_driver
+
+    vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(codecs.getincrementaldecoder(name), "replace")

@@ -1,0 +1,110 @@
+"""What every screen has: a title bar, its keys in the footer, and a way to report what went wrong."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial, wraps
+from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from appliance.errors import PrecisError
+from tui.dialogs import Busy, Notice
+from tui.look import plain
+from tui.widgets.key_bar import KeyBar
+
+if TYPE_CHECKING:
+    from tui.app import Seat
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+AnyPage = TypeVar("AnyPage", bound="Page")
+Keys = ClassVar[list[BindingType]]
+BACK = Binding("escape", "back", "Back")
+
+
+def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> Callable[..., None]:
+    """Makes a page's method one that can await dialogs. A PrecisError ends it with a message, not with a crash."""
+
+    @wraps(steps)
+    def start(page: AnyPage, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        async def run() -> None:
+            try:
+                await steps(page, *args, **kwargs)
+            except PrecisError as error:
+                await page.ask(Notice("That did not work", str(error)))
+            page.show_changes()
+
+        if not any(worker.node is page and not worker.is_finished for worker in page.workers):  # a key pressed twice
+            page.run_worker(run)
+
+    return start
+
+
+class Page(Screen[Any]):
+    """Subclasses lay out `body` and fill it in `reload`, which is called again whenever the store changes."""
+
+    BINDINGS: Keys = [Binding("f1", "app.help", "Help")]
+    place = ""
+
+    @property
+    def seat(self) -> "Seat":
+        return cast("Seat", self.app)
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top"):
+            yield Static(self.heading(), id="place")
+            yield Static(plain(self.seat.desk.name if self.seat.desk else ""), id="who")
+        yield from self.body()
+        yield KeyBar()
+
+    def heading(self) -> Content:
+        return plain(f"Précis › {self.place}" if self.place else "Précis", "bold")
+
+    def body(self) -> ComposeResult:
+        yield from ()
+
+    def reload(self) -> None:
+        """Read the store, and show it."""
+
+    def save(self) -> None:
+        """Keep anything unsaved: the seat is about to sign out or close."""
+
+    def on_screen_resume(self) -> None:
+        self.show_changes()
+
+    def show_changes(self) -> None:
+        if not self.is_current or not self.is_mounted or self.seat.is_changing_hands:
+            return
+        try:
+            self.reload()
+            self.query_one("#place", Static).update(self.heading())
+        except PrecisError as error:
+            self.seat.tell(str(error))
+
+    def write(self, selector: str, text: Content | str) -> None:
+        """Fill a Static, which takes no room while it is empty."""
+        label = self.query_one(selector, Static)
+        label.update(plain(text) if isinstance(text, str) else text)
+        label.display = bool(text)
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    async def ask(self, screen: Screen[Result]) -> Result:
+        return await self.app.push_screen_wait(screen)
+
+    async def wait_for(self, doing: str, work: Callable[..., Result], *args: Any) -> Result:
+        """Run slow work off the UI's thread, behind a message."""
+        busy = Busy(doing)
+        await self.app.push_screen(busy)
+        try:
+            return await asyncio.to_thread(partial(work, *args))
+        finally:
+            if busy.is_active and not self.seat.is_changing_hands:
+                await self.app.pop_screen()

@@ -1,0 +1,117 @@
+"""The first screen, and the first run of a new box."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import Input, Static
+
+from appliance.classroom.credentials import MIN_PASSWORD
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.errors import PrecisError
+from tui.dialogs import Confirm, Form, Notice
+from tui.look import lines, plain
+from tui.page import Keys, Page, flow
+from tui.widgets.fields import Field, line
+
+Result = TypeVar("Result")
+
+
+def password_form(title: str, fields: list[Field], apply: Callable[[str], Result], intro: str = "") -> Form[Result]:
+    """A form that ends by asking for a new password, twice."""
+    new, again = (
+        line("New password", "", f"At least {MIN_PASSWORD} characters.", secret=True),
+        line("Again", secret=True),
+    )
+
+    def checked() -> Result:
+        if new.value != again.value:
+            raise PrecisError("The two passwords differ. Type them again.")
+        return apply(new.value)
+
+    return Form(title, [*fields, new, again], checked, intro=intro)
+
+
+def recovery_notice(code: str) -> Notice:
+    advice = "Write it down, and keep it away from the box. It is shown only now."
+    use = "If the password is forgotten, press F2 on the sign-in screen and type this code."
+    return Notice("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
+
+
+class SignIn(Page):
+    BINDINGS: Keys = [
+        Binding("enter", "submit", "Sign in", priority=True),
+        Binding("f2", "recover", "Teacher's password lost"),
+        Binding("down", "app.focus_next", show=False),
+        Binding("up", "app.focus_previous", show=False),
+    ]
+
+    def __init__(self, greeting: str = "") -> None:
+        super().__init__()
+        self._greeting = greeting
+        self._who, self._secret = line("Name"), line("PIN or password", secret=True)
+
+    def body(self) -> ComposeResult:
+        with Vertical(classes="card") as card:
+            card.border_title = "Sign in"
+            yield Static(plain(self._greeting or "Students: type the name and the PIN on your slip."), classes="intro")
+            yield self._who
+            yield self._secret.add_class("spaced")
+            yield Static(id="problem")
+
+    def on_mount(self) -> None:
+        self.place = self.seat.gate.box_name
+        if self.seat.gate.is_first_run:
+            self._set_up()
+
+    def action_submit(self) -> None:
+        if self._who.value and self._secret.value:
+            self._sign_in()
+        else:
+            self.set_focus((self._secret if self._who.value else self._who).control)
+
+    @flow
+    async def _sign_in(self) -> None:
+        secret = self._secret.value
+        self._secret.query_one(Input).clear()
+        self.write("#problem", plain("Checking...", "$quiet"))
+        try:
+            desk = await asyncio.to_thread(self.seat.gate.sign_in, self._who.value, secret)
+        except PrecisError as error:
+            self.write("#problem", str(error))
+        else:
+            self.app.call_later(self.seat.sit_down, desk)
+
+    @flow
+    async def action_recover(self) -> None:
+        gate, name, code = self.seat.gate, line("Teacher's name"), line("Recovery code")
+        intro = "Students: ask your teacher for a new PIN."
+        form = password_form(
+            "Lost password", [name, code], lambda new: gate.recover(name.value, code.value, new), intro
+        )
+        if next_code := await self.ask(form):
+            await self.ask(recovery_notice(next_code))
+
+    @flow
+    async def _set_up(self) -> None:
+        from appliance.classroom.sample import add_sample_class
+        from tui.teacher.slips import Slips
+
+        while not (made := await self.ask(self._first_teacher_form())):
+            if not self.seat.gate.is_first_run:
+                return
+        desk, code = made
+        self.seat.desk = desk
+        await self.ask(recovery_notice(code))
+        offer = "Add a sample class? It has two lessons and six made-up students, so that you can try everything."
+        if await self.ask(Confirm("Sample class", offer, "Add it", "Start empty")):
+            await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
+        self.app.call_later(self.seat.sit_down, desk)
+
+    def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:
+        gate, name = self.seat.gate, line("Your name", "", "As you will type it to sign in.")
+        intro = "This box is new. Make the first teacher's account; others can be added later. Ctrl+Q closes."
+        return password_form("Welcome to Précis", [name], lambda new: gate.set_up(name.value, new), intro)

@@ -1,0 +1,149 @@
+"""Feedback on a summary: in words for its writer, and with the figures for a teacher."""
+
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.events import Click
+from textual.style import Style
+from textual.widgets import Static
+
+from appliance.classroom.attempts import Attempt, Outcome
+from appliance.classroom.progress import State
+from appliance.classroom.student_desk import Assignment
+from appliance.classroom.summaries import assessment_of, ideas_gained, improvements
+from appliance.summary.assessment import Assessment, MissingPhrase
+from tui.look import lines, plain
+
+_HEADLINES = {
+    None: ("Handed in and saved. Your feedback is on its way...", "$quiet"),
+    Outcome.PASSED: ("Passed. Well done!", "bold $good"),
+    Outcome.REVISE: ("Not there yet. Revise it.", "bold $care"),
+    Outcome.REJECTED: ("Not scored. Fix this first.", "bold $care"),
+    Outcome.FAILED: ("The box could not read this one. It is saved, and your teacher will look.", "bold $care"),
+}
+_STAR_STYLES = {1: "$bad", 2: "$care", 3: "$good"}
+
+
+class FeedbackPane(VerticalScroll):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Attempts", key_display="←→"),
+        Binding("right", "step(1)", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self._label = Static(plain("Hand in your summary with Ctrl+S. Feedback appears here.", "$quiet"))
+        self._attempts: Sequence[Attempt] = ()
+        self._index = 0
+        self._standing = ""
+        self.ideas: Sequence[MissingPhrase] = ()
+        self.border_title = "Feedback"
+
+    def compose(self) -> ComposeResult:
+        yield self._label
+
+    @property
+    def attempt(self) -> Attempt | None:
+        return self._attempts[self._index] if self._attempts else None
+
+    def show(self, attempts: Sequence[Attempt], assignment: Assignment) -> None:
+        if len(attempts) != len(self._attempts):
+            self._index = len(attempts) - 1
+            self.scroll_home(animate=False)
+        self._attempts = attempts
+        if assignment.progress.state is State.MOVED_ON:
+            self._standing = "You have worked hard on this. You can go on now, and your teacher will help with it."
+        elif assignment.progress.state is State.PASSED and attempts[-1].outcome not in (Outcome.PASSED, None):
+            self._standing = "Your earlier pass still counts."
+        else:
+            self._standing = ""
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "step" or len(self._attempts) > 1
+
+    def action_step(self, by: int) -> None:
+        self._index = max(0, min(self._index + by, len(self._attempts) - 1))
+        self._draw()
+
+    async def on_click(self, event: Click) -> None:
+        if number := event.style.meta.get("idea"):
+            self.screen.set_focus(self)
+            await self.screen.run_action(f"jump({number})")
+
+    def _draw(self) -> None:
+        if (attempt := self.attempt) is None:
+            return
+        assessment = None if attempt.waiting else assessment_of(attempt)
+        self.ideas = assessment.missing[:9] if assessment else ()
+        self.border_title = f"Feedback on attempt {attempt.number} of {len(self._attempts)}"
+        parts: list[Content | str] = [plain(*_HEADLINES[attempt.outcome])]
+        if self._standing and attempt is self._attempts[-1]:
+            parts.append(self._standing)
+        parts += _teachers_word(attempt)
+        if assessment:
+            parts += _advice(self._attempts[: self._index + 1], assessment)
+        copied = assessment and assessment.copied
+        parts += ["", _heading("Your text; «copied» is marked" if copied else "Your text"), marked_text(attempt)]
+        self._label.update(lines(*parts))
+
+
+def marked_text(attempt: Attempt) -> Content:
+    assessment, parts, position = assessment_of(attempt), [], 0
+    for start, end in assessment.copied if assessment else ():
+        parts += [plain(attempt.text[position:start]), plain(f"«{attempt.text[start:end]}»", "$care")]
+        position = end
+    return Content("").join([*parts, plain(attempt.text[position:])])
+
+
+def findings(attempts: Sequence[Attempt]) -> Content:
+    assessment = assessment_of(attempts[-1])
+    if assessment is None:
+        return plain("Waiting to be scored." if attempts[-1].waiting else "The box could not score it.")
+    figures = [f"{assessment.word_count} words, {assessment.containment:.0%} borrowed"]
+    if assessment.content is not None:
+        figures.append(f"Content {assessment.content:+.2f}, Wording {assessment.wording:+.2f}")
+    if assessment.rejected:
+        figures.append(f"Filters failed: {', '.join(failed.value for failed in assessment.rejected)}")
+    return lines(*figures, *_advice(attempts, assessment))
+
+
+def _heading(text: str) -> Content:
+    return plain(text, "bold $focus")
+
+
+def _teachers_word(attempt: Attempt) -> Iterator[Content | str]:
+    mark = attempt.mark
+    if mark.outcome or mark.comment:
+        yield from ("", _heading(f"From {mark.teacher}"))
+    if mark.outcome:
+        yield "I have passed this." if mark.outcome is Outcome.PASSED else "Please revise this."
+    if mark.comment:
+        yield mark.comment
+
+
+def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:
+    if assessment.verdicts:
+        yield ""
+    for verdict in assessment.verdicts:
+        stars = plain(("■" * verdict.stars).ljust(3, "·"), _STAR_STYLES[verdict.stars])
+        yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
+    if len(attempts) > 1 and (before := assessment_of(attempts[-2])):
+        gains = improvements(before, assessment)
+        if added := ideas_gained(before, assessment, attempts[-1].text):
+            gains.append(f"Now mentioned: {', '.join(added)}.")
+        if gains:
+            yield from ("", _heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
+    if assessment.missing:
+        yield from ("", _heading("Ideas to reread"))
+    for number, idea in enumerate(assessment.missing[:9], 1):
+        entry = (
+            plain(f"{number} ", "bold $care") + plain(idea.phrase) + plain(f", paragraph {idea.paragraph}", "$quiet")
+        )
+        yield entry.stylize(Style.from_meta({"idea": number}))
+    for sentence in assessment.feedback:
+        yield from ("", sentence)

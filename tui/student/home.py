@@ -1,0 +1,62 @@
+"""A student's lessons, and how far they have come."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from appliance.classroom.progress import State
+from appliance.classroom.student_desk import Assignment, StudentDesk
+from tui.kinds import views_of
+from tui.look import STATE_LOOKS, counted, lines, plain
+from tui.page import Keys, Page, flow
+from tui.widgets.listing import Cells, Column, Listing
+
+_BAR = 30
+_OWN_WORDS = {State.STUCK: "Revising", State.MOVED_ON: "Done for now"}  # nobody is told that they are stuck
+
+
+class Home(Page):
+    BINDINGS: Keys = [Binding("enter", "open", "Open"), Binding("escape", "app.sign_out", "Sign out")]
+    place = "Your lessons"
+
+    def __init__(self, desk: StudentDesk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._listing = Listing[Assignment](
+            [Column("Lesson"), Column("Progress", 13), Column("Attempts", 8), Column("", 15)],
+            _cells,
+            empty="You have no lessons yet. They appear here as soon as your teacher assigns one.",
+            key=lambda assignment: assignment.lesson.id,
+        )
+
+    def body(self) -> ComposeResult:
+        yield Static(id="progress", classes="note")
+        yield self._listing
+
+    def reload(self) -> None:
+        assignments, first_look = self._desk.assignments(), not self._listing.items
+        done = [assignment.progress.state.opens_next for assignment in assignments]
+        self._listing.show(assignments)
+        if first_look and False in done:
+            self._listing.go_to(done.index(False))
+        filled = _BAR * sum(done) // max(len(done), 1)
+        bar = plain("█" * filled, "$good") + plain("░" * (_BAR - filled), "$line")
+        count = f"  {sum(done)} of {counted(len(done), 'lesson')} done"
+        self.write("#progress", lines("", bar + count, "") if done else "")
+
+    @flow
+    async def action_open(self) -> None:
+        if chosen := self._listing.current:
+            if chosen.progress.state is State.LOCKED:
+                self.seat.tell("This section opens when you finish the one before it.")
+            else:
+                await self.ask(views_of(chosen.lesson).work(self._desk, chosen.lesson.id))
+
+
+def _cells(assignment: Assignment) -> Cells:
+    lesson, state = assignment.lesson, assignment.progress.state
+    _, words, style = STATE_LOOKS[state]
+    title = plain(lesson.title) + plain(f"  {lesson.book}", "$quiet")
+    news = "Teacher asked" if assignment.asked else "Teacher's note" if assignment.has_comment else ""
+    progress = plain(_OWN_WORDS[state], "$care") if state in _OWN_WORDS else plain(words, style)
+    return title, progress, str(assignment.progress.attempts or ""), plain(news, "$focus")

@@ -1,0 +1,98 @@
+"""Reading a lesson, summarising it, and revising. On a narrow terminal the lesson and the feedback take turns."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+
+from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.summaries import SummarySettings, assessment_of
+from appliance.errors import PrecisError
+from appliance.text.words import count_words
+from tui.look import plain
+from tui.page import Keys
+from tui.student.feedback import FeedbackPane
+from tui.student.work import WorkPage
+from tui.widgets.lesson_pane import LessonPane
+
+
+class SummaryScreen(WorkPage):
+    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "narrow"), (120, "wide")]
+    BINDINGS: Keys = [
+        Binding("f2", "read", "Lesson"),
+        Binding("f3", "feedback", "Feedback"),
+        Binding("enter", "write", "Write"),
+        Binding("1", "jump(1)", "Reread", key_display="1-9"),
+        *(Binding(str(n), f"jump({n})", show=False) for n in range(2, 10)),
+    ]
+
+    def __init__(self, desk: StudentDesk, lesson_id: int) -> None:
+        super().__init__(desk, lesson_id, "Read the lesson, then sum it up here in your own words.")
+        self._version = desk.version(lesson_id)
+        self._lesson, self._feedback = LessonPane(), FeedbackPane()
+        self.editor.border_title = "Your summary"
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._lesson, self._feedback, self.editor, classes="row")
+
+    def on_mount(self) -> None:
+        self._lesson.show(self._version.document)
+        self.set_class(self.assignment.progress.attempts > 0, "feedback")
+
+    def reload(self) -> None:
+        super().reload()
+        if self.assignment.lesson.version_id != self._version.id:
+            self._version = self.desk.version(self.lesson_id)
+            self._lesson.show(self._version.document)
+            self.editor.border_subtitle = self.status()
+            self.seat.tell("Your teacher has just changed this lesson.")
+        self._feedback.show(self.attempts, self.assignment)
+        if self.attempts and (assessment := assessment_of(latest := self.attempts[-1])):
+            self.editor.mark_copied([latest.text[start:end] for start, end in assessment.copied])
+        self.refresh_bindings()
+
+    def status(self) -> Content:
+        rules, words = SummarySettings.of(self._version).rules, count_words(self.editor.text)
+        if words < rules.least_words:
+            return plain(f"{words} words, need {rules.least_words}", "$care")
+        if words > rules.most_words:
+            return plain(f"{words} words, {words - rules.most_words} too many", "$bad")
+        return plain(f"{words} words, up to {rules.most_words}", "$good")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("write", "jump") and self.focused is self.editor:
+            return False
+        return action != "jump" or bool(self._feedback.ideas)
+
+    def handed_in(self) -> None:
+        self.action_feedback()
+
+    def action_write(self) -> None:
+        self.editor.focus()
+
+    def action_read(self) -> None:
+        self._lesson.show(self._version.document)
+        self.remove_class("feedback")
+        self._lesson.focus()
+
+    def action_feedback(self) -> None:
+        self.add_class("feedback")
+        self._feedback.focus()
+
+    def action_jump(self, number: int) -> None:
+        """Show the paragraph behind a missed idea, in the lesson as it was for that attempt."""
+        attempt = self._feedback.attempt
+        if attempt is None or number > len(self._feedback.ideas):
+            return
+        try:
+            version = self.desk.version(self.lesson_id, attempt.version_id)
+        except PrecisError as error:
+            self.seat.tell(str(error))
+            return
+        idea = self._feedback.ideas[number - 1]
+        title = "Lesson" if version.text_id == self._version.text_id else "Lesson as it was"
+        self.remove_class("feedback")
+        self._lesson.show(version.document, f"{title}: {idea.phrase}", idea.paragraph)
+        self._lesson.focus()

@@ -1,0 +1,109 @@
+"""What writing any kind of assignment involves: a draft that saves itself, handing in, and asking for help."""
+
+import time
+from functools import partial
+
+from textual.binding import Binding
+from textual.content import Content
+from textual.timer import Timer
+
+from appliance.classroom.attempts import Attempt
+from appliance.classroom.student_desk import MAX_CHARACTERS, StudentDesk
+from appliance.errors import PrecisError
+from tui.dialogs import Confirm, Form
+from tui.page import Keys, Page, flow
+from tui.widgets.editor import Editor
+from tui.widgets.fields import line
+
+SAVE_SECONDS = 1.0
+_EAGER_POLL, _EAGER_SECONDS = 0.02, 5  # after that, the seat's own tick notices the feedback
+
+
+class WorkPage(Page):
+    BINDINGS: Keys = [
+        Binding("ctrl+s", "submit", "Hand in"),
+        Binding("f4", "ask_teacher", "Ask teacher"),
+        Binding("escape", "leave", "Back"),
+    ]
+    AUTO_FOCUS = "Editor"
+
+    def __init__(self, desk: StudentDesk, lesson_id: int, placeholder: str = "") -> None:
+        super().__init__()
+        self.desk, self.lesson_id = desk, lesson_id
+        self.assignment = desk.assignment(lesson_id)
+        self.attempts: list[Attempt] = []
+        self.place = self.assignment.lesson.title
+        self._saved = desk.draft(lesson_id)
+        self._save_timer: Timer | None = None
+        self._submitted = 0.0
+        self.editor = Editor(self._saved, limit=MAX_CHARACTERS, may_paste=self._may_paste, placeholder=placeholder)
+
+    def on_mount(self) -> None:
+        self.editor.move_cursor(self.editor.document.end)
+        self._poll = self.set_interval(_EAGER_POLL, self._look_for_feedback, pause=True)
+
+    def reload(self) -> None:
+        self.assignment = self.desk.assignment(self.lesson_id)
+        self.attempts = self.desk.attempts(self.lesson_id)
+        self.place = self.assignment.lesson.title
+        self._show_status()
+
+    def status(self) -> Content:
+        """What stands under the editor, such as a word count."""
+        return Content()
+
+    def on_text_area_changed(self) -> None:
+        self._save_timer = self._save_timer or self.set_timer(SAVE_SECONDS, self.save)
+        self._show_status()
+
+    def save(self) -> None:
+        self._save_timer = None
+        if (text := self.editor.text) != self._saved:
+            try:
+                self.desk.save_draft(self.lesson_id, text)
+                self._saved = text
+            except PrecisError as error:
+                self.seat.tell(f"Your draft is not saved. {error}")
+            self._show_status()
+
+    @flow
+    async def action_leave(self) -> None:
+        self.save()
+        warning = "Your latest changes could not be saved. If you leave now, they are lost."
+        if self.editor.text == self._saved or not await self.ask(Confirm("Not saved", warning, "Stay", "Leave")):
+            self.action_back()
+
+    def action_submit(self) -> None:
+        try:
+            self.desk.submit(self.lesson_id, self.editor.text)
+        except PrecisError as error:
+            self.seat.tell(str(error))
+            return
+        self._saved, self._submitted = self.editor.text, time.monotonic()
+        self._poll.resume()
+        self.show_changes()
+        self.handed_in()
+
+    def handed_in(self) -> None:
+        """Called once an attempt is saved."""
+
+    @flow
+    async def action_ask_teacher(self) -> None:
+        self.save()
+        note = line("What is hard?", "", "You can leave this empty.")
+        intro = "Your teacher will see your draft and your attempts."
+        ask = partial(self.desk.ask_for_help, self.lesson_id)
+        if await self.ask(Form("Ask your teacher to look", [note], lambda: ask(note.value), intro=intro, verb="Ask")):
+            self.seat.tell("Your teacher has been asked. You can keep working.")
+
+    def _may_paste(self) -> bool:
+        return self.desk.may_paste
+
+    def _look_for_feedback(self) -> None:
+        self.seat.look_for_changes()
+        if not any(attempt.waiting for attempt in self.attempts) or time.monotonic() - self._submitted > _EAGER_SECONDS:
+            self._poll.pause()
+
+    def _show_status(self) -> None:
+        saved = " · saved" if self._saved and self.editor.text == self._saved else ""
+        self.editor.border_subtitle = self.status() + saved

@@ -1,0 +1,151 @@
+"""A live grid of students by lessons."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.events import Click
+from textual.widgets import Static
+
+from appliance.classroom.classes import SchoolClass
+from appliance.classroom.library import Lesson
+from appliance.classroom.progress import Progress, State
+from appliance.classroom.review import Grid, GridRow
+from appliance.errors import PrecisError
+from tui.dialogs import Pick
+from tui.kinds import views_of
+from tui.look import STATE_LOOKS, counted, plain
+from tui.page import Keys, flow
+from tui.teacher.attempts import AttemptsScreen
+from tui.teacher.tabs import Tab
+from tui.widgets.listing import Listing, fit
+
+_NAME_WIDTH, _NARROWEST, _WIDEST = 22, 6, 18
+_WORDS_FROM = 16  # cells this wide spell the state out
+
+
+class GridView(Listing[GridRow]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "slide(-1)", show=False),
+        Binding("right", "slide(1)", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__([], lambda _: (), key=lambda student: student.id)
+        self.lessons: list[Lesson] = []
+        self.column = self._first = 0
+        self._progress: Callable[[int], dict[int, Progress]] = lambda _: {}
+
+    def show_grid(self, grid: Grid, progress: Callable[[int], dict[int, Progress]]) -> None:
+        self.lessons, self._progress = grid.lessons, cache(progress)
+        self.column = max(0, min(self.column, len(self.lessons) - 1))
+        self.show(grid.students if grid.lessons else [])
+
+    def progress(self, student: GridRow, lesson: Lesson) -> Progress:
+        try:
+            return self._progress(student.id).get(lesson.id, Progress())
+        except PrecisError:  # drawing must go on; the seat's tick reports the fault
+            return Progress()
+
+    def action_slide(self, by: int) -> None:
+        self.column = max(0, min(self.column + by, len(self.lessons) - 1))
+        self.go_to(self.cursor)
+
+    def on_click(self, event: Click) -> None:
+        if (offset := event.get_content_offset(self)) and offset.x >= _NAME_WIDTH:
+            cell, columns = self._in_sight(self.scrollable_content_region.width)
+            self.action_slide(columns.start + (offset.x - _NAME_WIDTH) // cell - self.column)
+
+    def header(self, width: int) -> Content:
+        cell, columns = self._in_sight(width)
+        titles = (f" {n + 1} {self.lessons[n].title}" if cell > 9 else f" {n + 1}" for n in columns)
+        more = "»" if columns.stop < len(self.lessons) else ""
+        corner = fit("  Student", _NAME_WIDTH - 1) + ("«" if columns.start else " ")
+        return corner + Content("").join(fit(title, cell) for title in titles) + more
+
+    def row(self, index: int, width: int) -> Content:
+        student, (cell, columns) = self.items[index], self._in_sight(width)
+        name = fit(f"{'>' if index == self.cursor else ' '} {student.name}", _NAME_WIDTH)
+        parts = [name.stylize(self.look("listing--row")) if index == self.cursor else name]
+        for column in columns:
+            progress = self.progress(student, self.lessons[column])
+            sign, words, style = STATE_LOOKS[progress.state]
+            text = f"{sign}{progress.attempts or ''}{'?' if self.lessons[column].id in student.flagged else ''}"
+            if cell >= _WORDS_FROM and progress.state is not State.NEW:
+                text = f"{text:<4}{words}"
+            if (index, column) == (self.cursor, self.column):
+                parts.append(fit(f"[{text:<{cell - 2}}]", cell).stylize(self.look("listing--cursor")))
+            else:
+                parts.append(fit(plain(f" {text}", style), cell))
+        return Content("").join(parts)
+
+    def _in_sight(self, width: int) -> tuple[int, range]:
+        room = max(width - _NAME_WIDTH - 1, _NARROWEST)
+        cell = max(_NARROWEST, min(room // max(len(self.lessons), 1), _WIDEST))
+        count = room // cell
+        self._first = max(min(self._first, self.column, max(len(self.lessons) - count, 0)), self.column - count + 1)
+        return cell, range(self._first, min(self._first + count, len(self.lessons)))
+
+
+class GridTab(Tab):
+    BINDINGS: Keys = [
+        Binding("enter", "open", "Attempts"),
+        Binding("i", "insights", "Lesson insights"),
+        Binding("c", "choose_class", "Class"),
+    ]
+    NEEDS_AN_ITEM: ClassVar[set[str]] = {"open", "insights"}
+
+    def content(self) -> ComposeResult:
+        self._grid = GridView()
+        self._classes: list[SchoolClass] = []
+        yield self._grid
+        yield Static(id="cell", classes="note")
+        states = (look for state, look in STATE_LOOKS.items() if state not in (State.LOCKED, State.NEW))
+        legend = [plain(f"{sign} {words.lower()}", style) for sign, words, style in states]
+        yield Static(Content("  ").join([*legend, plain("? needs you"), plain("2 attempts", "$quiet")]), classes="note")
+
+    def fill(self) -> None:
+        self._classes = self.desk.classes.all()
+        group = next((g for g in self._classes if g.id == self.desk.class_id), next(iter(self._classes), None))
+        if group is None:
+            self._grid.empty = "There is no class yet. Press 4 to add students, then 3 to add a lesson."
+        else:
+            self.desk.class_id = group.id
+            advice = "has no lesson yet. Press 3 to add or assign one" if group.size else "is empty. Press 4 to fill it"
+            self._grid.empty = f"{group.name} {advice}."
+            self._grid.border_title = plain(class_label(group))
+            self._grid.show_grid(self.desk.review.grid(group.id), self.desk.review.progress)
+        self.on_listing_moved()
+
+    def on_listing_moved(self) -> None:
+        text = ""
+        if student := self._grid.current:
+            lesson = self._grid.lessons[self._grid.column]
+            progress = self._grid.progress(student, lesson)
+            state = f"{STATE_LOOKS[progress.state][1].lower()}, {counted(progress.attempts, 'attempt')}"
+            text = f"{student.name}: {state}, at {lesson.title}"
+        self.write("#cell", fit(text, self.app.size.width - 2))
+
+    @flow
+    async def action_open(self) -> None:
+        if student := self._grid.current:
+            await self.ask(AttemptsScreen(self.desk, student.id, student.name, self._grid.lessons[self._grid.column]))
+
+    @flow
+    async def action_insights(self) -> None:
+        lesson = self._grid.lessons[self._grid.column]
+        await self.ask(views_of(lesson).insights(self.desk, lesson, self.desk.class_id))
+
+    @flow
+    async def action_choose_class(self) -> None:
+        if groups := self._classes:
+            start = [group.id for group in groups].index(self.desk.class_id)
+            if (index := await self.ask(Pick("Which class?", list(map(class_label, groups)), start))) is not None:
+                self.desk.class_id = groups[index].id
+
+
+def class_label(group: SchoolClass) -> str:
+    return f"{group.name}{' (past)' if group.archived else ''}, {counted(group.size, 'student')}"

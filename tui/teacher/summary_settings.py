@@ -1,0 +1,28 @@
+"""A summary lesson's title, limits, pass mark and key phrases."""
+
+from appliance.classroom.library import Lesson
+from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.summaries import SummarySettings, checked_phrases, key_phrases
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.summary.assessment import Rules
+from tui.dialogs import Form
+from tui.widgets.fields import line, text_box
+
+
+def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
+    version = desk.library.version(lesson.version_id)
+    old, shown = SummarySettings.of(version), "\n".join(key_phrases(desk.library, version) or ())
+    title = line("Title", lesson.title)
+    least, most = line("Fewest words", old.rules.least_words), line("Most words", old.rules.most_words)
+    mark = line("Pass mark", f"{old.rules.pass_mark:g}", "-0.2 passes about 4 in 5, 0.3 half, 1.1 one in 5.")
+    tries = line("Go on after", lesson.tries, "honest attempts, flagged for help.")
+    phrases = text_box("Key phrases", shown, MAX_NOTE, "One a line. Empty lets the box choose.")
+
+    def apply() -> None:
+        rules = Rules(least.whole_number, most.whole_number, mark.number)
+        edited = phrases.value != shown
+        chosen = checked_phrases(version.document, phrases.value.split("\n")) if edited else old.key_phrases
+        settings = SummarySettings(rules, chosen).checked()
+        desk.library.edit(lesson.id, title=title.value, tries=tries.whole_number, settings=settings)
+
+    return Form("Edit the lesson", [title, least, most, mark, tries, phrases], apply, large=True)

@@ -1,0 +1,54 @@
+"""Where text is written."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.events import Paste
+from textual.widgets import TextArea
+from textual.widgets.text_area import Edit, EditResult
+
+from appliance.text.terminal import printable
+
+
+class Editor(TextArea):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied"}
+
+    def __init__(
+        self, text: str = "", *, limit: int, may_paste: Callable[[], bool] = lambda: True, placeholder: str = ""
+    ) -> None:
+        super().__init__(printable(text), classes="pane", placeholder=placeholder, highlight_cursor_line=False)
+        self.cursor_blink = False  # thirty idle seats should cost the box nothing
+        self._limit, self._may_paste = limit, may_paste
+        self._copied: Sequence[str] = ()
+
+    def mark_copied(self, passages: Sequence[str]) -> None:
+        """Colour these passages wherever they stand, until they are reworded."""
+        self._copied = [line for passage in passages for line in passage.split("\n") if line.strip()]
+        self.notify_style_update()
+        self.refresh()
+
+    def get_line(self, line_index: int) -> Text:
+        line = super().get_line(line_index)
+        if self._copied:
+            line.highlight_words(self._copied, self.get_component_rich_style("editor--copied", partial=True))
+        return line
+
+    def on_paste(self, event: Paste) -> None:
+        """Text from outside. Ctrl+V is left alone, as the seat's own clipboard holds only the writer's words."""
+        event.stop()
+        if not self._may_paste():
+            event.prevent_default()
+            self.notify("Pasting is off here. Type it in your own words.", severity="warning")
+
+    def edit(self, edit: Edit) -> EditResult:
+        edit.text = printable(edit.text.replace("\r\n", "\n").replace("\r", "\n"))
+        if len(self.text) - len(self.get_text_range(edit.top, edit.bottom)) + len(edit.text) > self._limit:
+            self.app.clear_notifications()
+            self.notify(f"There is room for {self._limit:,} characters, and no more.", severity="warning")
+            edit = Edit("", edit.bottom, edit.bottom, maintain_selection_offset=False)
+        return super().edit(edit)
+
+    def _recompute_cursor_offset(self) -> None:
+        # Undo resizes the widget before it moves the cursor, which may then be on a line that is gone (textual #6686).
+        self._cursor_offset = self.wrapped_document.location_to_offset(self.clamp_visitable(self.cursor_location))

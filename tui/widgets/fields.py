@@ -1,0 +1,119 @@
+"""The parts of a form. Their state shows in their text, so they work without colour."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Input, Static
+
+from appliance.errors import PrecisError
+from appliance.text.terminal import printable
+from tui.look import plain
+from tui.widgets.editor import Editor
+
+_LONGEST_LINE = 1_000
+
+
+class Push(Widget, can_focus=True):
+    """A button that runs one of its screen's actions."""
+
+    DEFAULT_CSS = "Push { height: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,space", "press", show=False),
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, label: str, action: str) -> None:
+        super().__init__()
+        self._label, self._action = label, action
+
+    def render(self) -> Content:
+        return plain(f"> {self._label} <" if self.has_focus else f"[ {self._label} ]")
+
+    async def action_press(self) -> None:
+        await self.screen.run_action(self._action)
+
+    async def on_click(self) -> None:
+        await self.action_press()
+
+
+class Choice(Widget, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "turn(1)", "Change"),
+        Binding("right", "turn(1)", show=False),
+        Binding("left", "turn(-1)", show=False),
+        Binding("enter", "screen.advance", show=False),
+    ]
+    index = reactive(0)
+
+    def __init__(self, options: Sequence[str], index: int = 0) -> None:
+        super().__init__()
+        self._options = options
+        self.set_reactive(Choice.index, index)
+
+    @property
+    def value(self) -> str:
+        return self._options[self.index]
+
+    def render(self) -> Content:
+        return plain("  ".join(f"({'*' if option == self.value else ' '}) {option}" for option in self._options))
+
+    def action_turn(self, steps: int) -> None:
+        self.index = (self.index + steps) % len(self._options)
+
+    def on_click(self) -> None:
+        self.action_turn(1)
+
+
+class Field(Horizontal):
+    """A label and its control."""
+
+    def __init__(self, label: str, control: Input | Choice | Editor, hint: str = "") -> None:
+        super().__init__(classes="field")
+        self.label, self.control, self.hint = label, control, hint
+
+    def compose(self) -> ComposeResult:
+        if self.label:
+            yield Static(plain(self.label), classes="label")
+        yield self.control
+
+    @property
+    def value(self) -> str:
+        return self.control.text if isinstance(self.control, Editor) else self.control.value
+
+    @property
+    def is_yes(self) -> bool:
+        return self.value == "Yes"
+
+    @property
+    def number(self) -> float:
+        try:
+            return float(self.value.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            raise PrecisError(f"{self.label}: “{self.value}” is not a number.") from None
+
+    @property
+    def whole_number(self) -> int:
+        if not self.value.strip().isdecimal():
+            raise PrecisError(f"{self.label}: “{self.value}” is not a whole number.")
+        return int(self.value)
+
+
+def line(label: str, value: object = "", hint: str = "", *, secret: bool = False) -> Field:
+    control = Input(printable(str(value)), password=secret, max_length=_LONGEST_LINE)
+    control.cursor_blink = False
+    return Field(label, control, hint)
+
+
+def text_box(label: str, value: str, limit: int, hint: str = "") -> Field:
+    return Field(label, Editor(value, limit=limit), hint)
+
+
+def yes_or_no(label: str, value: bool, hint: str = "") -> Field:
+    return Field(label, Choice(("No", "Yes"), int(value)), hint)

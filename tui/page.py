@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 AnyPage = TypeVar("AnyPage", bound="Page")
-Keys = ClassVar[list[BindingType]]
+Keys = list[BindingType]
 BACK = Binding("escape", "back", "Back")
 
 
@@ -40,7 +40,7 @@ def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> C
             page.show_changes()
 
         if not any(worker.node is page and not worker.is_finished for worker in page.workers):  # a key pressed twice
-            page.run_worker(run)
+            page.run_worker(run())
 
     return start
 
@@ -48,7 +48,7 @@ def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> C
 class Page(Screen[Any]):
     """Subclasses lay out `body` and fill it in `reload`, which is called again whenever the store changes."""
 
-    BINDINGS: Keys = [Binding("f1", "app.help", "Help")]
+    BINDINGS: ClassVar[Keys] = [Binding("f1", "app.help", "Help")]
     place = ""
 
     @property
@@ -96,7 +96,7 @@ class Page(Screen[Any]):
         if self.is_active:
             self.dismiss()
 
-    async def ask(self, screen: Screen[Result]) -> Result:
+    async def ask(self, screen: Screen[Result | None]) -> Result | None:
         return await self.app.push_screen_wait(screen)
 
     async def wait_for(self, doing: str, work: Callable[..., Result], *args: Any) -> Result:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -42,7 +42,7 @@ def recovery_notice(code: str) -> Notice:
 
 
 class SignIn(Page):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("enter", "submit", "Sign in", priority=True),
         Binding("f2", "recover", "Teacher's password lost"),
         Binding("down", "app.focus_next", show=False),
@@ -68,14 +68,17 @@ class SignIn(Page):
             self._set_up()
 
     def action_submit(self) -> None:
-        if self._who.value and self._secret.value:
-            self._sign_in()
+        if self.focused is self._secret.control:
+            self._secret.control.call_later(self._sign_in)  # once it has taken in the keys typed ahead
         else:
-            self.set_focus((self._secret if self._who.value else self._who).control)
+            self.set_focus(self._secret.control)
 
     @flow
     async def _sign_in(self) -> None:
         secret = self._secret.value
+        if not (self._who.value and secret):
+            self.set_focus((self._secret if self._who.value else self._who).control)
+            return
         self._secret.query_one(Input).clear()
         self.write("#problem", plain("Checking...", "$quiet"))
         try:

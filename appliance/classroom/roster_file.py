@@ -6,7 +6,7 @@ from pathlib import Path
 
 from appliance.classroom.names import clean_name, name_key, split_names
 from appliance.errors import PrecisError
-from appliance.text.table import Row, read_table
+from appliance.text.table import Column, Row, read_table
 
 MAX_STUDENTS = 5_000
 
@@ -14,7 +14,7 @@ _NAME = ("name", "full name", "student name", "student", "pupil", "learner")
 _GIVEN = ("first name", "given name", "forename")
 _USERNAME = ("username", "login", "user id")
 _COHORTS = [f"{column}{n}" for column in ("cohort", "group") for n in range(1, 6)]  # Moodle's
-_OPTIONAL = [
+_OPTIONAL: list[Column] = [
     ("full", *_NAME),
     _GIVEN,
     ("last name", "family name", "surname"),

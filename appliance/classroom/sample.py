@@ -14,19 +14,26 @@ from appliance.text.table import read_table
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CLASS_NAME = "Sample class"
+# Each student's attempts, by their ids in the samples' tables. The first has none, for a teacher to sign in as.
+_WORK = {
+    "volcanoes": [[], ["thin", "fair", "strong"], ["copied", "fair"], ["short", "off-topic", "copied"], ["thin"], []],
+    "bees": [[], ["strong"], ["thin"], ["word-list"], [], ["spanish", "fair"]],
+}
 _STUDENTS = 6
 
 
 def add_sample_class(store: Store) -> list[Slip]:
-    """The first student has done nothing yet, so that a teacher can sign in as them."""
     roster, library = Roster(store), Library(store)
     with store.transaction():
         ids = [roster.add(f"Sample Student {n}", [CLASS_NAME], f"sample{n}") for n in range(1, _STUDENTS + 1)]
-        for topic in ("volcanoes", "bees"):
+        for topic, histories in _WORK.items():
             [lesson_id] = add_summaries(library, split_document(read_document(SAMPLES / f"{topic}.md"), 0))
             library.assign([lesson_id], [Classes(store).require(CLASS_NAME)])
             version_id = library.lesson(lesson_id).version_id
-            # The files begin with their best summaries, which become the students' latest.
-            for index, row in reversed(list(enumerate(read_table(SAMPLES / f"{topic}-summaries.csv", ["text"])))):
-                add_attempt(store, ids[1 + index % (_STUDENTS - 1)], lesson_id, version_id, row.cells["text"])
+            rows = read_table(SAMPLES / f"{topic}-summaries.csv", ["id", "text"])
+            texts = {row.cells["id"]: row.cells["text"] for row in rows}
+            for student_id, history in zip(ids, histories, strict=True):
+                for name in history:
+                    add_attempt(store, student_id, lesson_id, version_id, texts[name])
+                    store.run("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", student_id, lesson_id, texts[name])
     return roster.issue_pins(ids)

@@ -80,11 +80,7 @@ def improvements(before: Assessment, after: Assessment) -> list[str]:
     for verdict in after.verdicts:
         if verdict.aspect in earlier and verdict.stars > earlier[verdict.aspect].stars:
             gains.append(f"{verdict.aspect} went from “{earlier[verdict.aspect].words}” to “{verdict.words}”.")
-    return gains
-
-
-def ideas_gained(before: Assessment, after: Assessment, text: str) -> list[str]:
-    """Only a few missing ideas are listed at a time, so leaving the list is not enough: the text must have it."""
     still_missing = {idea.phrase for idea in after.missing}
-    gone = (idea.phrase for idea in before.missing if idea.phrase not in still_missing)
-    return [phrase for phrase in gone if all(word[:4] in text.casefold() for word in phrase.casefold().split())]
+    if added := [idea.phrase for idea in before.missing if idea.phrase not in still_missing]:
+        gains.append(f"Now mentioned: {', '.join(added)}.")
+    return gains

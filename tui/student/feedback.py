@@ -14,7 +14,7 @@ from textual.widgets import Static
 from appliance.classroom.attempts import Attempt, Outcome
 from appliance.classroom.progress import State
 from appliance.classroom.student_desk import Assignment
-from appliance.classroom.summaries import assessment_of, ideas_gained, improvements
+from appliance.classroom.summaries import assessment_of, improvements
 from appliance.summary.assessment import Assessment, MissingPhrase
 from tui.look import lines, plain
 
@@ -127,17 +127,14 @@ def _teachers_word(attempt: Attempt) -> Iterator[Content | str]:
 
 
 def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:
-    if assessment.verdicts:
-        yield ""
+    yield from (" ".join(assessment.feedback), "")
     for verdict in assessment.verdicts:
         stars = plain(("■" * verdict.stars).ljust(3, "·"), _STAR_STYLES[verdict.stars])
         yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
-    if len(attempts) > 1 and (before := assessment_of(attempts[-2])):
-        gains = improvements(before, assessment)
-        if added := ideas_gained(before, assessment, attempts[-1].text):
-            gains.append(f"Now mentioned: {', '.join(added)}.")
-        if gains:
-            yield from ("", _heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
+    # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
+    comparable = len(attempts) > 1 and attempts[-2].version_id == attempts[-1].version_id
+    if comparable and (before := assessment_of(attempts[-2])) and (gains := improvements(before, assessment)):
+        yield lines("", _heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
     if assessment.missing:
         yield from ("", _heading("Ideas to reread"))
     for number, idea in enumerate(assessment.missing[:9], 1):
@@ -145,5 +142,3 @@ def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Con
             plain(f"{number} ", "bold $care") + plain(idea.phrase) + plain(f", paragraph {idea.paragraph}", "$quiet")
         )
         yield entry.stylize(Style.from_meta({"idea": number}))
-    for sentence in assessment.feedback:
-        yield from ("", sentence)

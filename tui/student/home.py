@@ -1,5 +1,7 @@
 """A student's lessons, and how far they have come."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
@@ -16,7 +18,7 @@ _OWN_WORDS = {State.STUCK: "Revising", State.MOVED_ON: "Done for now"}  # nobody
 
 
 class Home(Page):
-    BINDINGS: Keys = [Binding("enter", "open", "Open"), Binding("escape", "app.sign_out", "Sign out")]
+    BINDINGS: ClassVar[Keys] = [Binding("enter", "open", "Open"), Binding("escape", "app.sign_out", "Sign out")]
     place = "Your lessons"
 
     def __init__(self, desk: StudentDesk) -> None:

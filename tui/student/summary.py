@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.events import Resize
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.summaries import SummarySettings, assessment_of
@@ -17,13 +18,16 @@ from tui.student.feedback import FeedbackPane
 from tui.student.work import WorkPage
 from tui.widgets.lesson_pane import LessonPane
 
+_THREE_PANES = 120  # columns
+
 
 class SummaryScreen(WorkPage):
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "narrow"), (120, "wide")]
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("f2", "read", "Lesson"),
         Binding("f3", "feedback", "Feedback"),
         Binding("enter", "write", "Write"),
+        Binding("pagedown", "page(1)", "Scroll", key_display="PgDn", priority=True),
+        Binding("pageup", "page(-1)", show=False, priority=True),
         Binding("1", "jump(1)", "Reread", key_display="1-9"),
         *(Binding(str(n), f"jump({n})", show=False) for n in range(2, 10)),
     ]
@@ -40,6 +44,9 @@ class SummaryScreen(WorkPage):
     def on_mount(self) -> None:
         self._lesson.show(self._version.document)
         self.set_class(self.assignment.progress.attempts > 0, "feedback")
+
+    def on_resize(self, event: Resize) -> None:
+        self.set_class(event.size.width >= _THREE_PANES, "wide")
 
     def reload(self) -> None:
         super().reload()
@@ -71,6 +78,11 @@ class SummaryScreen(WorkPage):
 
     def action_write(self) -> None:
         self.editor.focus()
+
+    def action_page(self, pages: int) -> None:
+        """Turn the pages of what is being read, without leaving the editor."""
+        pane = self._feedback if self._feedback.has_focus or not self._lesson.display else self._lesson
+        pane.scroll_relative(y=pages * (pane.size.height - 2), animate=False)
 
     def action_read(self) -> None:
         self._lesson.show(self._version.document)

@@ -1,7 +1,7 @@
 """What writing any kind of assignment involves: a draft that saves itself, handing in, and asking for help."""
 
 import time
-from functools import partial
+from typing import ClassVar
 
 from textual.binding import Binding
 from textual.content import Content
@@ -20,7 +20,7 @@ _EAGER_POLL, _EAGER_SECONDS = 0.02, 5  # after that, the seat's own tick notices
 
 
 class WorkPage(Page):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+s", "submit", "Hand in"),
         Binding("f4", "ask_teacher", "Ask teacher"),
         Binding("escape", "leave", "Back"),
@@ -92,8 +92,12 @@ class WorkPage(Page):
         self.save()
         note = line("What is hard?", "", "You can leave this empty.")
         intro = "Your teacher will see your draft and your attempts."
-        ask = partial(self.desk.ask_for_help, self.lesson_id)
-        if await self.ask(Form("Ask your teacher to look", [note], lambda: ask(note.value), intro=intro, verb="Ask")):
+
+        def send() -> bool:
+            self.desk.ask_for_help(self.lesson_id, note.value)
+            return True
+
+        if await self.ask(Form("Ask your teacher to look", [note], send, intro=intro, verb="Ask")):
             self.seat.tell("Your teacher has been asked. You can keep working.")
 
     def _may_paste(self) -> bool:

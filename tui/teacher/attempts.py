@@ -1,5 +1,7 @@
 """One student's attempts at one lesson, and the teacher's say on each."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -35,7 +37,7 @@ _DIFFERENCES = {"same": ("{}", ""), "removed": ("[-{}-]", "$bad"), "added": ("[+
 
 
 class AttemptsScreen(Page):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("m", "mark", "Mark"),
         Binding("c", "comment", "Comment"),
         Binding("r", "release", "Release"),

@@ -1,5 +1,7 @@
 """A preview of the lessons that a file will become."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
@@ -15,7 +17,7 @@ from tui.widgets.listing import Cells, Column, Listing
 class BookPreview(Page):
     """Answers with the sections to add."""
 
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("enter", "add", "Add"),
         Binding("space", "toggle_section", "Keep or skip"),
         Binding("left", "split(-1)", "Fewer or more sections", key_display="←→"),

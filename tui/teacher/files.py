@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -30,7 +31,7 @@ class Place:
 class FilePicker(Page):
     """Answers with a file that has one of the suffixes; or, if there are none, with a folder."""
 
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("enter", "open", "Open"),
         Binding("s", "here", "Save here"),
         Binding("backspace,left", "up", "Up", key_display="←"),

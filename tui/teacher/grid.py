@@ -91,7 +91,7 @@ class GridView(Listing[GridRow]):
 
 
 class GridTab(Tab):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("enter", "open", "Attempts"),
         Binding("i", "insights", "Lesson insights"),
         Binding("c", "choose_class", "Class"),
@@ -100,7 +100,7 @@ class GridTab(Tab):
 
     def content(self) -> ComposeResult:
         self._grid = GridView()
-        self._classes: list[SchoolClass] = []
+        self._groups: list[SchoolClass] = []
         yield self._grid
         yield Static(id="cell", classes="note")
         states = (look for state, look in STATE_LOOKS.items() if state not in (State.LOCKED, State.NEW))
@@ -108,8 +108,8 @@ class GridTab(Tab):
         yield Static(Content("  ").join([*legend, plain("? needs you"), plain("2 attempts", "$quiet")]), classes="note")
 
     def fill(self) -> None:
-        self._classes = self.desk.classes.all()
-        group = next((g for g in self._classes if g.id == self.desk.class_id), next(iter(self._classes), None))
+        self._groups = self.desk.classes.all()
+        group = next((g for g in self._groups if g.id == self.desk.class_id), next(iter(self._groups), None))
         if group is None:
             self._grid.empty = "There is no class yet. Press 4 to add students, then 3 to add a lesson."
         else:
@@ -141,7 +141,7 @@ class GridTab(Tab):
 
     @flow
     async def action_choose_class(self) -> None:
-        if groups := self._classes:
+        if groups := self._groups:
             start = [group.id for group in groups].index(self.desk.class_id)
             if (index := await self.ask(Pick("Which class?", list(map(class_label, groups)), start))) is not None:
                 self.desk.class_id = groups[index].id

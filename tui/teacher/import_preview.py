@@ -1,5 +1,7 @@
 """What a class list will change, before anything is written."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
@@ -16,7 +18,7 @@ from tui.widgets.listing import Column, Listing
 class ImportPreview(Page):
     """Answers with the plan, if the teacher accepts it."""
 
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("enter", "accept", "Import"),
         Binding("c", "name_class", "Put all in a class"),
         Binding("escape", "back", "Cancel"),

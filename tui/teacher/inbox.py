@@ -14,7 +14,7 @@ from tui.widgets.listing import Column, Listing
 
 
 class InboxTab(Tab):
-    BINDINGS: Keys = [Binding("enter", "open", "Open"), Binding("d", "done", "Done with it")]
+    BINDINGS: ClassVar[Keys] = [Binding("enter", "open", "Open"), Binding("d", "done", "Done with it")]
     NEEDS_AN_ITEM: ClassVar[set[str]] = {"open", "done"}
 
     def content(self) -> ComposeResult:

@@ -1,5 +1,7 @@
 """How a class did at one lesson: the spread of scores, the ideas most missed, and summaries that nearly match."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -15,11 +17,11 @@ from tui.page import BACK, Keys, Page, flow
 from tui.widgets.listing import Cells, Column, Listing, fit
 from tui.widgets.text_pane import text_pane
 
-_BAR = 12
+_BAR = 10
 
 
 class InsightsScreen(Page):
-    BINDINGS: Keys = [Binding("enter", "compare", "Compare the two"), BACK]
+    BINDINGS: ClassVar[Keys] = [Binding("enter", "compare", "Compare the two"), BACK]
     AUTO_FOCUS = "Listing"
 
     def __init__(self, desk: TeacherDesk, lesson: Lesson, class_id: int) -> None:
@@ -50,7 +52,8 @@ class InsightsScreen(Page):
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
         self.write("#count", count)
         self.write("#spread", _spread(found, pass_mark) if found.scored else "Scores appear as work comes in.")
-        missed = (fit(phrase, 17) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)
+        room = min(self.app.size.width // 2 - _BAR - 10, 32)
+        missed = (fit(phrase, room) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)
         self.write("#missed", lines(*missed) if found.missed else "None so far.")
         self._matches.show(found.matches)
 
@@ -67,7 +70,7 @@ class InsightsScreen(Page):
 
 
 class SideBySide(Page):
-    BINDINGS: Keys = [BACK]
+    BINDINGS: ClassVar[Keys] = [BACK]
     place = "Summaries that nearly match"
 
     def __init__(self, match: NearMatch, names: dict[int, str]) -> None:

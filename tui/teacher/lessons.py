@@ -26,7 +26,7 @@ _LONGEST_TEXT = 1_500_000  # characters: room for the longest lesson
 
 
 class LessonsTab(Tab):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("n", "add", "New from a file"),
         Binding("enter", "read", "Read"),
         Binding("a", "assign", "Assign"),

@@ -1,5 +1,7 @@
 """A lesson's text, as students see it."""
 
+from typing import ClassVar
+
 from textual.app import ComposeResult
 
 from appliance.text.document import Document
@@ -9,7 +11,7 @@ from tui.widgets.lesson_pane import LessonPane
 
 class Reading(Page):
     DEFAULT_CSS = "Reading { align-horizontal: center; } Reading LessonPane { max-width: 100; }"
-    BINDINGS: Keys = [BACK]
+    BINDINGS: ClassVar[Keys] = [BACK]
 
     def __init__(self, document: Document) -> None:
         super().__init__()

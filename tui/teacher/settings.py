@@ -1,7 +1,7 @@
 """What a teacher does seldom: the box, the classes, the new year, and teachers' accounts."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -25,7 +25,7 @@ class Setting(NamedTuple):
 
 
 class SettingsTab(Tab):
-    BINDINGS: Keys = [Binding("enter", "open", "Open")]
+    BINDINGS: ClassVar[Keys] = [Binding("enter", "open", "Open")]
 
     def content(self) -> ComposeResult:
         self._listing = Listing[Setting](

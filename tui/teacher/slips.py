@@ -1,6 +1,7 @@
 """New PINs, shown once."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -16,7 +17,7 @@ from tui.widgets.listing import Column, Listing
 
 
 class Slips(Page):
-    BINDINGS: Keys = [Binding("s", "save_page", "Save slips to print"), Binding("escape", "close", "Close")]
+    BINDINGS: ClassVar[Keys] = [Binding("s", "save_page", "Save slips to print"), Binding("escape", "close", "Close")]
     place = "PIN slips"
 
     def __init__(self, slips: Sequence[Slip]) -> None:

@@ -26,7 +26,7 @@ _CLASSES_HINT = "Commas between several. A new name makes a class."
 
 
 class StudentsTab(Tab):
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         Binding("i", "import", "Import a list"),
         Binding("n", "add", "New"),
         Binding("enter", "edit", "Edit or move"),

@@ -33,7 +33,7 @@ def open_tab(desk: TeacherDesk, index: int) -> "Tab":
 class Tab(Page):
     """Subclasses lay out `content` and fill it in `fill`."""
 
-    BINDINGS: Keys = [
+    BINDINGS: ClassVar[Keys] = [
         *(Binding(str(index + 1), f"tab({index})", show=False) for index in range(len(TABS))),
         Binding("escape", "app.sign_out", "Sign out"),
     ]

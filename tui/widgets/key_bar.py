@@ -6,6 +6,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 _KEY_NAMES = {"escape": "Esc", "slash": "/", "left": "←", "right": "→", "delete": "Del"}
+_LAST = {"escape": 1, "f1": 2}
 
 
 class KeyBar(Widget):
@@ -13,11 +14,10 @@ class KeyBar(Widget):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh(layout=True))
 
     def render(self) -> Content:
-        shown = {
-            b.action: b for _, b, enabled, _ in reversed(self.screen.active_bindings.values()) if b.show and enabled
-        }
+        shown = [active.binding for active in self.screen.active_bindings.values() if active.binding.show]
+        once_each = {binding.action: next(b for b in shown if b.action == binding.action) for binding in shown}
         rows = [Content()]
-        for binding in sorted(reversed(shown.values()), key=lambda b: {"escape": 1, "f1": 2}.get(b.key, 0)):
+        for binding in sorted(once_each.values(), key=lambda binding: _LAST.get(binding.key, 0)):
             key = binding.key_display or _KEY_NAMES.get(binding.key) or binding.key.title()
             entry = Content.assemble((key, "bold $care"), f" {binding.description}")
             entry = entry.stylize(Style.from_meta({"key": binding.key}))

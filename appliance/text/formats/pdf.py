@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw
@@ -75,13 +76,13 @@ def _word(page: pypdfium2.PdfTextPage, match: re.Match[str]) -> Line:
 
 
 def _join(words: list[Line]) -> Line:
-    gaps = [after.left - before.right for before, after in zip(words, words[1:], strict=False)]
+    gaps = [after.left - before.right for before, after in pairwise(words)]
     size = sorted(word.size for word in words)[len(words) // 2]
     # Justified text stretches every space alike, and a table only some.
     wide = 1.5 * size if len(gaps) < 4 else max(1.5 * size, 2 * min(gaps))
     text = words[0].text
     for gap, word in zip(gaps, words[1:], strict=True):
-        text += (CELL_DIVIDER if gap > wide else " " if gap > 0.05 * size else "") + word.text
+        text += (CELL_DIVIDER if gap > wide else " " if gap > 0.12 * size else "") + word.text
     baseline = next(word.baseline for word in words if word.size == size)
     bold = all(word.bold for word in words)
     return words[0]._replace(text=text, right=words[-1].right, baseline=baseline, size=size, bold=bold)

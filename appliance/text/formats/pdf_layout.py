@@ -89,9 +89,10 @@ def _group(lines: list[Line]) -> list[list[Line]]:
         if before.size == line.size and before.baseline > line.baseline and line.text[0].islower()
     ]
     leading = {size: step for (size, step), _ in reversed(Counter(steps).most_common())}
+    spacing = next((step / size for (size, step), _ in Counter(steps).most_common(1) if size), 1.3)
     paragraphs = [[line] for line in lines[:1]]
     for line in lines[1:]:
-        if _continues(paragraphs[-1], line, leading.get(line.size, 1.3 * line.size)):
+        if _continues(paragraphs[-1], line, leading.get(line.size, spacing * line.size)):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
@@ -125,11 +126,11 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
 def _unwrap(paragraph: list[Line], vocabulary: set[str]) -> str:
     parts = [paragraph[0].text]
     for line in paragraph[1:]:
-        head, tail = re.search(r"(\w+)-$", parts[-1][-40:]), re.match(r"\w+", line.text)
-        if not (head and tail):
+        head, tail = re.search(r"(\w+)( ?-)$", parts[-1][-40:]), re.match(r"\w+", line.text)
+        if head and tail and _is_one_word(head[1], tail[0], vocabulary):
+            parts[-1] = parts[-1].removesuffix(head[2])  # justified text can leave a gap before the hyphen
+        elif not (re.search(r"\w[-—]$", parts[-1][-2:]) or re.match(r"—\w", line.text)):
             parts.append(" ")
-        elif _is_one_word(head[1], tail[0], vocabulary):
-            parts[-1] = parts[-1][:-1]
         parts.append(line.text)
     return "".join(parts)
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from appliance.text.document import Block
@@ -14,7 +15,7 @@ CELL_DIVIDER = " | "
 TOO_DEEP = "is nested too deeply to read. Copy its text into a new document."
 
 # The second range holds the bullets of Word's symbol fonts.
-BULLET = re.compile(r"[•◦▪▫■●○‣⁃·\uf000-\uf0ff]\s*|[-*+–]\s+")
+BULLET = re.compile(r"[•◦▪▫■●○‣\u2043·\uf000-\uf0ff]\s*|[-*+–]\s+")
 NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s+")
 CAPTION = re.compile(r"(?:fig(?:ure)?|table|chart|graph|diagram|map|image|photo|picture|plate)\.? ?\d+[a-z]?\b", re.I)
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*(?:\[?\d{1,3}\]?)?$")
@@ -68,11 +69,13 @@ def looks_like_heading(text: str) -> bool:
 def _guess_headings(pieces: list[Piece]) -> None:
     """Where the writer used no styles, a heading is a short line with no full stop, above some text."""
     short = [not piece.is_item and looks_like_heading(piece.text) for piece in pieces]
-    for index, piece in enumerate(pieces[:-1]):
-        if not short[index] or piece.heading_level:
+    for is_short, group in groupby(range(len(pieces)), key=short.__getitem__):
+        run = list(group)
+        start, stop = run[0], run[-1] + 1
+        if not is_short or stop == len(pieces):
             continue
-        run_above = index > 2 and short[index - 1] and short[index - 2]
-        run_below = all(short[index + 1 : index + 3])
-        introduced = index > 0 and pieces[index - 1].text.endswith(":")
-        if index == 0 or not (run_above or run_below or introduced):  # those are lists without bullets
-            pieces[index] = piece._replace(heading_level=2 if index else 1)
+        introduced = start > 0 and pieces[start - 1].text.endswith(":")
+        if introduced or len(run) > 2:  # a list without bullets, a table's cells, or a cover's lines
+            run = [] if start else sorted({0, run[-1]})
+        for index in run:
+            pieces[index] = pieces[index]._replace(heading_level=pieces[index].heading_level or (2 if index else 1))

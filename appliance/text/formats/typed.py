@@ -39,7 +39,7 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
     lengths = sorted(len(line) for run in runs for line in run[:-1] if len(line) <= _WIDEST)
     if not lengths or lengths[-1] < _NARROWEST:
         return None
-    width = lengths[len(lengths) * 9 // 10]
+    width = max(length for length in lengths if length <= lengths[len(lengths) * 9 // 10] * 1.1)  # outliers aside
     full = [line for run in runs for line in run[:-1] if len(line) > width * 0.75]
     cut = sum(len(line) <= _WIDEST and not ends_sentence(line) for line in full)
     runs_on = any(line.lstrip()[0].islower() for run in runs for line in run[1:])

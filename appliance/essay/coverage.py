@@ -1,0 +1,51 @@
+"""Which ideas of the question or the lesson an essay takes up."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+
+import snowballstemmer
+
+from appliance.essay.graph import content_words, keyword_graph, lemmas_of
+from appliance.essay.ranking import rank
+from appliance.essay.result import Idea, Ranking
+from appliance.text.document import Document
+from appliance.text.sentences import find_sentences
+
+_MOST_IDEAS = 15
+# What a question asks the student to do, as against what it is about.
+_INSTRUCTIONS = frozenset(
+    """affect agree analyse analyze answer argue argument assess assignment cite compare consider contrast critically describe
+    detail disagree discuss evaluate evidence examine example explain explore extent far give identify illustrate
+    include justify main mark opinion outline paragraph point prompt provide question reason refer reference response
+    statement suggest summarise summarize support task text think three two use view way word worth write""".split()  # noqa: SIM905
+)
+
+
+def question_ideas(question: str, used: Collection[str]) -> tuple[Idea, ...]:
+    return _ideas([line for line in question.splitlines() if line.strip()], (), _INSTRUCTIONS, used)
+
+
+def lesson_ideas(lesson: Document, used: Collection[str]) -> tuple[Idea, ...]:
+    title = [word.lemma for heading in lesson.headings[:1] for word in content_words(heading)]
+    return _ideas(lesson.paragraphs, title, (), used)
+
+
+def _ideas(
+    paragraphs: Sequence[str], title: Collection[str], ignored: Collection[str], used: Collection[str]
+) -> tuple[Idea, ...]:
+    first_uses: dict[str, tuple[str, int]] = {}
+    sentences = []
+    for number, text in enumerate(paragraphs, 1):
+        for start, end in find_sentences(text):
+            sentences.append([word for word in content_words(text, start, end) if word.lemma not in ignored])
+            for word in sentences[-1]:
+                first_uses.setdefault(word.lemma, (word.form, number))
+    best = islice(rank(keyword_graph(lemmas_of(sentences)), Ranking.FOCUS, title), _MOST_IDEAS)
+    return tuple(Idea(*first_uses[lemma], covered=_is_used(lemma, used)) for lemma in best)
+
+
+def _is_used(lemma: str, used: Iterable[str]) -> bool:
+    """By stem, so that `pollute` takes up `pollution`, and `particle` does not take up `art`."""
+    stem = snowballstemmer.stemmer("english").stemWord
+    wanted = stem(lemma)
+    return any(other[:3] == lemma[:3] and stem(other) == wanted for other in used)

@@ -1,0 +1,84 @@
+"""Where the words of the cloud and of the drawn graph go."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import networkx as nx
+
+from appliance.essay.result import Essay, Term
+
+WIDTH = 720
+_MOST_LABELS = 30
+_FULL_GRAPH = 18  # with fewer key words, the drawing adds the words that join them
+# Estimates, as shares of the type's size. The SVG fits each word to its estimate, so no font can make two collide.
+_LETTER_WIDTHS = dict.fromkeys("fijlrtI", 0.29) | dict.fromkeys("mw", 0.8)
+
+
+@dataclass(frozen=True)
+class Label:
+    term: Term
+    size: float
+    x: float = 0
+    y: float = 0
+
+    @property
+    def width(self) -> float:
+        return self.size * sum(
+            _LETTER_WIDTHS.get(letter, 0.7 if letter.isupper() else 0.55) for letter in self.term.word
+        )
+
+    def touches(self, other: "Label", gap: float) -> bool:
+        return (
+            abs(self.x - other.x) < (self.width + other.width) / 2 + gap + 4
+            and abs(self.y - other.y) < (self.size + other.size) / 2 + gap
+        )
+
+
+def cloud(essay: Essay) -> list[Label]:
+    return _spread(_labels(essay.key_lemmas, 15, 50), gap=4)
+
+
+def graph(essay: Essay) -> list[Label]:
+    keys = {term.lemma for term in essay.key_lemmas}
+    bridges = sorted(essay.nearby_lemmas, key=lambda term: -len(keys & essay.neighbours(term.lemma).keys()))
+    labels = _labels([*essay.key_lemmas, *bridges[: max(0, _FULL_GRAPH - len(keys))]], 12, 21)
+    drawn = nx.empty_graph([label.term.lemma for label in labels])
+    drawn.add_edges_from(
+        (link.first, link.second) for link in essay.links if link.first in drawn and link.second in drawn
+    )
+    # The default for words with no path between them would squeeze all the others into a corner.
+    steps = {lemma: dict.fromkeys(drawn, 3) | reached for lemma, reached in nx.shortest_path_length(drawn)}
+    places = nx.kamada_kawai_layout(drawn, dist=steps) if len(drawn) > 1 else dict.fromkeys(drawn, (0, 0))
+    height = 90 + 5 * len(labels)
+    aims = [
+        replace(label, x=0.42 * WIDTH * x, y=height * y) for label, (x, y) in zip(labels, places.values(), strict=True)
+    ]
+    return _spread(aims, gap=18)
+
+
+def view_box(labels: Sequence[Label]) -> str:
+    reach = max([WIDTH / 2, *(abs(label.x) + label.width / 2 + 12 for label in labels)])
+    top = min((label.y - label.size for label in labels), default=0)
+    bottom = max((label.y + label.size for label in labels), default=0)
+    return f"{-reach:.0f} {top:.0f} {2 * reach:.0f} {bottom - top:.0f}"
+
+
+def _labels(terms: Sequence[Term], smallest: float, largest: float) -> list[Label]:
+    terms = terms[:_MOST_LABELS]
+    roots = [math.sqrt(term.centrality) for term in terms]
+    lowest = min(roots, default=0)
+    scale = (largest - smallest) / ((max(roots, default=0) - lowest) or 1)
+    return [Label(term, smallest + scale * (root - lowest)) for term, root in zip(terms, roots, strict=True)]
+
+
+def _spread(labels: Sequence[Label], gap: float) -> list[Label]:
+    """Move each label along a spiral from its place, until it is clear of those before it."""
+    placed: list[Label] = []
+    for aim in labels:
+        label, turn = aim, 0.0
+        while any(label.touches(other, gap) for other in placed):
+            turn += 0.3
+            label = replace(aim, x=aim.x + 3.5 * turn * math.cos(turn), y=aim.y + 1.4 * turn * math.sin(turn))
+        placed.append(label)
+    return placed

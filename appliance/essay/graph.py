@@ -1,0 +1,45 @@
+"""The keyword graph: a node for each lemma, and an edge where two are adjacent within a sentence."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+
+import networkx as nx
+
+from appliance.essay.result import Sentence
+from appliance.text.lemmas import Word, find_words
+
+# The scaffolding of essays and citations, which is no more their subject than a stop word is.
+_SCAFFOLDING = frozenset(["al", "conclusion", "essay", "et", "fig", "firstly", "ibid", "pp", "secondly", "thirdly"])
+_LONGEST_WORD = 45
+
+Lemmas = Sequence[Sequence[str]]  # a sequence for each sentence
+
+
+def content_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
+    return [
+        Word(word.form, word.lemma, False, word.start + start, word.end + start)
+        for word in find_words(text[start:end])
+        if not word.is_stop
+        and 1 < len(word.lemma) <= _LONGEST_WORD
+        and word.lemma[0].isalpha()
+        and word.lemma not in _SCAFFOLDING
+    ]
+
+
+def own_words(text: str, sentences: Iterable[Sentence]) -> list[list[Word]]:
+    """The content words of each sentence: none for a sentence that is not the student's own."""
+    return [content_words(text, each.start, each.end) if each.role.is_own else [] for each in sentences]
+
+
+def lemmas_of(words: Iterable[Iterable[Word]]) -> list[list[str]]:
+    return [[word.lemma for word in sentence] for sentence in words]
+
+
+def keyword_graph(lemmas: Lemmas) -> nx.Graph:
+    """Nodes have a `count` and come in order of first use. Edges have a `weight`: the times the two are adjacent."""
+    graph = nx.Graph()
+    graph.add_nodes_from((lemma, {"count": count}) for lemma, count in Counter(chain(*lemmas)).items())
+    pairs = Counter((a, b) if a < b else (b, a) for sentence in lemmas for a, b in pairwise(sentence) if a != b)
+    graph.add_weighted_edges_from((a, b, count) for (a, b), count in pairs.items())
+    return graph

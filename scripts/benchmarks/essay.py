@@ -1,0 +1,154 @@
+"""The essay analysis against its targets: key lemmas, sentence roles and speed."""
+
+import argparse
+import json
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import combinations, groupby
+from pathlib import Path
+from statistics import mean, median
+from unittest.mock import patch
+
+import networkx as nx
+import numpy as np
+import snowballstemmer
+from numpy.typing import NDArray
+
+from appliance.errors import PrecisError
+from appliance.essay.analysis import analyse_essay
+from appliance.essay.graph import Lemmas, own_words
+from appliance.essay.result import Ranking, Role
+from appliance.essay.roles import find_roles
+from appliance.text.document import Block, Document
+from appliance.text.lemmas import find_words
+from appliance.text.readers import parse_markdown, parse_typed
+
+LABELLED = Path(__file__).parents[2] / "tests/essay/labelled"
+_stem = snowballstemmer.stemmer("porter").stemWord
+
+
+def main(data: Path, *, timed: bool = True) -> None:
+    papers = [json.loads(line) for line in (data / "papers/plos.jsonl").read_bytes().splitlines()]
+    papers.sort(key=lambda paper: paper["id"])
+    documents = [parse_markdown(paper["text"], paper["id"]) for paper in papers]
+    # The default ranking was chosen on the papers at even places, so it is reported on the others.
+    report_key_lemmas(documents[1::2], [paper["abstract"] for paper in papers[1::2]])
+    for part in sorted(LABELLED.iterdir()):
+        pairs = [pair for path in sorted(part.iterdir()) for pair in labelled_and_found(path)]
+        right = sum(labelled is found for labelled, found in pairs)
+        essays = f"{len(list(part.iterdir()))} model-labelled essays, {part.name}"
+        print(f"Roles right, {essays}: {right} of {len(pairs)}, {right / len(pairs):.1%} (target: at least 95%)")
+    if timed:
+        report_speed(documents)
+
+
+def report_key_lemmas(documents: Sequence[Document], abstracts: Sequence[str]) -> None:
+    stems = [{_stem(form) for word in find_words(text) for form in (word.form, word.lemma)} for text in abstracts]
+
+    def shares(choose: Callable[[Document], list[str]], top: int | None = 10) -> Iterator[float]:
+        for document, found in zip(documents, stems, strict=True):
+            yield mean([_stem(lemma) in found for lemma in choose(document)[:top]] or [0])
+
+    def keys(ranking: Ranking, document: Document) -> list[str]:
+        return [term.lemma for term in analyse_essay(document, ranking=ranking).key_lemmas]
+
+    print(f"Top ten key lemmas in the abstract, mean of {len(documents)} held-out papers")
+    print(f"  focus, the default: {mean(shares(partial(keys, Ranking.FOCUS))):.1%} (target: at least 85%)")
+    for ranking in (Ranking.PAGERANK, Ranking.FREQUENCY, Ranking.BETWEENNESS):
+        print(f"  {ranking.value}: {mean(shares(partial(keys, ranking))):.1%}")
+    print(f"  RAKE: {mean(shares(rake)):.1%}")
+    published = median(shares(partial(keys, Ranking.PUBLISHED), None))
+    print(f"  the published rule, all its lemmas, median: {published:.1%} (published: 57–59%)")
+
+
+def rake(document: Document) -> list[str]:
+    """Lemmas by RAKE's degree, which suits single words better than its degree over frequency."""
+    text, degrees = document.text, Counter[str]()
+    for sentence in own_words(text, find_roles(document)):
+        breaks = np.cumsum(
+            [text[a.end : b.start] not in (" ", "-") for a, b in zip(sentence[:1] + sentence, sentence, strict=False)]
+        )
+        for _, group in groupby(zip(breaks, sentence, strict=True), key=lambda pair: pair[0]):
+            phrase = [word.lemma for _, word in group]
+            degrees.update(dict.fromkeys(phrase, len(phrase)))
+    return [lemma for lemma, _ in degrees.most_common()]
+
+
+def read_labelled(path: Path) -> tuple[str, list[tuple[Role, str]]]:
+    """Each line is `[role] text`, and starts a paragraph unless it is `[+role] text`."""
+    lines = re.findall(r"^\[(\+?)(\w+)\] (.*)$", path.read_text(encoding="utf-8"), re.MULTILINE)
+    text = "".join((" " if joined else "\n\n") + line for joined, _, line in lines)
+    return text.strip(), [(Role[role.upper()], line.lstrip("# ")) for _, role, line in lines]
+
+
+def labelled_and_found(path: Path, document: Document | None = None) -> Iterator[tuple[Role, Role]]:
+    source, labels = read_labelled(path)
+    document = document or (parse_markdown if path.suffix == ".md" else parse_typed)(source, path.name)
+    text, ends, cursor = document.text, [], 0
+    for role, line in labels:
+        tail = re.sub(r"^(\d+\.|-) ", "", line)  # a list's marker is not kept
+        cursor = text.index(tail, cursor) + len(tail)
+        ends.append((cursor, role))
+    for sentence in find_roles(document):
+        yield next(role for end, role in ends if sentence.start < end), sentence.role
+
+
+def report_speed(documents: Sequence[Document]) -> None:
+    essays = [_first_words([document], 3_000) for document in documents if len(document.text.split()) > 3_000][:7]
+    long_essay = _first_words(documents, 30_000)
+    for ranking in (Ranking.FOCUS, Ranking.PUBLISHED):
+        analyse = partial(analyse_essay, ranking=ranking)
+        analyse(long_essay)  # loads the dictionary
+        ours = median(_seconds(analyse, essay) for essay in essays)
+        with (
+            patch("appliance.essay.ranking.betweenness", nx.betweenness_centrality),
+            patch("appliance.essay.textrank.textrank", _networkx_textrank),
+        ):
+            theirs = median(_seconds(analyse, essay) for essay in essays)
+        print(f"Ranking by {ranking.value}")
+        print(f"  3,000 words: {ours * 1000:.0f} ms (target: under 150)")
+        print(f"  on networkx alone: {theirs * 1000:.0f} ms, so {theirs / ours:.1f} times faster (target: at least 10)")
+        print(f"  30,000 words: {_seconds(analyse, long_essay):.2f} s (target: under 3)")
+    started = time.perf_counter()
+    try:
+        analyse_essay(_first_words(documents, 60_000))
+    except PrecisError:
+        print(f"60,000 words, refused: {(time.perf_counter() - started) * 1000:.0f} ms")
+
+
+def _first_words(documents: Sequence[Document], count: int) -> Document:
+    """Paragraphs only, so that every word counts as the writer's own."""
+    blocks = []
+    for paragraph in (paragraph for document in documents for paragraph in document.paragraphs):
+        if words := paragraph.split()[:count]:
+            blocks.append(Block(" ".join(words)))
+            count -= len(words)
+    return Document("essay", tuple(blocks))
+
+
+def _seconds(analyse: Callable[[Document], object], essay: Document) -> float:
+    started = time.perf_counter()
+    analyse(essay)
+    return time.perf_counter() - started
+
+
+def _networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:
+    counts = [Counter(sentence) for sentence in lemmas]
+    lengths = [sum(count**2 for count in sentence.values()) ** 0.5 for sentence in counts]
+    graph = nx.empty_graph(len(lemmas))
+    for a, b in combinations(graph, 2):
+        if shared := counts[a].keys() & counts[b].keys():
+            overlap = sum(counts[a][lemma] * counts[b][lemma] for lemma in shared)
+            graph.add_edge(a, b, weight=overlap / lengths[a] / lengths[b])
+    return np.array(list(nx.pagerank(graph).values()))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds papers/plos.jsonl")
+    parser.add_argument("--accuracy-only", action="store_true", help="time nothing")
+    arguments = parser.parse_args()
+    main(arguments.data, timed=not arguments.accuracy_only)

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
+from pathlib import Path
 
-import snowballstemmer
+import snowballstemmer  # type: ignore[import-untyped]
 
 from appliance.essay.graph import content_words, keyword_graph, lemmas_of
 from appliance.essay.ranking import rank
@@ -13,12 +14,7 @@ from appliance.text.sentences import find_sentences
 
 _MOST_IDEAS = 15
 # What a question asks the student to do, as against what it is about.
-_INSTRUCTIONS = frozenset(
-    """affect agree analyse analyze answer argue argument assess assignment cite compare consider contrast critically describe
-    detail disagree discuss evaluate evidence examine example explain explore extent far give identify illustrate
-    include justify main mark opinion outline paragraph point prompt provide question reason refer reference response
-    statement suggest summarise summarize support task text think three two use view way word worth write""".split()  # noqa: SIM905
-)
+_INSTRUCTIONS = frozenset(Path(__file__).with_name("instruction_words.txt").read_text(encoding="utf-8").split())
 
 
 def question_ideas(question: str, used: Collection[str]) -> tuple[Idea, ...]:

@@ -26,7 +26,8 @@ _SECTIONS = {
     ),
     Role.APPENDIX: _pattern(r"(appendix|annex)( [a-z\d]{1,3}\b.*)?|appendices|glossary"),
     Role.BIBLIOGRAPHY: _pattern(
-        r"(list of |my )?(references?|sources?|citations)( list| (i |we )?used| cited| consulted)?|bibliography|(end|foot)?notes"
+        r"(list of |my )?(references?|sources?|citations)( list| (i |we )?used| cited| consulted)?"
+        r"|bibliography|(end|foot)?notes"
         r"|(works?|literature|books|websites) (cited|consulted|(i )?used)|further reading"
     ),
     Role.QUESTION: _pattern(r"(the |essay |assignment |writing )?(question|prompt|task|assignment)( \d+)?|q\d*"),
@@ -41,6 +42,7 @@ PREFACE_LINE = _pattern(
     r"^((student |full |candidate )?(name|number|id)|student|candidate|author|date|due( date)?|class|course|subject"
     r"|teacher|tutor|instructor|school|period|form|grade|year|module|unit)( ?:| \d)"
     r"|^(by|mrs?|ms|miss|dr|prof(essor)?)\b(\W+\w+){1,3}\W*$|^(written|submitted) (by|to)|^(first|final|rough) draft"
+    r"|^(for my|dedicated to|in memory of) |\b(coursework|(high|secondary|middle|primary) school$|(spring|autumn) term)"
     rf"|^(\w+day,? )?(\d\d?(st|nd|rd|th)? )?{_MONTH} (\d\d?(st|nd|rd|th)?,? )?\d{{4}}$|^\d+[/.-]\d+[/.-]\d+$"
 )
 _COUNT = r"(about |approx\w*\.? |~)?\d[\d,]*"
@@ -51,7 +53,8 @@ WORD_COUNT = _pattern(
 )
 _INSTRUCTION = _pattern(
     r"(^|[.?!][\"'”’]? |[”’] )(discuss|explain|describe|compare|evaluate|assess|analy[sz]e|examine|outline|argue"
-    r"|justify|write (an?|about)|to what extent|how far do you|do you agree|(use|give) (evidence|reasons|examples))\b"
+    r"|justify|write (an?|about)|to what extent|how far do you|do you agree|(use|give) (evidence|reasons|examples)"
+    r"|what is your (opinion|view))\b"
 )
 REFERENCE = re.compile(
     r"^\[\d+\] |^(https?://|www\.)|\b(Retrieved|Accessed|Available) (from|on|at|\d)|\bdoi[:.]"
@@ -64,7 +67,7 @@ SIGN_OFF = _pattern(
 SIGNPOST = _pattern(r"\b(this (essay|paper|report) (will|argues|examines|explores|looks)|in this (essay|paper|report))")
 SUMMING_UP = _pattern(
     r"^(in (conclusion|summary|short|closing|the end)|to (conclude|sum up|summari[sz]e)|overall|all in all"
-    r"|on balance|ultimately|all things considered|taken together)\b"
+    r"|in a nutshell|on balance|ultimately|all things considered|taken together)\b"
 )
 FURTHER_POINT = _pattern(r"^(another|(a |the |my )?(second|third|fourth|next)(ly)?|also|in addition|for example)\b")
 
@@ -90,7 +93,7 @@ def run_in_section(paragraph: str) -> Role | None:
 
 def is_task(paragraph: str) -> bool:
     """Whether it tells a student what to write, and is not the student speaking."""
-    instructs = len(paragraph) < 400 and _INSTRUCTION.search(paragraph)
+    instructs = len(paragraph) < 400 and (_INSTRUCTION.search(paragraph) or re.match(r"Topic:.*[.?]$", paragraph))
     return run_in_section(paragraph) is Role.QUESTION or bool(instructs and not re.search(r"\b(I|[Mm]y) ", paragraph))
 
 

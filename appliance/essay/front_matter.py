@@ -48,7 +48,7 @@ def mark_opening(blocks: Sequence[Block], roles: Roles) -> None:
             break
         if cues.is_task(text):
             roles[index] = Role.QUESTION
-        elif short and cues.PREFACE_LINE.search(text) and not (text.endswith(".") and len(text.split()) > 5):
+        elif short and cues.PREFACE_LINE.search(text) and not (text.endswith(".") and len(text.split()) > 8):
             roles[index] = Role.PREFACE
         elif block.heading_level or (short and not ends_sentence(text)) or (short and not index and text[-1] in "?!"):
             lines.append(index)
@@ -64,8 +64,10 @@ def _mark_title(blocks: Sequence[Block], roles: Roles, lines: list[int]) -> None
     body = {word.lemma for block in blocks[last + 1 : last + 30] for word in find_words(block.text)}
 
     def is_topical(index: int) -> bool:
-        lemmas = [word.lemma for word in find_words(blocks[index].text) if not word.is_stop]
-        return 3 * sum(lemma in body for lemma in lemmas) >= max(len(lemmas), 1)
+        words = find_words(blocks[index].text)
+        recurring = [word.lemma in body for word in words if not word.is_stop]
+        is_phrase = len(words) > 3 and len(recurring) < len(words)  # a name has no stop words
+        return any(recurring) and (is_phrase or 3 * sum(recurring) >= len(recurring))
 
     more_headings = any(
         role is Role.HEADING and cues.named_section(block.text) not in cues.BACK_MATTER
@@ -73,7 +75,8 @@ def _mark_title(blocks: Sequence[Block], roles: Roles, lines: list[int]) -> None
     )
     heads_text = roles[last] is Role.HEADING and roles[last + 1] is None and more_headings
     others = [index for index in lines[:-1] if is_topical(index) or roles[index] is Role.HEADING]
-    heads_cover = any(roles[index] is Role.PREFACE for index in range(last)) and not any(map(is_topical, others))
+    signed = Role.PREFACE in roles[:last] and all(len(blocks[index].text.split()) <= 3 for index in lines[:-1])
+    heads_cover = signed and not any(map(is_topical, others))
     if heads_text and ((others and not heads_cover) or cues.is_numbered(blocks[last].text)):
         lines = lines[:-1]
     topical = [index for index in lines if is_topical(index)]

@@ -56,7 +56,7 @@ def links_among(graph: nx.Graph, lemmas: Sequence[str]) -> tuple[Link, ...]:
 def key_phrases(text: str, words: Iterable[Sequence[Word]], keys: Mapping[str, float]) -> tuple[Phrase, ...]:
     """Runs of two or more key words, the most used first."""
     found = defaultdict(list)
-    for run in chain.from_iterable(_runs(text, sentence, keys) for sentence in words):
+    for run in runs(text, (word for word in chain(*words) if word.lemma in keys)):
         lemmas = tuple(word.lemma for word in run)
         if len(set(lemmas)) > 1 and len(run) <= _LONGEST_PHRASE:
             found[lemmas].append((run[0].start, run[-1].end))
@@ -64,9 +64,10 @@ def key_phrases(text: str, words: Iterable[Sequence[Word]], keys: Mapping[str, f
     return tuple(Phrase(usual_spelling(text, found[lemmas]), tuple(found[lemmas])) for lemmas in best)
 
 
-def _runs(text: str, sentence: Sequence[Word], keys: Mapping[str, float]) -> Iterator[list[Word]]:
+def runs(text: str, words: Iterable[Word]) -> Iterator[list[Word]]:
+    """Group the words that have only a space or a hyphen between them."""
     run: list[Word] = []
-    for word in (word for word in sentence if word.lemma in keys):
+    for word in words:
         if run and text[run[-1].end : word.start] not in (" ", "-"):
             yield run
             run = []

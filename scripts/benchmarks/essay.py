@@ -3,28 +3,30 @@
 import argparse
 import json
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import combinations, groupby
+from itertools import combinations
 from pathlib import Path
 from statistics import mean, median
 from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
-import snowballstemmer
+import snowballstemmer  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.graph import Lemmas, own_words
+from appliance.essay.keywords import runs
 from appliance.essay.result import Ranking, Role
 from appliance.essay.roles import find_roles
 from appliance.text.document import Block, Document
 from appliance.text.lemmas import find_words
 from appliance.text.readers import parse_markdown, parse_typed
+from scripts.benchmarks.measuring import seconds, show
 
 LABELLED = Path(__file__).parents[2] / "tests/essay/labelled"
 _stem = snowballstemmer.stemmer("porter").stemWord
@@ -40,7 +42,7 @@ def main(data: Path, *, timed: bool = True) -> None:
         pairs = [pair for path in sorted(part.iterdir()) for pair in labelled_and_found(path)]
         right = sum(labelled is found for labelled, found in pairs)
         essays = f"{len(list(part.iterdir()))} model-labelled essays, {part.name}"
-        print(f"Roles right, {essays}: {right} of {len(pairs)}, {right / len(pairs):.1%} (target: at least 95%)")
+        show(f"Roles, {essays}: {right} of {len(pairs)}", 100 * right / len(pairs), "%", least=95)
     if timed:
         report_speed(documents)
 
@@ -56,24 +58,20 @@ def report_key_lemmas(documents: Sequence[Document], abstracts: Sequence[str]) -
         return [term.lemma for term in analyse_essay(document, ranking=ranking).key_lemmas]
 
     print(f"Top ten key lemmas in the abstract, mean of {len(documents)} held-out papers")
-    print(f"  focus, the default: {mean(shares(partial(keys, Ranking.FOCUS))):.1%} (target: at least 85%)")
+    show("  focus, the default", 100 * mean(shares(partial(keys, Ranking.FOCUS))), "%", least=85)
     for ranking in (Ranking.PAGERANK, Ranking.FREQUENCY, Ranking.BETWEENNESS):
-        print(f"  {ranking.value}: {mean(shares(partial(keys, ranking))):.1%}")
-    print(f"  RAKE: {mean(shares(rake)):.1%}")
+        show(f"  {ranking.value}", 100 * mean(shares(partial(keys, ranking))), "%")
+    show("  RAKE", 100 * mean(shares(rake)), "%")
     published = median(shares(partial(keys, Ranking.PUBLISHED), None))
-    print(f"  the published rule, all its lemmas, median: {published:.1%} (published: 57–59%)")
+    show("  the published rule: median, of all its lemmas (published: 57–59)", 100 * published, "%")
 
 
 def rake(document: Document) -> list[str]:
     """Lemmas by RAKE's degree, which suits single words better than its degree over frequency."""
     text, degrees = document.text, Counter[str]()
     for sentence in own_words(text, find_roles(document)):
-        breaks = np.cumsum(
-            [text[a.end : b.start] not in (" ", "-") for a, b in zip(sentence[:1] + sentence, sentence, strict=False)]
-        )
-        for _, group in groupby(zip(breaks, sentence, strict=True), key=lambda pair: pair[0]):
-            phrase = [word.lemma for _, word in group]
-            degrees.update(dict.fromkeys(phrase, len(phrase)))
+        for run in runs(text, sentence):
+            degrees.update({word.lemma: len(run) for word in run})
     return [lemma for lemma, _ in degrees.most_common()]
 
 
@@ -102,21 +100,24 @@ def report_speed(documents: Sequence[Document]) -> None:
     for ranking in (Ranking.FOCUS, Ranking.PUBLISHED):
         analyse = partial(analyse_essay, ranking=ranking)
         analyse(long_essay)  # loads the dictionary
-        ours = median(_seconds(analyse, essay) for essay in essays)
+        ours = median(seconds(partial(analyse, essay), 3) for essay in essays)
         with (
             patch("appliance.essay.ranking.betweenness", nx.betweenness_centrality),
             patch("appliance.essay.textrank.textrank", _networkx_textrank),
         ):
-            theirs = median(_seconds(analyse, essay) for essay in essays)
+            theirs = median(seconds(partial(analyse, essay)) for essay in essays)
         print(f"Ranking by {ranking.value}")
-        print(f"  3,000 words: {ours * 1000:.0f} ms (target: under 150)")
-        print(f"  on networkx alone: {theirs * 1000:.0f} ms, so {theirs / ours:.1f} times faster (target: at least 10)")
-        print(f"  30,000 words: {_seconds(analyse, long_essay):.2f} s (target: under 3)")
-    started = time.perf_counter()
-    try:
-        analyse_essay(_first_words(documents, 60_000))
-    except PrecisError:
-        print(f"60,000 words, refused: {(time.perf_counter() - started) * 1000:.0f} ms")
+        show("  3,000 words", 1000 * ours, "ms", most=150)
+        show("  the same on networkx alone", 1000 * theirs, "ms")
+        show("  speed-up", theirs / ours, "times", least=10)
+        show("  30,000 words", seconds(partial(analyse, long_essay)), "s", most=3)
+    show("Refusing 60,000 words", 1000 * seconds(partial(_refuse, _first_words(documents, 60_000))), "ms")
+
+
+def _refuse(essay: Document) -> None:
+    with suppress(PrecisError):
+        analyse_essay(essay)
+        raise AssertionError("an essay past the limit was analysed")
 
 
 def _first_words(documents: Sequence[Document], count: int) -> Document:
@@ -127,12 +128,6 @@ def _first_words(documents: Sequence[Document], count: int) -> Document:
             blocks.append(Block(" ".join(words)))
             count -= len(words)
     return Document("essay", tuple(blocks))
-
-
-def _seconds(analyse: Callable[[Document], object], essay: Document) -> float:
-    started = time.perf_counter()
-    analyse(essay)
-    return time.perf_counter() - started
 
 
 def _networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:

@@ -2,7 +2,7 @@
 
 import datetime
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -37,7 +37,8 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
 
 def _records(sheet: CalamineSheet) -> Iterator[Record]:
     if sheet.start is not None:
-        for line, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        for line, row in enumerate(rows, 1):
             yield Record(line, [_as_shown(value) for value in row])
 
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lxml import etree
 
 from appliance.text.files import UnreadableError, too_large
 from appliance.text.formats.pieces import CELL_DIVIDER, MAX_MARKUP_BYTES, TOO_DEEP, Piece
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 LINE_BREAK = "\N{LINE SEPARATOR}"
+_PLAIN = Piece("")
 _BLANK_LINE = re.compile(rf"{LINE_BREAK}[ \t\r\n]*{LINE_BREAK}")
 
 
@@ -46,7 +48,7 @@ def parse_markup(data: bytes, *, html: bool = False) -> Element:
     return root if root is not None else etree.Element("html")
 
 
-def walk(root: Element, tags: Tags, style: Piece = Piece("")) -> Iterator[Piece]:  # noqa: B008
+def walk(root: Element, tags: Tags, style: Piece = _PLAIN) -> Iterator[Piece]:
     """The paragraphs in an element, in reading order. The parser's limit on depth bounds the recursion."""
     style = Piece("", tags.heading_level(root) or style.heading_level, style.is_item or tags.is_item(root))
     run: list[str] = []

@@ -37,6 +37,7 @@ def _mark_sections(blocks: Sequence[Block], roles: Roles) -> None:
     last_argument = max((index for index, name in names.items() if name in (None, Role.CONCLUSION)), default=0)
     conclusion = max((index for index, name in names.items() if name is Role.CONCLUSION), default=None)
     section: Role | None = None
+    half = sum(len(block.text) for block in blocks) / 2
     level, begun, members = 0, False, list[int]()
     for index, block in enumerate(blocks):
         if roles[index] is Role.HEADING:
@@ -48,7 +49,7 @@ def _mark_sections(blocks: Sequence[Block], roles: Roles) -> None:
                 if section is Role.BIBLIOGRAPHY and re.search(r"[\d.]", block.text):
                     roles[index] = section
                 continue
-            begun |= _close(section, members, blocks, roles)
+            begun |= _close(section, members, blocks, roles, half)
             section, level, members = _in_place(name, begun, conclusion is not None), block.heading_level, []
         elif roles[index] is None or (roles[index] is Role.FIGURE and section is Role.BIBLIOGRAPHY):
             own_name = None if section in cues.BACK_MATTER else cues.run_in_section(block.text)
@@ -60,7 +61,7 @@ def _mark_sections(blocks: Sequence[Block], roles: Roles) -> None:
                 roles[index] = _in_place(own_name, begun, conclusion is not None) or section
                 members.append(index)
                 begun |= roles[index] in (None, Role.INTRODUCTION)
-    _close(section, members, blocks, roles)
+    _close(section, members, blocks, roles, half)
 
 
 def _in_place(name: Role | None, begun: bool, has_conclusion: bool) -> Role | None:
@@ -73,11 +74,11 @@ def _in_place(name: Role | None, begun: bool, has_conclusion: bool) -> Role | No
     return None if unplaced else name
 
 
-def _close(section: Role | None, members: list[int], blocks: Sequence[Block], roles: Roles) -> bool:
+def _close(section: Role | None, members: list[int], blocks: Sequence[Block], roles: Roles, half: float) -> bool:
     """An opening section that would swallow the essay has only its first paragraph. Says whether that was so."""
     if section not in _FRONT_MATTER or len(members) < 2:
         return False
-    if 2 * sum(len(blocks[index].text) for index in members) < sum(len(block.text) for block in blocks):
+    if sum(len(blocks[index].text) for index in members) < half:
         return False
     for index in members[1:]:
         if roles[index] is section:

@@ -1,6 +1,7 @@
 """Opening a user's file: its limits, its bytes, and one clear message when it cannot be read."""
 
 import io
+import re
 import stat
 import zipfile
 from collections.abc import Collection, Iterator
@@ -15,7 +16,7 @@ MAX_ARCHIVE_PARTS = 10_000
 LOCKED = "is protected by a password. Save a copy without the password, and use that."
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # .doc and .xls, and also any Office file with a password
-_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".emf", ".wmf", ".webp", ".mp3", ".mp4")
+_MEDIA = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|webp|mp[34]|(od)?ttf|otf|woff2?)$", re.IGNORECASE)
 
 
 class UnreadableError(Exception):
@@ -85,7 +86,7 @@ def open_archive(data: bytes, *, max_markup_bytes: int) -> zipfile.ZipFile:
         )
     archive = zipfile.ZipFile(io.BytesIO(data))
     parts = archive.infolist()
-    pictures = sum(part.file_size for part in parts if part.filename.lower().endswith(_PICTURES))
+    pictures = sum(part.file_size for part in parts if _MEDIA.search(part.filename))
     if len(parts) > MAX_ARCHIVE_PARTS:
         raise UnreadableError(too_large(f"{MAX_ARCHIVE_PARTS:,} parts inside it"))
     if pictures > 2 * MAX_FILE_BYTES:

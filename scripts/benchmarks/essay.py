@@ -103,7 +103,7 @@ def report_speed(documents: Sequence[Document]) -> None:
         ours = median(seconds(partial(analyse, essay), 3) for essay in essays)
         with (
             patch("appliance.essay.ranking.betweenness", nx.betweenness_centrality),
-            patch("appliance.essay.textrank.textrank", _networkx_textrank),
+            patch("appliance.essay.textrank.textrank", networkx_textrank),
         ):
             theirs = median(seconds(partial(analyse, essay)) for essay in essays)
         print(f"Ranking by {ranking.value}")
@@ -130,7 +130,7 @@ def _first_words(documents: Sequence[Document], count: int) -> Document:
     return Document("essay", tuple(blocks))
 
 
-def _networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:
+def networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:
     counts = [Counter(sentence) for sentence in lemmas]
     lengths = [sum(count**2 for count in sentence.values()) ** 0.5 for sentence in counts]
     graph = nx.empty_graph(len(lemmas))

@@ -21,29 +21,31 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     declared = re.match(r'"?sep=([^"\n])', lines[0], re.I) if lines else None
     if declared:
         lines[0] = "\n"
-    top = list(islice(((number, line) for number, line in enumerate(lines, 1) if line.strip()), HEADER_SEARCH_ROWS))
+    top = list(islice((number for number, line in enumerate(lines, 1) if line.strip()), HEADER_SEARCH_ROWS))
     headers = {}
     for separator in declared[1] if declared else ",;\t|":
-        # Line by line, so that a stray quote in a title hides nothing.
-        rows = (Record(number, _split(line, separator)) for number, line in top)
+        # Afresh from each line, so that a stray quote in a title hides nothing.
+        rows = (Record(number, _first_row(lines[number - 1 : number + 20], separator)) for number in top)
         headers[separator] = columns.likeliest_header(rows)
     separator = max(headers, key=lambda key: (columns.fit(headers[key]), -headers[key].line, len(headers[key].cells)))
     header = headers[separator]
-    return header, _records(lines, header, separator if len(header.cells) > 1 else _NO_SEPARATOR)
+    return header, islice(_records(lines, header, separator if len(header.cells) > 1 else _NO_SEPARATOR), 1, None)
 
 
-def _split(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+def _first_row(lines: list[str], separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])]
 
 
 def _records(lines: list[str], header: Record, separator: str) -> Iterator[Record]:
-    reader = csv.reader(lines[header.line :], delimiter=separator, skipinitialspace=True, strict=True)
+    """From the header on, as that too may take several lines."""
+    above = header.line - 1
+    reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True, strict=True)
     width = len(header.cells)
-    while (line := header.line + reader.line_num + 1) <= len(lines):
+    while (line := above + reader.line_num + 1) <= len(lines):
         try:
             cells = next(reader)
         except csv.Error as fault:
-            if header.line + reader.line_num > line or "end of data" in str(fault):
+            if above + reader.line_num > line or "end of data" in str(fault):
                 raise UnreadableError(
                     f'has a quotation mark in line {line} that is not closed. Close it, and write one in a cell as "".'
                 ) from fault

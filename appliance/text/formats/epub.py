@@ -26,4 +26,4 @@ def read(data: bytes) -> Iterator[Piece]:
         if any(unquote(reference.get("URI")) in pages for reference in locked):
             raise UnreadableError("is copy-protected (DRM). Use an edition without protection.")
     for page in pages:
-        yield from web.read_page(parse_markup(archive.read(page)))
+        yield from web.read(archive.read(page))

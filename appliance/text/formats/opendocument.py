@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from appliance.text.files import open_archive
 from appliance.text.formats.pieces import MAX_MARKUP_BYTES, Piece
 from appliance.text.formats.tree import LINE_BREAK, Element, Tags, local_name, parse_markup, walk
+from appliance.text.formats.typed import rejoin
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
@@ -34,4 +35,4 @@ def read(data: bytes) -> Iterator[Piece]:
         heading_level=heading_level,
     )
     (body,) = content.iterfind("{*}body/{*}text")
-    return walk(body, tags)
+    return rejoin(walk(body, tags))

@@ -1,5 +1,6 @@
 """PDF: the lines on each page, with their places and their type."""
 
+import cmath
 import ctypes
 import math
 import re
@@ -68,11 +69,15 @@ def _word(page: pypdfium2.PdfTextPage, match: re.Match[str]) -> Line:
     font = ctypes.create_string_buffer(128)
     raw.FPDFText_GetFontInfo(page.raw, first, font, len(font), None)
     size = raw.FPDFText_GetFontSize(page.raw, first) * math.hypot(matrix.c, matrix.d)
-    right = page.get_charbox(last, loose=True)[2]
+    # Measure along the text, which on a page in landscape may run up the sheet.
+    turn = cmath.rect(1, -math.atan2(matrix.b, matrix.a))
+    box = page.get_charbox(last, loose=True)
+    origin = complex(x.value, y.value) * turn
+    right = max((complex(*corner) * turn).real for corner in (box[:2], box[2:]))
     # Characters beyond the first plane, such as emoji, arrive as two halves.
     text = match[0].replace(_LINE_END_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     bold = bool(re.search(rb"bold|black|cmbx|-medi\b", font.value, re.I))
-    return Line(text, x.value, right, y.value, round(size * 2) / 2, bold, first_word_width=right - x.value)
+    return Line(text, origin.real, right, origin.imag, round(size * 2) / 2, bold, first_word_width=right - origin.real)
 
 
 def _join(words: list[Line]) -> Line:

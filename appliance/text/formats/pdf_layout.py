@@ -40,9 +40,7 @@ def to_pieces(pages: list[list[Line]]) -> Iterator[Piece]:
     styles = [_heading_style(text, lines[0], body_size) for text, lines in zip(texts, paragraphs, strict=True)]
     levels = {size: level for level, size in enumerate(sorted(set(filter(None, styles)), reverse=True), 1)}
     for text, style in zip(texts, styles, strict=True):
-        if marker := BULLET.match(text) or NUMBER.match(text):
-            text = text[marker.end() :].removeprefix("| ")
-        yield Piece(text, min(levels.get(style, 0), 6), is_item=bool(marker) or CELL_DIVIDER in text)
+        yield Piece(text, min(levels.get(style, 0), 6), is_item=CELL_DIVIDER in text)
 
 
 def _without_furniture(pages: list[list[Line]], body_size: float) -> Iterator[list[Line]]:
@@ -142,7 +140,9 @@ def _is_one_word(head: str, tail: str, vocabulary: set[str]) -> bool:
     head = head.lower()
     if not (head.isalpha() and tail.islower()) or f"{head}-{tail}" in vocabulary:
         return False
-    return head + tail in vocabulary or is_english(head + tail) or not (is_english(head) and is_english(tail))
+    if head + tail in vocabulary or is_english(f"{head}-{tail}"):
+        return head + tail in vocabulary
+    return is_english(head + tail) or not (is_english(head) and is_english(tail))
 
 
 def _heading_style(text: str, line: Line, body_size: float) -> float:

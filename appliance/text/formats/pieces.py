@@ -2,21 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from appliance.text.document import Block
 from appliance.text.files import MEGABYTE, UnreadableError, too_large
 
 MAX_CHARACTERS = 2_000_000
-MAX_MARKUP_BYTES = 40 * MEGABYTE
+MAX_MARKUP_BYTES = 30 * MEGABYTE
 CELL_DIVIDER = " | "
 TOO_DEEP = "is nested too deeply to read. Copy its text into a new document."
 
 # The second range holds the bullets of Word's symbol fonts.
 BULLET = re.compile(r"[•◦▪▫■●○‣\u2043·\uf000-\uf0ff]\s*|[-*+–]\s+")
-NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s+")
+NUMBER = re.compile(r"\(?(\d{1,3}|[a-z])[.)]\s+")
 CAPTION = re.compile(r"(?:fig(?:ure)?|table|chart|graph|diagram|map|image|photo|picture|plate)\.? ?\d+[a-z]?\b", re.I)
 _SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*(?:\[?\d{1,3}\]?)?$")
 _FIELD = re.compile(r"(?:by |(?:name|date|class|teacher|student|source|word count|words) ?:)", re.I)
@@ -36,14 +36,21 @@ def check_length(characters: int) -> None:
         raise UnreadableError(too_large(f"{MAX_CHARACTERS:,} characters of text"))
 
 
-def to_blocks(pieces: Iterable[Piece]) -> tuple[Block, ...]:
-    kept, characters = [], 0
+def bounded(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    characters = 0
     for piece in pieces:
         characters += len(piece.text)
         check_length(characters)
+        yield piece
+
+
+def to_blocks(pieces: Iterable[Piece]) -> tuple[Block, ...]:
+    kept = []
+    for piece in bounded(pieces):
         text = " ".join(unicodedata.normalize("NFC", piece.text.translate(_AS_SEEN)).split())
         if text.strip("-_=*~ "):  # a rule across the page is not a paragraph
             kept.append(piece._replace(text=text))
+    _unmark_lists(kept)
     if not any(piece.heading_level for piece in kept[1:]):
         _guess_headings(kept)
     return tuple(Block(piece.text, piece.heading_level) for piece in kept)
@@ -64,6 +71,17 @@ def looks_like_heading(text: str) -> bool:
         and not CAPTION.match(text)
         and not _FIELD.match(text)
     )
+
+
+def _unmark_lists(pieces: list[Piece]) -> None:
+    """A typed bullet or number is no more part of the text than one that a word processor adds."""
+    numbers = [None if piece.heading_level else NUMBER.match(piece.text) for piece in pieces]
+    places = [number and (int(number[1]) if number[1].isdigit() else ord(number[1])) for number in numbers]
+    followed = {index for index, (place, then) in enumerate(pairwise(places)) if place and then == place + 1}
+    for index, piece in enumerate(pieces):
+        marker = numbers[index] if {index, index - 1} & followed else BULLET.match(piece.text)
+        if marker and (text := piece.text[marker.end() :].removeprefix("| ")):
+            pieces[index] = Piece(text, piece.heading_level, is_item=True)
 
 
 def _guess_headings(pieces: list[Piece]) -> None:

@@ -8,6 +8,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 
 from appliance.text.files import MEGABYTE, UnreadableError, open_archive
 from appliance.text.formats.columns import Columns, Record
+from appliance.text.formats.sheet_size import check_size
 
 UNIT = "row"
 MAX_MARKUP_BYTES = 300 * MEGABYTE
@@ -15,7 +16,7 @@ MAX_MARKUP_BYTES = 300 * MEGABYTE
 
 def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     """The header, and the rows below it."""
-    open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES)
+    check_size(open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [
         workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)

@@ -1,8 +1,8 @@
 """Plain text: telling the line breaks that end a paragraph from those that only wrap it."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
 from appliance.text.files import decode
 from appliance.text.formats.pieces import (
@@ -10,6 +10,7 @@ from appliance.text.formats.pieces import (
     CELL_DIVIDER,
     NUMBER,
     Piece,
+    bounded,
     check_length,
     ends_sentence,
     looks_like_heading,
@@ -32,6 +33,18 @@ def parse(text: str) -> Iterator[Piece]:
     spaced = sum(len(run) > 1 or ends_sentence(run[0]) for run in runs) > 2
     for run in runs:
         yield from _read_run(run, width, spaced)
+
+
+def rejoin(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Mend wrapped text that was pasted into a word processor, where each of its lines became a paragraph."""
+    for styled, group in groupby(bounded(pieces), key=lambda piece: piece.heading_level or piece.is_item):
+        run = list(group)
+        lines = [piece.text.strip() for piece in run]
+        cut = sum(
+            _NARROWEST < len(line) <= _WIDEST and not ends_sentence(line) and following[0].islower()
+            for line, following in pairwise(lines)
+        )
+        yield from parse("\n".join(lines)) if not styled and cut > 1 and 3 * cut > len(lines) else run
 
 
 def _wrap_width(runs: list[list[str]]) -> int | None:
@@ -58,7 +71,7 @@ def _read_run(lines: list[str], width: int | None, spaced: bool) -> Iterator[Pie
                 continue
             if not (tabular and "\t" in line.strip()) and _wraps(line, following, width, spaced, numbered):
                 continue
-        yield _to_piece(lines[start:end], numbered, tabular)
+        yield _to_piece(lines[start:end], tabular)
         start = end
 
 
@@ -68,7 +81,8 @@ def _wraps(line: str, following: str, width: int | None, spaced: bool, numbered:
     if marked or _HASHES.match(line) or _UNDERLINE.fullmatch(line.strip()):
         return False
     if words[0].islower() and not ends_sentence(line):
-        return len(line) >= _NARROWEST or not looks_like_heading(line.strip()) or (width or _WIDEST) < 2 * _NARROWEST
+        is_title = len(following) > max(2 * len(line), _NARROWEST) and looks_like_heading(line.strip())
+        return not is_title
     if width is None or len(line) > _WIDEST:
         return False
     reach = len(line) + 1 + len(words.split(maxsplit=1)[0])  # had the next word stayed on this line
@@ -78,14 +92,12 @@ def _wraps(line: str, following: str, width: int | None, spaced: bool, numbered:
     return not indented and reach > width * (0.8 if spaced else 1)
 
 
-def _to_piece(lines: list[str], numbered: bool, tabular: bool) -> Piece:
+def _to_piece(lines: list[str], tabular: bool) -> Piece:
     if len(lines) == 2 and _UNDERLINE.fullmatch(underline := lines[1].strip()):
         return Piece(lines[0], 1 if underline[0] == "=" else 2)
     text = re.sub(r"(?<=\w-)\n", "", "\n".join(line.strip() for line in lines))
     if hashes := _HASHES.match(text):
         return Piece(text[hashes.end() :], len(hashes[1]))
-    if marker := BULLET.match(text) or (numbered and NUMBER.match(text)):
-        return Piece(text[marker.end() :], is_item=True)
     if tabular and "\t" in text:
         return Piece(re.sub(r"\t+", CELL_DIVIDER, text), is_item=True)
     return Piece(text)

@@ -20,10 +20,7 @@ def read(data: bytes) -> Iterator[Piece]:
 
 
 def parse(html: str) -> Iterator[Piece]:
-    return read_page(parse_markup(html.encode(errors="replace"), html=True))
-
-
-def read_page(root: Element) -> Iterator[Piece]:
+    root = parse_markup(html.encode(errors="replace"), html=True)
     for preformatted in list(root.iter("{*}pre")):
         _split_into_paragraphs(preformatted)
     main = root.findall(".//{*}main")

@@ -9,6 +9,7 @@ import docx
 from appliance.text.files import open_archive
 from appliance.text.formats.pieces import MAX_MARKUP_BYTES, Piece
 from appliance.text.formats.tree import LINE_BREAK, Element, Tags, local_name, walk
+from appliance.text.formats.typed import rejoin
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _BODY_TEXT = 10  # the outline level that means "not a heading"
@@ -33,7 +34,7 @@ def read(data: bytes) -> Iterator[Piece]:
         heading_level=heading_level,
         text={"t"},
     )
-    return walk(document.element.body, tags)
+    return rejoin(walk(document.element.body, tags))
 
 
 def _value(element: Element, path: str) -> str | None:

@@ -1,0 +1,41 @@
+import textwrap
+
+import pytest
+
+from appliance.essay.result import Role
+from appliance.essay.roles import find_roles
+from appliance.text.readers import parse_typed
+from scripts.benchmarks.essay import LABELLED, labelled_and_found, read_labelled
+
+# The held-out essays are for the benchmark alone, so that no rule is ever fitted to them.
+ESSAYS = sorted((LABELLED / "development").iterdir())
+QUESTION = "Why do rivers bend on flat land?"
+BODY = "Water takes the easy way. It never stops.\n\nThe outer bank wears away. Sand settles inside.\n\nSo bends grow."
+
+
+def roles(text, question=""):
+    return [sentence.role for sentence in find_roles(parse_typed(text, "x"), question)]
+
+
+@pytest.mark.parametrize("path", ESSAYS, ids=lambda path: path.stem)
+def test_model_labelled_essays(path):
+    labelled, found = zip(*labelled_and_found(path), strict=True)
+    assert found == labelled
+
+
+def test_those_essays_use_every_role():
+    assert {role for path in ESSAYS for role, _ in read_labelled(path)[1]} == set(Role)
+
+
+def test_wrapping_changes_no_role(sample):
+    wrapped = "\n\n".join(textwrap.fill(block.text, 64) for block in sample.blocks)
+    assert roles(wrapped) == [sentence.role for sentence in find_roles(sample)]
+
+
+def test_a_quoted_question_is_not_the_students():
+    assert roles(f"{QUESTION} {BODY}", QUESTION)[:2] == [Role.QUESTION, Role.INTRODUCTION]
+    assert roles(f"{QUESTION} {BODY}")[0] is Role.INTRODUCTION
+
+
+def test_a_question_turned_into_a_claim_is_the_students():
+    assert roles(f"Rivers bend on flat land because they are slow. {BODY}", QUESTION)[0] is Role.INTRODUCTION

@@ -51,6 +51,7 @@ class Seat(App[None], inherit_bindings=False):
         self._presence, self._greeting = presence, greeting
         self._stamp = self.gate.stamp()
         self.last_touched = time.monotonic()
+        self._untouched = True
         self.animation_level = "none"
         self.register_theme(make_theme(console=bool(self._glyphs)))
         self.theme = "precis"
@@ -68,7 +69,7 @@ class Seat(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
-            self.last_touched = time.monotonic()
+            self.last_touched, self._untouched = time.monotonic(), False
         await super().on_event(event)
 
     async def tick(self) -> None:
@@ -79,7 +80,7 @@ class Seat(App[None], inherit_bindings=False):
             left = self.gate.idle_seconds - (time.monotonic() - self.last_touched)
             if self.desk and not self.desk.is_open:
                 await self.sign_out("You have been signed out. Ask your teacher if you cannot sign in again.")
-            elif left <= 0 and (self.desk or any(screen.is_modal for screen in self.screen_stack)):
+            elif left <= 0 and (self.desk or not self._untouched):
                 await self.sign_out("This seat was idle, so it saved and signed out." if self.desk else "")
             elif left <= IDLE_WARNING_SECONDS and self.desk:
                 self.tell("Still there? Press any key, or this seat will save and sign out.")
@@ -122,6 +123,7 @@ class Seat(App[None], inherit_bindings=False):
         self.copy_to_clipboard("")
         self.clear_notifications()
         self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()
+        self._untouched = True
         await self.push_screen(first)
 
     def copy_to_clipboard(self, text: str) -> None:

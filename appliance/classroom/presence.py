@@ -10,7 +10,7 @@ from appliance.classroom.home import is_locked, take_lock, wait_for_lock
 
 WORKER_LOCK = "worker.lock"
 SEATS_LOCK = "seats.lock"
-_STARTING_LOCK = "starting.lock"
+STARTING_LOCK = "starting.lock"
 _WORKER = "from appliance.cli.main import precis; precis(['worker', '--with-seats'])"
 
 
@@ -25,7 +25,7 @@ class Presence:
         if self.worker and self.worker.poll() is None:
             return
         # The child inherits this lock, so thirty seats that find no worker start one between them.
-        starting = take_lock(self._home / _STARTING_LOCK)
+        starting = take_lock(self._home / STARTING_LOCK)
         if starting is None:
             return
         with starting:

@@ -79,7 +79,7 @@ def improvements(before: Assessment, after: Assessment) -> list[str]:
     earlier = {verdict.aspect: verdict for verdict in before.verdicts}
     for verdict in after.verdicts:
         if verdict.aspect in earlier and verdict.stars > earlier[verdict.aspect].stars:
-            gains.append(f"{verdict.aspect} went from “{earlier[verdict.aspect].words}” to “{verdict.words}”.")
+            gains.append(f"{verdict.aspect} is now “{verdict.words}”.")
     still_missing = {idea.phrase for idea in after.missing}
     if added := [idea.phrase for idea in before.missing if idea.phrase not in still_missing]:
         gains.append(f"Now mentioned: {', '.join(added)}.")

@@ -23,6 +23,7 @@ POLL_SECONDS = 0.015
 RETRY_SECONDS = 3
 MAX_CRASHES = 5  # more than a run of power cuts would pin on an innocent attempt
 HUNG_SECONDS = 300
+_STANDARD_ERROR = 2
 
 
 class Worker:
@@ -110,7 +111,7 @@ class Worker:
         """An error costs only this job. So does a crash or a hang: the next worker learns which job it was."""
         if self._lock:
             os.pwrite(self._lock.fileno(), f"{job_id:<20}".encode(), 0)
-            faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
+            faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
         try:
             yield
         except StoreError:

@@ -127,14 +127,16 @@ def _teachers_word(attempt: Attempt) -> Iterator[Content | str]:
 
 
 def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:
-    yield from (" ".join(assessment.feedback), "")
-    for verdict in assessment.verdicts:
-        stars = plain(("■" * verdict.stars).ljust(3, "·"), _STAR_STYLES[verdict.stars])
-        yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
     # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
     comparable = len(attempts) > 1 and attempts[-2].version_id == attempts[-1].version_id
     if comparable and (before := assessment_of(attempts[-2])) and (gains := improvements(before, assessment)):
         yield lines("", _heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
+    yield from ("", " ".join(assessment.feedback))
+    if assessment.verdicts:
+        yield ""
+    for verdict in assessment.verdicts:
+        stars = plain(("■" * verdict.stars).ljust(3, "·"), _STAR_STYLES[verdict.stars])
+        yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
     if assessment.missing:
         yield from ("", _heading("Ideas to reread"))
     for number, idea in enumerate(assessment.missing[:9], 1):

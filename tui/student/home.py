@@ -59,6 +59,6 @@ def _cells(assignment: Assignment) -> Cells:
     lesson, state = assignment.lesson, assignment.progress.state
     _, words, style = STATE_LOOKS[state]
     title = plain(lesson.title) + plain(f"  {lesson.book}", "$quiet")
-    news = "Teacher asked" if assignment.asked else "Teacher's note" if assignment.has_comment else ""
+    news = "Help requested" if assignment.asked else "Teacher's note" if assignment.has_comment else ""
     progress = plain(_OWN_WORDS[state], "$care") if state in _OWN_WORDS else plain(words, style)
     return title, progress, str(assignment.progress.attempts or ""), plain(news, "$focus")

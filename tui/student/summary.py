@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.events import Resize
+from textual.events import Key, Resize
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.summaries import SummarySettings, assessment_of
@@ -73,11 +73,17 @@ class SummaryScreen(WorkPage):
             return False
         return action != "jump" or bool(self._feedback.ideas)
 
+    def on_key(self, event: Key) -> None:
+        """A student who starts typing while reading means to write."""
+        if self.focused is not self.editor and event.character and event.character.isalpha():
+            self.set_focus(self.editor)
+            self.editor.insert(event.character)
+
     def handed_in(self) -> None:
         self.action_feedback()
 
     def action_write(self) -> None:
-        self.editor.focus()
+        self.set_focus(self.editor)
 
     def action_page(self, pages: int) -> None:
         """Turn the pages of what is being read, without leaving the editor."""

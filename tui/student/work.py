@@ -81,6 +81,7 @@ class WorkPage(Page):
             return
         self._saved, self._submitted = self.editor.text, time.monotonic()
         self._poll.resume()
+        self.app.clear_notifications()
         self.show_changes()
         self.handed_in()
 

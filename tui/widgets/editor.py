@@ -21,6 +21,7 @@ class Editor(TextArea):
         self.cursor_blink = False  # thirty idle seats should cost the box nothing
         self._limit, self._may_paste = limit, may_paste
         self._copied: Sequence[str] = ()
+        self._own_words = ""
 
     def mark_copied(self, passages: Sequence[str]) -> None:
         """Colour these passages wherever they stand, until they are reworded."""
@@ -35,11 +36,31 @@ class Editor(TextArea):
         return line
 
     def on_paste(self, event: Paste) -> None:
-        """Text from outside. Ctrl+V is left alone, as the seat's own clipboard holds only the writer's words."""
         event.stop()
-        if not self._may_paste():
+        if not self._allows(event.text):
             event.prevent_default()
-            self.notify("Pasting is off here. Type it in your own words.", severity="warning")
+
+    def action_copy(self) -> None:
+        super().action_copy()
+        self._own_words = self.app.clipboard
+
+    def action_cut(self) -> None:
+        before = self.text
+        super().action_cut()
+        if self.text != before:
+            self._own_words = self.app.clipboard
+
+    def action_paste(self) -> None:
+        if self._allows(self.app.clipboard):
+            super().action_paste()
+
+    def _allows(self, pasted: str) -> bool:
+        """Moving one's own words about is always allowed."""
+        if pasted == self._own_words or self._may_paste():
+            return True
+        self.app.clear_notifications()
+        self.notify("Pasting is off here. Type it in your own words.", severity="warning")
+        return False
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = printable(edit.text.replace("\r\n", "\n").replace("\r", "\n"))

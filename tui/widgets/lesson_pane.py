@@ -25,6 +25,8 @@ class LessonPane(VerticalScroll):
     def show(self, document: Document, title: str = "Lesson", paragraph: int = 0) -> None:
         self.border_title = plain(title)
         if self._shown != (document, paragraph):
+            if self._shown and self._shown[0] != document:
+                self.scroll_home(animate=False)
             self._shown = document, paragraph
             groups: list[list[Content]] = [[], [], []]
             numbers = count(1)

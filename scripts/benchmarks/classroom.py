@@ -1,0 +1,178 @@
+"""The classroom's targets, timed from outside: real seats on pseudo-terminals, a real worker, and a large store."""
+
+import json
+import os
+import pty
+import random
+import re
+import select
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from appliance.classroom.gate import Gate
+from appliance.classroom.home import is_locked
+from appliance.classroom.presence import STARTING_LOCK
+from appliance.classroom.progress import refresh_progress
+from appliance.classroom.sample import SAMPLES
+from appliance.classroom.store import Store
+from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.summaries import add_summaries
+from appliance.classroom.worker import Worker
+from appliance.text.document import Document
+from appliance.text.readers import read_document
+from appliance.text.table import read_table
+
+STUDENTS, LESSONS, ATTEMPTS = 1_000, 40, 100_000
+PASSWORD = "benchmark password"
+PATIENCE = 90
+# The key that opens a screen, and text that appears only once it is filled in.
+TEACHER_SCREENS = {
+    "Needs you": (b"2", "Attempts are|Went on"),
+    "Lessons": (b"3", "Lesson 10"),
+    "Lesson settings": (b"e", "Pass mark"),
+    "Students": (b"4", "Student 0010"),
+    "Settings": (b"5", "New school year"),
+    "Progress": (b"1", "Student 0010"),
+    "Attempts": (b"\r", "borrowed"),
+    "Insights": (b"i", "pass mark is"),
+}
+
+
+class Terminal:
+    """A seat's process, on a pseudo-terminal of 80 by 24."""
+
+    def __init__(self, home: Path, prelude: str = "") -> None:
+        self._home, self.output = home, b""
+        self._end, far = pty.openpty()
+        program = f"{prelude}\nfrom appliance.cli.main import precis; precis([])"
+        env = os.environ | {"PRECIS_HOME": str(home), "TERM": "xterm-256color", "COLUMNS": "80", "LINES": "24"}
+        self.process = subprocess.Popen([sys.executable, "-c", program], stdin=far, stdout=far, stderr=far, env=env)
+        os.close(far)
+
+    def until(self, condition: Callable[[], object]) -> None:
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError(self.output[-2000:])
+            if select.select([self._end], [], [], 0.05)[0]:
+                self.output += os.read(self._end, 65536)
+
+    def send(self, keys: bytes, then: str) -> float:
+        """Milliseconds until the seat draws text that matches `then`."""
+        start, began = len(self.output), time.perf_counter()
+        os.write(self._end, keys)
+        self.until(lambda: re.search(then.encode(), self.output[start:]))
+        return 1000 * (time.perf_counter() - began)
+
+    def rest(self) -> None:
+        end = time.monotonic() + 0.4
+        self.until(lambda: time.monotonic() > end)
+
+    def peak_megabytes(self) -> float:
+        return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) * 1024 / 1e6
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self._end)
+        while is_locked(self._home / STARTING_LOCK):  # the worker leaves with the last seat
+            time.sleep(0.05)
+
+
+def build_school(store: Store, summaries: list[str]) -> str:
+    """All students are in one class, the worst case for every screen. Returns the PIN of a student with no work.
+
+    The sample summaries are really scored. The bulk repeats their analyses under texts of shuffled words.
+    """
+    desk, _ = Gate(store).set_up("Teacher", PASSWORD)
+    blocks, chance = read_document(SAMPLES / "volcanoes.md").blocks, random.Random(0)
+    with store.transaction():
+        students = [desk.roster.add(f"Student {n:04}", ["School"], f"s{n}") for n in range(STUDENTS)]
+        lessons = [add_summaries(desk.library, [Document(f"Lesson {n}", blocks)])[0] for n in range(LESSONS)]
+        desk.library.assign(lessons, [desk.classes.require("School")])
+        versions = {lesson.id: lesson.version_id for lesson in desk.library.lessons()}
+        for text in summaries:
+            add_attempt(store, students[0], lessons[0], versions[lessons[0]], text)
+    Worker(store).catch_up()
+    scored = store.rows("SELECT text, pack, model_outcome AS outcome, score, detail FROM results")
+    pairs = [{"student_id": student, "lesson_id": lesson} for lesson in lessons for student in students[:-1]]
+    with store.transaction():
+        for n in range(ATTEMPTS - len(summaries)):
+            pair, analysis = pairs[n % len(pairs)], dict(chance.choice(scored))
+            words = analysis.pop("text").split()
+            text = " ".join(chance.sample(words, len(words)))
+            attempt = store.append("attempts", pair, version_id=versions[pair["lesson_id"]], time=0, text=text)
+            store.append("analyses", {"attempt_id": attempt}, **analysis)
+        for pair in pairs:
+            refresh_progress(store, **pair)
+    return desk.roster.issue_pins(students[-1:])[0].pin
+
+
+def report(name: str, values: list[float], target: float, unit: str = "ms") -> None:
+    verdict = "met" if max(values) < target else "MISSED"
+    spread = f"median {median(values):6.0f}, worst {max(values):6.0f} of {len(values):2}"
+    print(f"{name:<32} {spread}   target under {target:g} {unit}: {verdict}", flush=True)
+
+
+def time_student(home: Path, pin: str, summary: str) -> None:
+    openings = []
+    for last in (False,) * 4 + (True,):
+        seat = Terminal(home)
+        openings.append(seat.send(b"", "PIN or password"))
+        if not last:
+            seat.close()
+    try:
+        report("A seat opens", openings, 1000)
+        seat.send(f"s{STUDENTS - 1}\r{pin}\r".encode(), "Not started")
+        seat.send(b"\r", "need 50")
+        seat.send(summary.encode(), "saved")
+        waits = []
+        for n in range(21):
+            seat.rest()
+            seat.send(f" {n}".encode(), "saved")
+            waits.append(seat.send(b"\x13", "Well done|Revise it"))
+            seat.rest()
+            seat.send(b"\r", "Hand in")
+        report("Submit to feedback", waits[1:], 250)  # the first may wait for the worker to load its models
+        report("A student's seat, peak memory", [seat.peak_megabytes()], 80, "MB")
+    finally:
+        seat.close()
+
+
+def time_teacher(home: Path) -> None:
+    seat, waits = Terminal(home), {name: list[float]() for name in TEACHER_SCREENS}
+    try:
+        seat.send(b"", "PIN or password")
+        seat.send(f"Teacher\r{PASSWORD}\r".encode(), "Student 0010")
+        for _ in range(5):
+            for name, (key, landmark) in TEACHER_SCREENS.items():
+                seat.rest()
+                waits[name].append(seat.send(key, landmark))
+                if not key.isdigit():
+                    seat.rest()
+                    seat.send(b"\x1b", "Sign out")
+        for name, values in waits.items():
+            report(f"Teacher: {name}", values, 300)
+        report("A teacher's seat, peak memory", [seat.peak_megabytes()], 80, "MB")
+    finally:
+        seat.close()
+
+
+def main() -> None:
+    summaries = [row.cells["text"] for row in read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])]
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(Path(folder))
+        pin = build_school(store, summaries)
+        counts = {table: store.value(f"SELECT count(*) FROM {table}") for table in ("students", "attempts", "flags")}
+        print(f"Store: {json.dumps(counts)}, {store.path.stat().st_size / 1e6:.0f} MB", flush=True)
+        time_student(store.home, pin, summaries[0])
+        time_teacher(store.home)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from tests.classroom.school import school
+
+__all__ = ["school"]

@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from appliance.classroom.insights import lesson_insights, spread, word_differences
+from appliance.classroom.sample import add_sample_class
+from appliance.classroom.sections import from_editable, split_document, suggested_level, to_editable, ways_to_split
+from appliance.classroom.summaries import add_summaries
+from appliance.errors import PrecisError
+from appliance.text.document import Block, Document
+from tests.classroom.school import SUMMARIES, VOLCANOES
+
+LONG = Block("word " * 1500)
+BOOK = Document(
+    "earth.md",
+    (
+        *(Block("Earth", 1), Block("Rocks", 2), Block("A short opening.")),
+        *(Block("Granite", 3), LONG, Block("Basalt", 3), LONG),
+        *(Block("Water", 2), Block("Rivers", 3), LONG, Block("Seas", 3), LONG, Block("Index", 2), Block("A to Z")),
+    ),
+)
+blocks = st.one_of(
+    st.builds(Block, st.sampled_from(["word " * 59 + "end", "Short.", "# not a heading", "\\slash"])),
+    st.builds(Block, st.just("Heading"), st.integers(1, 3)),
+)
+
+
+def test_a_book_splits_by_heading_into_sittings():
+    ways = ways_to_split(BOOK)
+    titles = {level: [section.name for section in sections] for level, sections in ways.items()}
+    assert titles == {0: ["Earth"], 2: ["Rocks", "Water"], 3: ["Granite", "Basalt", "Rivers", "Seas"]}
+    assert suggested_level(ways) == 3
+    assert suggested_level(ways_to_split(VOLCANOES)) == 0
+
+
+@given(st.lists(blocks, max_size=20), st.integers(0, 3))
+def test_splitting_and_editing_lose_no_text(parts, level):
+    document = Document("book.md", tuple(parts))
+    assert [block for section in split_document(document, level) for block in section.blocks] == parts
+    assert from_editable("book.md", to_editable(document)) == document
+
+
+def test_lessons_are_added_once_and_all_or_none(school):
+    library = school.teacher.library
+    with pytest.raises(PrecisError, match="no paragraph"):
+        add_summaries(library, [VOLCANOES, Document("Bare", (Block("Only a heading", 1),))], "Book")
+    with pytest.raises(PrecisError, match="Split it"):
+        add_summaries(library, [Document("Huge", (LONG,) * 70)])
+    assert library.lessons() == []
+    assert add_summaries(library, [VOLCANOES]) == add_summaries(library, [VOLCANOES])
+
+
+def test_insights_count_each_students_latest_and_find_the_copy(school):
+    ada, ben, cal, dee, eve = map(school.enrol, ["Ada", "Ben", "Cal", "Dee", "Eve"])
+    lesson = school.assign(VOLCANOES, phrases=("magma", "geothermal energy"))
+    school.hand_in(ada, lesson, SUMMARIES["thin"], SUMMARIES["strong"])
+    school.hand_in(ben, lesson, SUMMARIES["strong"].replace("mostly", "often").replace("gently", "softly"))
+    school.hand_in(cal, lesson, SUMMARIES["fair"])
+    for student in (dee, eve):  # both copy the lesson, not each other
+        school.hand_in(student, lesson, VOLCANOES.paragraphs[1])
+    found = lesson_insights(school.store, school.class_id(), lesson)
+    assert (found.handed_in, found.scored, sum(found.spread.values())) == (5, 3, 3)
+    assert found.missed == [("geothermal energy", 3)]
+    assert [(found.names[m.first.student_id], found.names[m.second.student_id]) for m in found.matches] == [
+        ("Ada", "Ben")
+    ]
+
+
+@given(st.lists(st.floats(-10, 10)))
+def test_every_score_falls_in_one_band(scores):
+    assert sum(spread(scores).values()) == len(scores)
+
+
+@given(st.text("ab \n", max_size=40), st.text("ab \n", max_size=40))
+def test_differences_hold_both_texts(before, after):
+    runs = word_differences(before, after)
+    assert " ".join(words for change, words in runs if change != "added").split() == before.split()
+    assert " ".join(words for change, words in runs if change != "removed").split() == after.split()
+
+
+def test_the_sample_class_is_plainly_a_sample_and_really_scored(school):
+    assert all(slip.student.name.startswith("Sample Student") for slip in add_sample_class(school.store))
+    assert school.store.value("SELECT count(*) FROM analyses") == 0
+    school.score()
+    assert {row[0] for row in school.store.rows("SELECT model_outcome FROM results")} >= {"passed", "rejected"}

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from appliance.classroom.classes import Classes
+from appliance.classroom.sample import SAMPLES
+from appliance.classroom.store import Store
+from appliance.cli.main import precis
+
+
+def run(*arguments):
+    return CliRunner().invoke(precis, list(map(str, arguments)))
+
+
+def titles(*arguments):
+    return [json.loads(line)["title"] for line in run("lesson", *arguments, "--json").stdout.splitlines()]
+
+
+@pytest.fixture
+def book(tmp_path):
+    path = tmp_path / "book.md"
+    path.write_text("# Earth\n\n" + "".join(f"## {name}\n\n{'Rock is hard. ' * 400}\n\n" for name in ("Land", "Sea")))
+    return path
+
+
+def test_a_book_is_previewed_split_assigned_and_added_once(book):
+    Classes(Store()).find_or_add("7A")
+    assert titles("add", book, "--preview") == ["Land", "Sea"]
+    assert titles("add", book, "--preview", "--split", 0) == ["Earth"]
+    assert titles("list") == []
+    added = json.loads(run("lesson", "add", book, "--class", "7A", "--json").stdout.splitlines()[0])
+    assert added == {"id": 1, "title": "Land", "book": "Earth", "words": 1200, "classes": ["7A"]}
+    assert "0 added, 2 already here" in run("lesson", "add", book).stderr
+
+
+@pytest.mark.parametrize(("extra", "message"), [(["absent.md"], "absent.md"), (["--class", "9Z"], "no class 9Z")])
+def test_one_fault_adds_nothing(book, extra, message):
+    result = run("lesson", "add", book, *extra)
+    assert (result.exit_code, titles("list")) == (2, [])
+    assert message in result.stderr
+
+
+def test_the_worker_reads_new_lessons():
+    run("lesson", "add", SAMPLES / "bees.md")
+    assert run("worker", "--once").exit_code == 0
+    assert Store().value("SELECT count(*) FROM preparations") == 1
+
+
+def test_the_classroom_needs_a_terminal():
+    assert "needs a terminal" in run().stderr

@@ -1,0 +1,29 @@
+import json
+import os
+
+import pytest
+
+from tests.classroom.school import school
+
+__all__ = ["school"]
+
+
+@pytest.fixture(autouse=True)
+def terminal(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture
+def stick(tmp_path, monkeypatch):
+    """A folder that a stand-in for lsblk reports as a mounted stick, beside an unmounted one and the system's card."""
+    folder, programs = tmp_path / "stick", tmp_path / "bin"
+    folder.mkdir()
+    programs.mkdir()
+    usb = {"path": "/dev/sdb1", "size": "8G", "rm": True, "hotplug": True, "fstype": "vfat"}
+    mounts = {"SYSTEM": "/", "LESSONS": str(folder), "SPARE": None}
+    devices = [usb | {"label": label, "mountpoint": mount} for label, mount in mounts.items()]
+    (programs / "lsblk").write_text(f"#!/bin/sh\necho '{json.dumps({'blockdevices': devices})}'\n")
+    (programs / "lsblk").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{os.environ['PATH']}")
+    return folder

@@ -1,0 +1,136 @@
+import pytest
+from textual.widgets import Input
+
+from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
+from tests.tui.seat import seat, writing
+from tui.widgets.editor import Editor
+
+ADA = "Ada One"
+
+
+@pytest.fixture
+def ada(school):
+    return school.enrol(ADA)
+
+
+def allow_pasting(school):
+    school.teacher.roster.edit(school.ids[ADA], ADA, ["7A"], "aone", may_paste=True)
+
+
+async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
+    lesson, _ = school.assign(VOLCANOES, BEES, phrases=("geothermal energy", "shield volcano"))
+    allow_pasting(school)
+    async with seat() as student:
+        await student.matches("sign-in")
+        await student.sign_in(ADA, school.pins[ADA])
+        await student.matches("student-home")
+        await student.press("down", "enter", then="This section opens when")
+        student.app.clear_notifications()
+        await student.press("up", "enter", then="Your summary")
+        await student.type("Melted rock below the surface is called magma.", then="8 words, need 50")
+        await student.until(lambda: ada.draft(lesson).endswith("magma."))
+        await student.matches("student-writing")
+        await student.press("ctrl+s", then="on its way")
+        school.score()
+        await student.sees("Not scored. Fix this first.")
+        await student.press("end", then="«Melted rock below the surface is")
+        await student.press("1", then="» 5 ")
+        await student.sees("Lesson: geothermal energy")
+        await student.press("enter", "f7")
+        await student.paste(SUMMARIES["strong"])
+        await student.press("ctrl+s", then="attempt 2 of 2")
+        school.score()
+        await student.sees("Passed. Well done!")
+        assert str(round(ada.attempts(lesson)[-1].analysis.score, 2)) not in student.screen
+        await student.sees("Better than last time", "Now mentioned: shield volcano.")
+        await student.press("left", then="attempt 1 of 2")
+        await student.press("escape", then="1 of 2 lessons done")
+        await student.press("down", "enter", then="Why Bees Matter")
+
+
+async def test_going_on_asking_for_help_and_hearing_back(school, ada):
+    lesson = school.assign(VOLCANOES, pass_mark=HARD)
+    attempt = school.hand_in(ada, lesson, *TRIES)
+    async with writing(school, ADA) as student:
+        await student.sees("You have worked hard on this.")
+        await student.press("f4", then="What is hard?")
+        await student.fill("The plates", then="has been asked")
+        assert school.teacher.review.flags()[0].note == "The plates"
+        school.teacher.review.comment(attempt.id, "Start with why [/] rock melts.")
+        await student.sees("From Teacher", "Start with why [/] rock melts.")
+
+
+async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, ada):
+    lesson = school.assign(VOLCANOES, phrases=("geothermal energy",))
+    school.hand_in(ada, lesson, SUMMARIES["fair"])
+    school.teacher.library.edit(lesson, document=BEES)
+    async with writing(school, ADA, (140, 40)) as student:
+        await student.sees("Why Bees Matter", "Feedback on attempt 1")
+        await student.click("1 geothermal energy")
+        await student.sees("Lesson as it was", "» 5 ")
+        await student.click("F2 Lesson")
+        await student.sees("Why Bees Matter")
+
+
+async def test_pasting_is_off_but_moving_ones_own_words_is_not(school, ada):
+    school.assign(VOLCANOES)
+    async with writing(school, ADA) as student:
+        await student.paste("From elsewhere")
+        await student.sees("Pasting is off")
+        student.app.copy_to_clipboard("From another field")
+        await student.type("Mine", "ctrl+v", "f7", "ctrl+x", "ctrl+v", "ctrl+v")
+        assert student.app.screen.editor.text == "MineMine"
+
+
+async def test_undoing_a_long_paste_brings_the_draft_back(school, ada):
+    school.assign(VOLCANOES)
+    allow_pasting(school)
+    async with writing(school, ADA) as student:
+        await student.type("Short draft")
+        await student.paste("".join(f"line {n}\r" for n in range(60)))
+        await student.sees("line 59")
+        await student.press("ctrl+z", then="Short draft")
+        await student.paste("x " * 20_000)
+        await student.sees("There is room for")
+        assert student.app.screen.editor.text == "Short draft"
+
+
+async def test_an_idle_seat_saves_and_leaves_nothing_behind(school, ada):
+    lesson = school.assign(VOLCANOES)
+    school.enrol("Ben Two")
+    async with writing(school, ADA) as student:
+        desk = student.app.desk
+        await student.type("My private words", "f7", "ctrl+c", "f4", then="What is hard?")
+        student.app.last_touched -= 15 * 60 - 20
+        await student.sees("Still there?")
+        student.app.last_touched -= 60
+        await student.sees("This seat was idle")
+        assert (ada.draft(lesson), student.app.clipboard, desk.is_open) == ("My private words", "", False)
+        await student.type("Half a name", then="Half a name")
+        student.app.last_touched -= 15 * 60
+        await student.sees("Students: type")
+        assert [field.value for field in student.app.screen.query(Input)] == ["", ""]
+        await student.sign_in("Ben Two", school.pins["Ben Two"])
+        await student.press("enter", then="Your summary")
+        await student.press("ctrl+z", "ctrl+y", "ctrl+v")
+        assert student.app.screen.query_one(Editor).text == ""
+
+
+async def test_a_student_reaches_no_palette_and_no_shell(school, ada):
+    async with seat() as student:
+        await student.fill(ADA, "wrong", then="do not match")
+        await student.fill(school.pins[ADA], then="You have no lessons yet")
+        await student.press("ctrl+p", "ctrl+c", "ctrl+z", "ctrl+backslash", "3", "n")
+        assert type(student.app.screen).__name__ == "Home"
+        await student.press("f1", then="Précis for students")
+        await student.press("ctrl+q", then="PIN or password")
+        await student.press("ctrl+q", then="sign in as a teacher")
+        assert student.app.is_running
+
+
+async def test_a_draft_that_cannot_be_saved_is_not_dropped_silently(school, ada):
+    school.assign(VOLCANOES)
+    async with writing(school, ADA) as student:
+        student.app.gate._store.run("PRAGMA query_only = ON")
+        await student.type("Keep me", "escape", then="could not be saved")
+        await student.press("enter", then="Keep me")

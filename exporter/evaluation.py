@@ -19,7 +19,7 @@ def evaluate(run: Run, *, development: bool = False) -> dict[str, Any]:
     """Figures on the reporting rows or, for choosing between designs, on the development rows."""
     if len(run.corpus.sources) < 2:
         raise PrecisError("Leaving a source out takes at least two sources. Add one to sources.csv.")
-    folds = {}
+    folds: dict[str, dict[str, float]] = {}
     good: list[Assessment] = []
     for source, document in run.corpus.sources.items():
         say(f"Leaving out {document.name}")

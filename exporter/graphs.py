@@ -1,5 +1,6 @@
 """PyTorch modules to ONNX graphs: export with optimum, then fuse and quantise with ONNX Runtime's tools."""
 
+import logging
 import re
 import warnings
 from collections.abc import Mapping
@@ -69,6 +70,7 @@ def quantise(source: Path, target: Path) -> None:
     """The transformer layers and the embeddings. The heads are tiny, and stay exact."""
     nodes = onnx.load(source).graph.node
     large = [node.name for node in nodes if re.search("Attention|/layer|word_embeddings", node.name)]
+    logging.getLogger().addFilter(_not_advice_to_preprocess)
     quantize_dynamic(
         source,
         target,
@@ -79,6 +81,10 @@ def quantise(source: Path, target: Path) -> None:
         weight_type=QuantType.QInt8,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
+
+
+def _not_advice_to_preprocess(record: logging.LogRecord) -> bool:
+    return "pre-processing" not in record.getMessage()  # the fuser has done that
 
 
 def _export(module: Any, examples: Mapping[str, torch.Tensor], inputs: Axes, outputs: Axes, path: Path) -> None:

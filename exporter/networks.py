@@ -11,8 +11,11 @@ from appliance.summary.candidates import WordClass
 from appliance.summary.features import IN_LESSON_MARK, MARKS
 
 # These tell spoiled summaries from genuine ones. Among genuine ones, they mostly tell the sources apart.
-GATE_ONLY = ("variety", "content_share", "repeated_share", "redundancy", "restated_share")
+FORM_CLUES = ("variety", "content_share", "repeated_share", "redundancy", "restated_share")
+TOPIC_CLUES = ("mean_rarity", "density_in_lesson", "recurring_foreign_share", "main_terms_used")
+GATE_ONLY = (*FORM_CLUES, *TOPIC_CLUES)
 TOPIC_FEATURES = (
+    *TOPIC_CLUES,
     "words",
     "similarity",
     "shared_rarity",
@@ -25,7 +28,7 @@ TOPIC_FEATURES = (
     "best_3_covered",
     "copied_2_share",
 )
-COHERENCE_FEATURES = (*GATE_ONLY, "words", "sentences", "longest_sentence")
+COHERENCE_FEATURES = (*FORM_CLUES, "words", "sentences", "longest_sentence")
 
 
 class SentenceEncoder(nn.Module):

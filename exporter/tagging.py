@@ -12,16 +12,19 @@ from appliance.inference.encoder import Encoder
 from appliance.summary.candidates import WordClass
 from appliance.summary.lesson import read_sentences
 from appliance.text.document import Document
-from appliance.text.lemmas import STOP_WORDS
+from appliance.text.lemmas import STOP_WORDS, find_words
 from appliance.text.words import WORD
 from exporter.fitting import fit_head
 from exporter.networks import Tagger
 
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
+# By Penn Treebank tag: "traps" could be a verb after a singular noun, and "trap" after a plural one.
+_VERB_COULD_FOLLOW = {"NNS": ("NN", "NNP", "CC", "WDT", "RB"), "NN": ("NNS", "NNPS", "CC", "WDT", "RB")}
 
 
 def fit_tagger(tagger: Tagger, documents: Iterable[Document], encoder: Encoder, steps: int) -> None:
-    states, classes = [], []
+    states = []
+    classes: list[WordClass] = []
     for document in documents:
         for sentence in read_sentences(document, encoder):
             if labels := dict(_label(sentence.text)):
@@ -37,9 +40,18 @@ def _label(sentence: str) -> Iterator[tuple[int, WordClass]]:
     texts = [token[0] for token in tokens]
     usual = find_tags(texts, lexicon, language="en")
     here = find_tags(texts, lexicon, morphology=lexicon.morphology, context=lexicon.context, language="en")
-    for token, (_, usual_tag), (_, tag) in zip(tokens, usual, here, strict=True):
-        if token[0].isalpha() and token[0].lower() not in STOP_WORDS and _class_of(tag) is _class_of(usual_tag):
+    before = [".", *(tag for _, tag in here)]
+    for token, (_, usual_tag), (_, tag), previous in zip(tokens, usual, here, before, strict=False):
+        word = token[0].lower()
+        # The teacher takes "magma traps gas" for three nouns. Left unlabelled, the tagger mostly gets these right.
+        doubtful = previous in _VERB_COULD_FOLLOW.get(tag, ()) and _may_be_verb(word)
+        if word.isalpha() and word not in STOP_WORDS and _class_of(tag) is _class_of(usual_tag) and not doubtful:
             yield token.start(), _class_of(tag)
+
+
+def _may_be_verb(word: str) -> bool:
+    stems = (found.lemma for found in find_words(word))
+    return any(f"{start}ing" in lexicon for stem in stems for start in (stem, stem.removesuffix("e"), stem + stem[-1]))
 
 
 def _class_of(tag: str) -> WordClass:

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import AutoTokenizer
 
 from appliance.errors import PrecisError
@@ -17,7 +16,7 @@ from exporter.checkpoints import fingerprint
 from exporter.corpus import Corpus
 from exporter.examples import RememberingEncoder, as_network, read_pairs
 from exporter.fitting import fit_head, fit_student
-from exporter.networks import ScorerNetwork, SentenceEncoder, Tagger
+from exporter.networks import Head, ScorerNetwork, SentenceEncoder, Tagger
 from exporter.settings import Settings
 from exporter.spoiling import Pair, gate_pairs
 from exporter.tagging import fit_tagger
@@ -31,9 +30,10 @@ class Run:
         folder.mkdir(parents=True, exist_ok=True)
         try:
             self.network = SentenceEncoder(settings.encoder, settings.shared_layers)
-            AutoTokenizer.from_pretrained(settings.encoder).backend_tokenizer.save(str(folder / TOKENIZER))
+            tokenizer = AutoTokenizer.from_pretrained(settings.encoder)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise PrecisError(f"The encoder {settings.encoder} cannot be loaded: {error}") from error
+        tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
         if not 0 <= settings.student_layers <= self.network.config.num_hidden_layers - settings.shared_layers:
             raise PrecisError(f"{settings.encoder} has too few layers. Lower shared_layers or student_layers.")
         memory = folder / f"sentences-{fingerprint(settings.encoder, settings.shared_layers)}.pt"
@@ -60,9 +60,13 @@ class Run:
         seen = torch.tensor([left_out not in pair.sources for pair in self._pairs])
         on_topic, coherent = torch.tensor([(pair.on_topic, pair.coherent) for pair in self._pairs]).T
         # Garbled text is left out of the topic's lesson, so that each head answers one question.
-        for head, truth, used in ((scorer.on_topic, on_topic, seen & coherent), (scorer.coherent, coherent, seen)):
-            fit_head(head, self._rows[used], truth[used, None].float(), _gate_loss, settings.head_steps, decay=1e-3)
+        self._fit_gate(scorer.on_topic, on_topic, seen & coherent, decay=1e-3)
+        self._fit_gate(scorer.coherent, coherent, seen, decay=1e-2)
         return scorer.eval()
+
+    def _fit_gate(self, head: Head, truth: Tensor, used: Tensor, decay: float) -> None:
+        loss = torch.nn.BCEWithLogitsLoss(pos_weight=torch.tensor(GENUINE_WEIGHT))
+        fit_head(head, self._rows[used], truth[used, None].float(), loss, self.settings.head_steps, decay)
 
     @cached_property
     def tagger(self) -> Tagger:
@@ -76,7 +80,3 @@ class Run:
 def _head_rows(inputs: Sequence[ScorerInputs]) -> Tensor:
     rows = [[*one.features.values(), *one.states.mean(axis=0, dtype=np.float32)] for one in inputs]
     return torch.from_numpy(np.array(rows, dtype=np.float32))
-
-
-def _gate_loss(logits: Tensor, truth: Tensor) -> Tensor:
-    return binary_cross_entropy_with_logits(logits, truth, pos_weight=torch.tensor(GENUINE_WEIGHT))

@@ -10,3 +10,10 @@ def home(tmp_path, monkeypatch):
     """No test touches the developer's own classroom."""
     monkeypatch.setenv("PRECIS_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    from appliance.summary.scorer import Scorer
+
+    return Scorer()

@@ -1,6 +1,7 @@
 """How every command speaks: results on standard output, all else on standard error."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -52,6 +53,6 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, ruled:
 
 def with_progress(items: Sequence[Item], label: str, *, least: int = 2) -> Iterator[Item]:
     """Yield the items, under a progress bar if a person is watching and there are at least `least`."""
-    stderr = click.get_text_stream("stderr")
-    with click.progressbar(items, label=label, file=stderr, hidden=len(items) < least or not stderr.isatty()) as bar:
+    hidden = len(items) < least or not sys.stderr.isatty()
+    with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
         yield from bar

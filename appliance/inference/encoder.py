@@ -13,6 +13,8 @@ from appliance.inference.session import Array, Network
 
 PIECE_TOKENS = 128  # the encoder was trained on this many; a longer sentence is read in pieces
 ROW_TOKENS = 192  # pieces share a row up to here, past which attention costs more than a call saves
+MOST_RARITY = 3.0
+_COMMONEST_TOKEN = 2000  # BERT's vocabulary is in order of frequency from here on; before come letters and signs
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class EncodedSentence:
     states: Array  # a row for each token, from the last layer that the student shares
     token_ids: Array
     starts: Array  # where each token starts in the sentence; -1 for the markers around it
+
+    @property
+    def rarities(self) -> Array:
+        """For each token. Summed over a word, from about 0.3 for `the` to MOST_RARITY or more for a technical term."""
+        return np.asarray(np.log(np.maximum(self.token_ids / _COMMONEST_TOKEN, 1)) + 0.3) * (self.starts >= 0)
 
     def states_at(self, starts: Sequence[int]) -> Array:
         """The state of the first token of each word that starts there."""

@@ -69,7 +69,7 @@ class Assessment:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Assessment":
         """The inverse of `dataclasses.asdict`, after a trip through JSON."""
-        nested = {
+        nested: dict[str, Any] = {
             "status": Status(fields["status"]),
             "rejected": tuple(map(Filter, fields["rejected"])),
             "copied": tuple(map(tuple, fields["copied"])),

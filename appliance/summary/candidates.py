@@ -12,7 +12,7 @@ from appliance.text.lemmas import Word, find_words
 MOST_WORDS = 4
 _NAMING = re.compile(r"\b(?:called|termed|known as|referred to as|defined as) (?:an? |the )?[\"“]?$", re.IGNORECASE)
 _SUBJECT = re.compile(r"(?:^|, )(?:an? |the )?$", re.IGNORECASE)
-_DEFINING = re.compile(r"(?: \([^()]{1,30}\))?,? (?:(?:which )?(?:is|are) (?:an?|the|defined)|refers? to|means|or) ")
+_DEFINING = re.compile(r"(?: \([^()]{1,30}\))?,? (?:(?:which )?(?:is|are) (?:an?|the|defined)|refers? to|means) ")
 
 
 class WordClass(IntEnum):

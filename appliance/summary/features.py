@@ -5,12 +5,14 @@ A pack lists the features that it reads by name, so add new ones and never chang
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import log1p
 
 import numpy as np
 
+from appliance.inference.encoder import MOST_RARITY
 from appliance.inference.session import Array
 from appliance.summary.borrowing import RUN_LENGTHS, repeated_share
 from appliance.summary.comparison import Comparison
@@ -21,7 +23,6 @@ LINKING_WORDS = frozenset(
     "also although another because but finally first however lastly second since so then therefore "  # noqa: SIM905
     "thus when which while".split()
 )
-_COMMON_TOKENS = 2000  # the vocabulary is in order of frequency from here on; before come letters and signs
 MARKS = len(RUN_LENGTHS) + 5  # the columns of `ScorerInputs.marks`
 IN_LESSON_MARK = len(RUN_LENGTHS)
 
@@ -58,10 +59,10 @@ def scorer_inputs(comparison: Comparison) -> ScorerInputs:
     token_word = np.maximum(word_start.searchsorted(token_start, "right") - 1, 0)
     in_word = (within_sentence >= 0) & (token_start >= word_start[token_word]) & (token_start < word_end[token_word])
 
-    token_ids = np.concatenate([sentence.token_ids for sentence in comparison.sentences])
+    token_rarity = np.concatenate([sentence.rarities for sentence in comparison.sentences])
     rarity = np.zeros(len(word_start))
-    np.add.at(rarity, token_word[in_word], np.log(np.maximum(token_ids[in_word] / _COMMON_TOKENS, 1)) + 0.3)
-    words = _describe_words(comparison, word_start, np.minimum(rarity, 3))
+    np.add.at(rarity, token_word[in_word], token_rarity[in_word])
+    words = _describe_words(comparison, word_start, np.minimum(rarity, MOST_RARITY))
 
     word_marks = [*(words.copied >= length for length in RUN_LENGTHS), words.in_lesson, words.is_quoted]
     marks = np.column_stack(
@@ -75,7 +76,11 @@ def scorer_inputs(comparison: Comparison) -> ScorerInputs:
     return ScorerInputs(
         states=np.concatenate([sentence.states for sentence in comparison.sentences]),
         marks=marks.astype(np.float32),
-        features=_form(comparison, words) | _borrowing(comparison, words) | _meaning(comparison, words),
+        features={
+            name: value
+            for family in (_form, _borrowing, _terms, _meaning)
+            for name, value in family(comparison, words).items()
+        },
     )
 
 
@@ -128,20 +133,33 @@ def _borrowing(comparison: Comparison, words: _Words) -> dict[str, float]:
     }
 
 
-def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
-    count = len(words.lemma)
+def _terms(comparison: Comparison, words: _Words) -> dict[str, float]:
+    lesson = comparison.lesson
     known = words.is_content & words.is_known
     shared = words.is_content & words.in_lesson
-    often = np.array([comparison.lesson.lemmas[lemma] > 2 for lemma in words.lemma])
+    foreign = known & ~words.in_lesson
+    uses = Counter(words.lemma)
+    in_summary, in_lesson = np.array([(uses[lemma], lesson.lemmas[lemma]) for lemma in words.lemma]).T
+    weights = words.rarity * known / (words.rarity[known].sum() + 1)
+    return {
+        "shared_lemmas": _distinct(words.lemma[shared]),
+        "shared_rarity": _rarity(words, shared) / (_rarity(words, known) + 1),
+        "central_rarity": _rarity(words, shared & (in_lesson > 2)) / (_rarity(words, known) + 1),
+        "mean_rarity": words.rarity[known].sum() / (known.sum() + 1),
+        "density_in_lesson": weights @ np.log1p(1000 * in_lesson / lesson.lemmas.total()),
+        "recurring_foreign_share": weights @ (foreign & (in_summary > 1)),
+        "main_terms_used": sum(share for lemma, share in lesson.main_terms.items() if lemma in uses),
+    }
+
+
+def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
+    count = len(words.lemma)
     covered = np.sort(comparison.closeness.max(axis=0))[::-1]  # the lesson's sentences, best covered first
     vectors = np.array([sentence.vector for sentence in comparison.sentences])
     likeness = np.triu(np.einsum("ad,bd->ab", vectors, vectors), 1).max(axis=0)  # to an earlier sentence
     nearest = comparison.closeness.argmax(axis=1)[comparison.closeness.max(axis=1) > 0.5]
     return {
         "similarity": comparison.similarity,
-        "shared_lemmas": _distinct(words.lemma[shared]),
-        "shared_rarity": _rarity(words, shared) / (_rarity(words, known) + 1),
-        "central_rarity": _rarity(words, shared & often) / (_rarity(words, known) + 1),
         "closeness": words.closeness.mean(),
         "least_closeness": words.closeness.min(),
         **{f"below_{cut}_share": (words.closeness < cut / 100).sum() / count for cut in (30, 45, 60)},

@@ -12,6 +12,7 @@ from appliance.summary.comparison import Comparison
 from appliance.summary.features import LINKING_WORDS, QUOTATION
 from appliance.summary.gate import TRUSTED
 from appliance.summary.phrasebook import opening, say
+from appliance.text.lemmas import find_words
 from appliance.text.words import count_words
 
 # The 20th and 80th percentiles of human marks within 50 to 200 words.
@@ -22,7 +23,9 @@ COPIED_BANDS = (0.15, 0.5)  # shares of the words
 LONG_COPY_WORDS = 10
 LONG_SENTENCE_WORDS = 50
 REPEATED_SHARE = 0.25
-STRAY_CLOSENESS = 0.2
+STRAY_CLOSENESS = 0.24  # one development summary in 300 has such a sentence
+RETOLD_CLOSENESS = 0.6
+IDEAS_CONSIDERED = 3
 ROOM_WORDS = 25  # enough for one more idea
 
 
@@ -37,6 +40,10 @@ class Review:
     copied: Sequence[tuple[int, int]]
     covered: Sequence[KeyPhrase]
     missing: Sequence[MissingPhrase]
+
+    @property
+    def has_room(self) -> bool:
+        return self.rules.most_words - self.word_count >= ROOM_WORDS
 
     @property
     def copied_share(self) -> float:
@@ -66,7 +73,7 @@ def _strength(review: Review) -> str:
     if min(prediction.on_topic, prediction.coherent) < TRUSTED:
         return say("strength.start")
     own_words = review.copied_share < COPIED_BANDS[0] and _longest_copy(review)[0] < LONG_COPY_WORDS
-    match [key.phrase for key in review.covered]:
+    match _worth_praising(review):
         case [first, second, *_]:
             return say("strength.ideas-and-wording" if own_words else "strength.ideas", first=first, second=second)
         case [first]:
@@ -74,17 +81,28 @@ def _strength(review: Review) -> str:
     return say("strength.wording" if own_words else "strength.topic")
 
 
+def _worth_praising(review: Review) -> list[str]:
+    """Covered phrases that say something new: repeating the lesson's title is no feat."""
+    said = {word.lemma for title in review.comparison.lesson.document.headings[:1] for word in find_words(title)}
+    phrases = []
+    for key in review.covered:
+        lemmas = {word.lemma for word in find_words(key.phrase)}
+        if not lemmas <= said:
+            phrases.append(key.phrase)
+            said |= lemmas
+    return phrases
+
+
 def _next_steps(review: Review) -> Iterator[str]:
     """The most useful first: faults that undo the rest, then whatever stands between the student and a pass."""
     yield from _mend_sense(review)
     if review.prediction.content < review.rules.pass_mark:
-        yield from islice(_add_ideas(review), 1)
+        yield from _add_idea(review)
         yield from _reword(review)
-        room = review.rules.most_words - review.word_count
-        yield say("step.explain") if room >= ROOM_WORDS else say("step.main-point")
+        yield say("step.explain" if review.has_room else "step.main-point")
     else:
         yield from _reword(review)
-        yield from islice(_add_ideas(review), 1)
+        yield from _add_idea(review)
         yield from _smooth(review)
 
 
@@ -103,10 +121,16 @@ def _mend_sense(review: Review) -> Iterator[str]:
         yield say("step.drifting")
 
 
-def _add_ideas(review: Review) -> Iterator[str]:
-    has_room = review.rules.most_words - review.word_count >= ROOM_WORDS
-    for missed in review.missing:
-        yield say("step.missing" if has_room else "step.missing.full", phrase=missed.phrase, paragraph=missed.paragraph)
+def _add_idea(review: Review) -> Iterator[str]:
+    """One missed idea, if it can be from a paragraph that the summary has not put in other words."""
+    comparison = review.comparison
+    retold = set(comparison.lesson.sentence_paragraphs[comparison.closeness.max(axis=0) > RETOLD_CLOSENESS].tolist())
+    choices = sorted(review.missing[:IDEAS_CONSIDERED], key=lambda missed: missed.paragraph in retold)
+    if review.prediction.content >= EXCELLENT_CONTENT:  # it has the ideas, so another word for one is no fault
+        choices = [missed for missed in choices if missed.paragraph not in retold]
+    for missed in choices[:1]:
+        step = "step.name" if missed.paragraph in retold else "step.missing" if review.has_room else "step.swap"
+        yield say(step, phrase=missed.phrase, paragraph=missed.paragraph)
 
 
 def _reword(review: Review) -> Iterator[str]:

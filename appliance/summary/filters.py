@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from appliance.summary.assessment import Filter, Rules
 from appliance.summary.comparison import Comparison
+from appliance.summary.gate import DISTRUSTED
 from appliance.summary.language import reads_as_english
 from appliance.summary.offensive import find_offensive
 from appliance.summary.phrasebook import say
 
-# Both set on the development summaries: see docs/scoring.md.
+# iTELL's 0.6 rejects 4.3% of the good development summaries, which quote their evidence. This rejects 1.8%.
 MOST_CONTAINMENT = 0.7
-LEAST_ON_TOPIC = 0.2
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def _check_borrowing(comparison: Comparison) -> Rejection | None:
 
 
 def _check_topic(comparison: Comparison, on_topic: float) -> Rejection | None:
-    if on_topic >= LEAST_ON_TOPIC:
+    if on_topic >= DISTRUSTED:
         return None
     for key in comparison.lesson.key_phrases:
         if key.paragraphs:

@@ -9,7 +9,7 @@ from appliance.inference.pack import Prediction
 
 FLOOR, CEILING = -2.0, 4.5  # just outside the lowest and the highest human mark
 # A slope and not a cliff, so that the rounding of one processor or another never moves a score far.
-DISTRUSTED, TRUSTED = 0.2, 0.5
+DISTRUSTED, TRUSTED = 0.15, 0.35
 
 
 def apply_gate(prediction: Prediction) -> Prediction:

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,8 @@ from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 
+MAIN_TERMS = 15
+
 
 class Lesson:
     """`key_phrases` and `vectors` are all that the network adds, so a store can keep them and build this again."""
@@ -24,10 +26,14 @@ class Lesson:
         self.document = document
         self.key_phrases = tuple(key_phrases)
         self.vectors = vectors
-        self.sentence_vectors = np.load(io.BytesIO(vectors), allow_pickle=False).astype(np.float32)
+        sentences = np.load(io.BytesIO(vectors), allow_pickle=False)
+        self.sentence_paragraphs = sentences["paragraph"]
+        self.sentence_vectors = sentences["vector"].astype(np.float32)
         self.centre = unit(self.sentence_vectors.mean(axis=0))
         words = find_words(document.text)
         self.lemmas = Counter(word.lemma for word in words)
+        commonest = Counter(word.lemma for word in words if not word.is_stop).most_common(MAIN_TERMS)
+        self.main_terms = {lemma: count / sum(dict(commonest).values()) for lemma, count in commonest}
         self.runs = WordRuns(words)
         self.distribution = WordDistribution(words)
 
@@ -49,10 +55,12 @@ def read_sentences(document: Document, encoder: Encoder) -> Iterator[LessonSente
 
 def embed_lesson(document: Document, encoder: Encoder) -> Lesson:
     """A lesson without key phrases, which is all that the scorer's inputs need."""
-    return Lesson(document, (), pack_vectors([read.encoded.vector for read in read_sentences(document, encoder)]))
+    placed = [(sentence.paragraph, sentence.encoded.vector) for sentence in read_sentences(document, encoder)]
+    return Lesson(document, (), pack_vectors(placed))
 
 
-def pack_vectors(vectors: Sequence[Array]) -> bytes:
+def pack_vectors(placed: list[tuple[int, Array]]) -> bytes:
+    """Each sentence's paragraph and vector, as a NumPy file."""
     file = io.BytesIO()
-    np.save(file, np.array(vectors, dtype=np.float16))
+    np.save(file, np.array(placed, dtype=[("paragraph", "<i4"), ("vector", "<f2", placed[0][1].shape)]))
     return file.getvalue()

@@ -10,7 +10,7 @@ _DISGUISES = {"a": "@4*", "e": "3*", "i": "1!*", "o": "0*", "s": "$5", "u": "*",
 
 
 def _pattern(entry: str) -> str:
-    first, *rest = entry
+    first, rest = entry[0], entry[1:]
     letters = (r"\s" if letter == " " else f"[{letter}{_DISGUISES.get(letter, '')}]" for letter in rest)
     return f"[{first}{_DISGUISES.get(first, '').rstrip('*')}]" + "".join(f"{letter}{{1,4}}" for letter in letters)
 

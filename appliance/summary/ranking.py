@@ -8,26 +8,41 @@ from math import log1p
 import numpy as np
 import rustworkx
 
-from appliance.inference.encoder import Encoder
+from appliance.inference.encoder import MOST_RARITY, EncodedSentence, Encoder
 from appliance.inference.session import Array
 from appliance.summary.candidates import Mention
 from appliance.text.lemmas import is_english
 
 SHORTLIST = 80  # only so many go through the encoder, however long the lesson
-# Fitted on the glossaries and authors' summaries of OpenStax Concepts of Biology.
-WEIGHTS = {"whole": 1.0, "pagerank": 0.3, "defined": 1.0, "in_heading": 0.5, "several_words": 0.8, "early": 0.3}
-MEANING_WEIGHT = 4.0
+SHORT_TEXT_PHRASES = 60  # about 200 words: too few for a term to show itself by recurring
+# Chosen on Concepts of Biology's glossaries and summaries, and on what good development summaries mention.
+WEIGHTS = {
+    "whole": 1.5,
+    "mentions": 0.5,
+    "pagerank": 0.3,
+    "defined": 1.8,
+    "in_heading": 1.2,
+    "several_words": 0.4,
+    "term": 0.7,
+    "wordy": -0.4,
+    "meaning": 2.5,
+    "rarity": 0.4,
+}
 
 Candidate = list[Mention]  # every mention of one phrase, in the lesson's order
 
 
 def rank_candidates(mentions: Sequence[Mention], centre: Array, encoder: Encoder, top: int) -> list[Candidate]:
     """The best first. Ties keep the lesson's order, so results repeat."""
-    candidates = _gather(mentions)
-    scores = [sum(WEIGHTS[name] * value for name, value in signs.items()) for signs in _signs(candidates, mentions)]
-    shortlist = sorted(zip(scores, candidates, strict=True), key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
-    vectors = encoder.embed([candidate[0].text for _, candidate in shortlist])
-    finals = [score + MEANING_WEIGHT * (vector @ centre) for (score, _), vector in zip(shortlist, vectors, strict=True)]
+    whole = [mention.lemmas for mention in mentions if mention.is_whole]
+    pagerank, is_short = _pagerank(whole), len(whole) < SHORT_TEXT_PHRASES
+    scored = [(_score_use(candidate, pagerank, is_short), candidate) for candidate in _gather(mentions)]
+    shortlist = sorted(scored, key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
+    phrases = encoder.encode([candidate[0].text for _, candidate in shortlist])
+    finals = [
+        score + _score_meaning(candidate, phrase, centre)
+        for (score, candidate), phrase in zip(shortlist, phrases, strict=True)
+    ]
     chosen: list[Candidate] = []
     for index in np.argsort(np.negative(finals), kind="stable"):
         candidate = shortlist[index][1]
@@ -52,18 +67,28 @@ def _gather(mentions: Iterable[Mention]) -> list[Candidate]:
     return [group for group in grouped.values() if any(mention.paragraph for mention in group)]
 
 
-def _signs(candidates: Sequence[Candidate], mentions: Sequence[Mention]) -> Iterable[dict[str, float]]:
-    pagerank = _pagerank([mention.lemmas for mention in mentions if mention.is_whole])
-    for place, candidate in enumerate(candidates):
-        lemmas = candidate[0].lemmas
-        yield {
-            "whole": log1p(sum(mention.is_whole for mention in candidate)),
-            "pagerank": log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
-            "defined": any(mention.is_defined for mention in candidate),
-            "in_heading": any(mention.is_whole and not mention.paragraph for mention in candidate),
-            "several_words": len(lemmas) > 1,
-            "early": 1 - place / len(candidates),
-        }
+def _score_use(candidate: Candidate, pagerank: dict[str, float], is_short: bool) -> float:
+    lemmas = candidate[0].lemmas
+    whole = sum(mention.is_whole for mention in candidate)
+    return _weigh(
+        whole=log1p(whole),
+        mentions=log1p(len(candidate)),
+        pagerank=log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
+        defined=any(mention.is_defined for mention in candidate),
+        in_heading=any(mention.is_whole and not mention.paragraph for mention in candidate),
+        several_words=len(lemmas) > 1 and whole > 0,
+        term=len(lemmas) > 1 and (len(candidate) > 1 or is_short),
+        wordy=len(lemmas) > 2,
+    )
+
+
+def _score_meaning(candidate: Candidate, phrase: EncodedSentence, centre: Array) -> float:
+    rarity = min(phrase.rarities.sum() / len(candidate[0].lemmas), MOST_RARITY)
+    return _weigh(meaning=float(phrase.vector @ centre), rarity=rarity)
+
+
+def _weigh(**signs: float) -> float:
+    return sum(WEIGHTS[name] * value for name, value in signs.items())
 
 
 def _pagerank(phrases: Sequence[tuple[str, ...]]) -> dict[str, float]:

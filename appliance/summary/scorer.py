@@ -47,13 +47,14 @@ class Scorer:
     def prepare(self, document: Document, key_phrases: int = KEY_PHRASES) -> Lesson:
         """Run the network over the whole lesson, and pick its key phrases."""
         _check_lesson(document)
-        vectors = []
+        placed = []
         mentions: list[Mention] = []
         for sentence in read_sentences(document, self.pack.encoder):
-            vectors.append(sentence.encoded.vector)
+            placed.append((sentence.paragraph, sentence.encoded.vector))
             mentions += find_mentions(sentence, self.pack)
-        best = rank_candidates(mentions, unit(np.mean(vectors, axis=0)), self.pack.encoder, key_phrases)
-        return Lesson(document, locate_phrases(document, map(spelling, best)), pack_vectors(vectors))
+        centre = unit(np.mean([vector for _, vector in placed], axis=0))
+        best = rank_candidates(mentions, centre, self.pack.encoder, key_phrases)
+        return Lesson(document, locate_phrases(document, map(spelling, best)), pack_vectors(placed))
 
     def score(self, lesson: Lesson, text: str, rules: Rules = DEFAULT_RULES, *, filters: bool = True) -> Assessment:
         """Any text gets an assessment. Without `filters`, one that fails them is scored all the same."""

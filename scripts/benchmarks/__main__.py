@@ -1,0 +1,31 @@
+"""Runs each benchmark in a process of its own, so that one's imports never weigh on another's memory."""
+
+import importlib
+from multiprocessing import get_context
+from pathlib import Path
+
+import click
+
+BENCHMARKS = ("scoring", "trust", "keyphrases")
+
+
+def run(name: str, data: Path) -> None:
+    importlib.import_module(f"scripts.benchmarks.{name}").main(data)
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "folds"]))
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="See docs/exporter.md.")
+def bench(names: tuple[str, ...], data: Path) -> None:
+    """Print each figure beside its target. With no name, runs all but `folds`, which trains."""
+    for name in names or BENCHMARKS:
+        click.echo(f"\n== {name}")
+        process = get_context("spawn").Process(target=run, args=(name, data))
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(process.exitcode)
+
+
+if __name__ == "__main__":
+    bench(prog_name="scripts/bench")

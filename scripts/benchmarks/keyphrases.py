@@ -1,0 +1,36 @@
+"""Key phrases against people's, on data that the ranking was not fitted to. Phrases are compared by Porter stems."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import mean
+
+from nltk.stem import PorterStemmer
+
+from appliance.summary.scorer import Scorer
+from appliance.text.document import Block, Document
+from appliance.text.words import WORD
+from exporter.corpus import read_textbook
+from scripts.benchmarks.measuring import show
+
+_STEMMER = PorterStemmer()
+
+
+def stemmed(text: str) -> str:
+    return "".join(f"<{_STEMMER.stem(word)}>" for word in WORD.findall(text))
+
+
+def hits(scorer: Scorer, document: Document, top: int, theirs: Iterable[str]) -> tuple[int, int]:
+    """How many of their phrases the top ones have, and how many of their phrases the text has at all."""
+    text = stemmed(document.text)
+    present = {phrase for phrase in map(stemmed, theirs) if phrase in text}
+    return len(present & {stemmed(key.phrase) for key in scorer.prepare(document, top).key_phrases}), len(present)
+
+
+def main(data: Path) -> None:
+    scorer = Scorer()
+    abstracts = map(json.loads, (data / "keyphrases" / "inspec-validation.jsonl").read_bytes().splitlines())
+    counts = [hits(scorer, Document(row["id"], (Block(row["text"]),)), 5, row["phrases"]) for row in abstracts]
+    show("Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts if present))
+    counts = [hits(scorer, part.document, 10, part.glossary) for part in read_textbook(data, "macroeconomics")]
+    show("Macroeconomics: recall@10 of glossary terms", mean(found / present for found, present in counts if present))

@@ -1,0 +1,39 @@
+"""Timing, and printing a figure beside its target."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def show(measure: str, figure: float, unit: str = "", *, most: float | None = None, least: float | None = None) -> None:
+    target = ""
+    if most is not None:
+        target = f"target at most {most:g}: {'met' if figure <= most else 'MISSED'}"
+    if least is not None:
+        target = f"target at least {least:g}: {'met' if figure >= least else 'MISSED'}"
+    print(f"{measure:<66} {figure:>9.4g} {unit:<6} {target}", flush=True)
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median of so many runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run_precis(*arguments: str | Path) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one command. A child's peak is never less than this process's size."""
+    start = time.perf_counter()
+    command = subprocess.Popen([Path(sys.executable).with_name("precis"), *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(command.pid, 0)
+    command.returncode = os.waitstatus_to_exitcode(status)
+    if command.returncode:
+        raise subprocess.CalledProcessError(command.returncode, command.args)
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6

@@ -1,0 +1,36 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+
+SCORE_OFFLINE = """
+import sys
+
+def refuse_network(event, _):
+    if event.startswith("socket."):
+        raise RuntimeError(event)
+
+sys.addaudithook(refuse_network)
+import appliance
+from appliance.cli.main import precis
+
+samples = appliance.__path__[0] + "/samples/"
+assert samples.startswith(sys.argv[1])
+precis(["score", samples + "bees.md", samples + "bees-summaries.csv", "--json"], standalone_mode=False)
+assert not {"torch", "transformers", "textual"} & sys.modules.keys()
+"""
+
+
+def test_the_wheel_scores_from_any_folder_with_no_torch_and_no_network(tmp_path):
+    (wheel,) = WheelBuilder(str(Path(__file__).parents[1])).build(directory=str(tmp_path), versions=["standard"])
+    site = tmp_path / "site"
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(site)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", SCORE_OFFLINE, site], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
+    )
+    assert json.loads(printed.splitlines()[0])["status"] == "passed"

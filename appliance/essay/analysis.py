@@ -58,7 +58,7 @@ def analyse_essay(
         themes=coherence.propose_themes(graph, lemmas, keys),
         question_ideas=coverage.question_ideas(question or quoted, scores),
         lesson_ideas=coverage.lesson_ideas(lesson, scores) if lesson else (),
-        loose_paragraphs=coherence.loose_paragraphs(sentences, lemmas, keys),
+        loose_paragraphs=coherence.loose_paragraphs(sentences, lemmas),
         echo=coherence.find_echo(sentences, lemmas, keys),
     )
 

@@ -1,5 +1,6 @@
 """How an essay hangs together: its themes, its loose paragraphs, and its ending against its opening."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, combinations
@@ -10,9 +11,8 @@ import networkx as nx
 from appliance.essay.graph import Lemmas
 from appliance.essay.result import Echo, Role, Sentence
 
-_CENTRAL = 10  # the key lemmas that a paragraph on the essay's subject is expected to touch
 _FEWEST_WORDS = 8  # content words: a shorter paragraph is a link or a list's item
-_LOOSE_SHARE = 0.6
+_LOOSE_SHARE = 0.3  # chosen on sections of Concepts of Biology, with a paragraph planted from another
 
 
 def propose_themes(graph: nx.Graph, lemmas: Lemmas, keys: Sequence[str]) -> tuple[tuple[str, ...], ...]:
@@ -30,22 +30,28 @@ def propose_themes(graph: nx.Graph, lemmas: Lemmas, keys: Sequence[str]) -> tupl
     return tuple(tuple(keys[position] for position in members) for members in communities if len(members) > 1)
 
 
-def loose_paragraphs(sentences: Sequence[Sentence], lemmas: Lemmas, keys: Sequence[str]) -> tuple[int, ...]:
-    """Those that share no central lemma with another paragraph, and far fewer words than the others share."""
-    paragraphs = defaultdict[int, set[str]](set)
+def loose_paragraphs(sentences: Sequence[Sentence], lemmas: Lemmas) -> tuple[int, ...]:
+    """Those far less like the rest of the essay, by the cosine of their word counts, than its typical paragraph."""
+    paragraphs = defaultdict[int, Counter[str]](Counter)
     for sentence, used in zip(sentences, lemmas, strict=True):
         paragraphs[sentence.paragraph].update(used)
-    spread = Counter(chain(*paragraphs.values()))
-    shares = {
-        number: sum(spread[lemma] > 1 for lemma in used) / len(used)
-        for number, used in paragraphs.items()
-        if len(used) >= _FEWEST_WORDS
-    }
-    if len(shares) < 3:
+    judged = {number: counts for number, counts in paragraphs.items() if counts.total() >= _FEWEST_WORDS}
+    if len(judged) < 3:
         return ()
-    central = {lemma for lemma in keys[:_CENTRAL] if spread[lemma] > 1}
-    least = _LOOSE_SHARE * median(shares.values())
-    return tuple(number for number, share in shares.items() if share <= least and not central & paragraphs[number])
+    whole = Counter(chain(*lemmas))
+    whole_square = _dot(whole, whole)
+
+    def likeness(counts: Counter[str]) -> float:
+        square, with_whole = _dot(counts, counts), _dot(counts, whole)
+        return (with_whole - square) / math.sqrt(square * (whole_square - 2 * with_whole + square))
+
+    likenesses = {number: likeness(counts) for number, counts in judged.items()}
+    least = _LOOSE_SHARE * median(likenesses.values())
+    return tuple(number for number, value in likenesses.items() if value <= least)
+
+
+def _dot(first: Counter[str], second: Counter[str]) -> int:
+    return sum(count * second[lemma] for lemma, count in first.items())
 
 
 def find_echo(sentences: Sequence[Sentence], lemmas: Lemmas, keys: Sequence[str]) -> Echo | None:

@@ -48,7 +48,7 @@ def graph(essay: Essay) -> list[Label]:
         (link.first, link.second) for link in essay.links if link.first in drawn and link.second in drawn
     )
     # The default for words with no path between them would squeeze all the others into a corner.
-    steps = {lemma: dict.fromkeys(drawn, 3) | reached for lemma, reached in nx.shortest_path_length(drawn)}
+    steps = {lemma: dict.fromkeys(drawn, 3) | reached for lemma, reached in nx.all_pairs_shortest_path_length(drawn)}
     places = nx.kamada_kawai_layout(drawn, dist=steps) if len(drawn) > 1 else dict.fromkeys(drawn, (0, 0))
     height = 90 + 5 * len(labels)
     aims = [

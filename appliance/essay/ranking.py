@@ -33,7 +33,7 @@ def rank(graph: nx.Graph, ranking: Ranking, title: Collection[str] = ()) -> dict
 
 def betweenness(graph: nx.Graph) -> dict[str, float]:
     positions = {lemma: position for position, lemma in enumerate(graph)}
-    fast = rustworkx.PyGraph[str, None]()
+    fast: rustworkx.PyGraph[str, None] = rustworkx.PyGraph()
     fast.add_nodes_from(list(graph))
     fast.add_edges_from_no_data([(positions[a], positions[b]) for a, b in graph.edges])
     # One thread: several would add their sums in a different order each time.

@@ -1,4 +1,4 @@
-"""The essay analysis against its targets: key lemmas, sentence roles and speed."""
+"""The essay analysis against its targets: key lemmas, sentence roles, loose paragraphs and speed."""
 
 import argparse
 import json
@@ -43,6 +43,7 @@ def main(data: Path, *, timed: bool = True) -> None:
         right = sum(labelled is found for labelled, found in pairs)
         essays = f"{len(list(part.iterdir()))} model-labelled essays, {part.name}"
         show(f"Roles, {essays}: {right} of {len(pairs)}", 100 * right / len(pairs), "%", least=95)
+    report_loose_paragraphs(data / "textbooks/macroeconomics.jsonl")
     if timed:
         report_speed(documents)
 
@@ -94,6 +95,21 @@ def labelled_and_found(path: Path, document: Document | None = None) -> Iterator
         yield next(role for end, role in ends if sentence.start < end), sentence.role
 
 
+def report_loose_paragraphs(book: Path) -> None:
+    """Five paragraphs of each section, as they stand and with a sixth from half the book away."""
+    documents = (parse_markdown(json.loads(line)["text"], "section") for line in book.read_bytes().splitlines())
+    sections = [[Block(text) for text in each.paragraphs if len(text.split()) > 40][:5] for each in documents]
+    sections = [blocks for blocks in sections if len(blocks) == 5]
+
+    def loose(blocks: list[Block]) -> tuple[int, ...]:
+        return analyse_essay(Document("section", tuple(blocks))).loose_paragraphs
+
+    strays = [sections[index - len(sections) // 2][0] for index in range(len(sections))]
+    found = mean(4 in loose([*own[:3], stray, *own[3:]]) for own, stray in zip(sections, strays, strict=True))
+    show(f"Planted paragraphs called loose, {len(sections)} sections", 100 * found, "%")
+    show("The sections' own paragraphs called loose", 100 * mean(len(loose(own)) / 5 for own in sections), "%")
+
+
 def report_speed(documents: Sequence[Document]) -> None:
     essays = [_first_words([document], 3_000) for document in documents if len(document.text.split()) > 3_000][:7]
     long_essay = _first_words(documents, 30_000)
@@ -143,7 +159,7 @@ def networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds papers/plos.jsonl")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds papers/ and textbooks/")
     parser.add_argument("--accuracy-only", action="store_true", help="time nothing")
     arguments = parser.parse_args()
     main(arguments.data, timed=not arguments.accuracy_only)

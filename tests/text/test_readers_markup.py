@@ -64,6 +64,11 @@ def test_a_table_that_lays_out_a_page_keeps_its_paragraphs(tmp_path):
     assert read_document(tmp_path / "a.html").paragraphs == ("Menu.", "One.", "Two.")
 
 
+def test_preformatted_text_keeps_its_paragraphs(tmp_path):
+    (tmp_path / "a.html").write_text("<pre>The river<br>rose.\n\n<pre>It fell.</pre></pre>")
+    assert read_document(tmp_path / "a.html").paragraphs == ("The river rose.", "It fell.")
+
+
 def test_opendocument(zipped):
     assert read_document(zipped("a.odt", {"content.xml": ODT})).blocks == LESSON
 

@@ -60,6 +60,10 @@ def test_a_paragraph_runs_past_headers_and_page_numbers(read):
     assert read(*pages).blocks == (Block(f"{FIRST} {SECOND}"),)
 
 
+def test_a_browsers_header_on_a_single_page(read):
+    assert read(line("Printed on Monday", 780, size=8) + lines(textwrap.wrap(FIRST, 60), 700)).text == FIRST
+
+
 def test_columns_and_indents(read):
     first, second = textwrap.wrap(FIRST, 36), textwrap.wrap(SECOND, 36, initial_indent="   ")
     page = lines(first + second[:2], 700) + lines(second[2:], 700, x=330)

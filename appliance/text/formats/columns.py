@@ -11,6 +11,7 @@ from appliance.text.files import UnreadableError
 
 HEADER_SEARCH_ROWS = 50
 _LONGEST_NAME = 200
+_MOST_COLUMNS = 16_384  # as in a spreadsheet
 
 
 class Record(NamedTuple):
@@ -27,7 +28,7 @@ class Columns:
 
     def locate(self, header: Record) -> dict[str, list[int]]:
         """The positions of the best matches for each column that has one."""
-        spellings = [_spellings(cell) for cell in header.cells]
+        spellings = [_spellings(cell) for cell in header.cells[:_MOST_COLUMNS]]
         found = {}
         for names in (*self.required, *self.optional):
             matches = (
@@ -69,7 +70,7 @@ class Columns:
 
 def _spellings(cell: str) -> tuple[str, str, str]:
     """`Full name (FULL_NAME)` whole, by its code, and by its label."""
-    if len(cell) > _LONGEST_NAME:
+    if not 0 < len(cell) <= _LONGEST_NAME:
         return "", "", ""
     label, bracket, code = cell.rpartition("(")
     return (_plain(cell), _plain(code), _plain(label)) if bracket and code.endswith(")") else (_plain(cell), "", "")

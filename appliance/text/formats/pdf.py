@@ -18,6 +18,7 @@ from appliance.text.formats.pieces import CELL_DIVIDER, Piece, check_length
 MAX_PAGES = 1_000
 _LINE_END_HYPHEN = "\x02"  # how PDFium reports one
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?")
+_EDGE = 50  # points
 _FEWEST_WORDS = 12  # a picture with fewer beside it is a scan with a stamp or a page number
 
 
@@ -37,7 +38,8 @@ def read(data: bytes) -> Iterator[Piece]:
                 text = page.get_textpage()
                 characters += text.count_chars()
                 check_length(characters)
-                pages.append(list(_lines(text)))
+                _, foot, _, top = page.get_bbox()
+                pages.append([_placed(line, foot, top) for line in _lines(text)])
                 if sum(len(line.text.split()) for line in pages[-1]) < _FEWEST_WORDS:
                     scans += any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     if scans * 2 > len(pages):
@@ -45,6 +47,10 @@ def read(data: bytes) -> Iterator[Piece]:
             "is a scan: its pages are pictures, not text. Use the original document, or run text recognition (OCR)."
         )
     return to_pieces(pages)
+
+
+def _placed(line: Line, foot: float, top: float) -> Line:
+    return line._replace(near_edge=0 < min(line.baseline - foot, top - line.baseline) < _EDGE)
 
 
 def _lines(page: pypdfium2.PdfTextPage) -> Iterator[Line]:

@@ -22,6 +22,7 @@ class Line(NamedTuple):
     size: float
     bold: bool
     first_word_width: float
+    near_edge: bool = False  # of the sheet, at its top or foot
     margin: float = 0  # the right edge of its column
 
 
@@ -44,7 +45,7 @@ def to_pieces(pages: list[list[Line]]) -> Iterator[Piece]:
 
 
 def _without_furniture(pages: list[list[Line]], body_size: float) -> Iterator[list[Line]]:
-    """Drop page numbers, and the lines that recur at the same height at the top or foot of the pages."""
+    """At the top and foot of the pages, drop page numbers, small print, and lines that recur at one height."""
 
     def signature(line: Line) -> tuple[str, int]:
         return re.sub(r"\d+", "#", line.text), round(line.baseline)
@@ -54,6 +55,7 @@ def _without_furniture(pages: list[list[Line]], body_size: float) -> Iterator[li
     for page, lines in zip(pages, edges, strict=True):
         recurring = {line for line in lines if seen[signature(line)] >= min(3, max(2, len(pages) - 1))}
         furniture = {line for line in recurring if line.size <= body_size * 1.1}
+        furniture |= {line for line in lines if line.near_edge and line.size < body_size}
         furniture |= {line for line in lines if _PAGE_NUMBER.fullmatch(line.text)}
         yield [line for line in page if line not in furniture]
 

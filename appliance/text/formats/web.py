@@ -21,13 +21,15 @@ def read(data: bytes) -> Iterator[Piece]:
 
 def parse(html: str) -> Iterator[Piece]:
     root = parse_markup(html.encode(errors="replace"), html=True)
-    for preformatted in list(root.iter("{*}pre")):
+    for preformatted in root.xpath("//pre[not(ancestor::pre)]"):
         _split_into_paragraphs(preformatted)
-    main = root.findall(".//{*}main")
+    main = root.findall(".//main")
     return walk(main[0] if len(main) == 1 else root, _TAGS)
 
 
 def _split_into_paragraphs(preformatted: Element) -> None:
+    for line_break in preformatted.iter("br"):
+        line_break.text = "\n"
     pieces = typed.parse("".join(preformatted.itertext()))
     text = (2 * LINE_BREAK).join(piece.text for piece in pieces)
     preformatted.clear(keep_tail=True)

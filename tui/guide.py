@@ -1,14 +1,17 @@
 """The help behind F1: the student's guide or the teacher's."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import ClassVar
 
 from markdown_it import MarkdownIt
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from tui.look import plain
@@ -18,7 +21,13 @@ GUIDES = Path(__file__).with_name("guides")
 
 
 class Guide(ModalScreen[None]):
-    DEFAULT_CSS = "Guide { align-horizontal: center; } Guide .pane { max-width: 100; }"
+    DEFAULT_CSS = """
+    Guide { align-horizontal: center; }
+    Guide .pane { max-width: 100; }
+    Guide Horizontal { height: auto; padding-right: 1; }
+    Guide Static { width: 1fr; }
+    Guide .bullet { width: 2; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "app.focus_next", "Scroll", key_display="↑↓"),
         Binding("escape,f1", "dismiss", "Close"),
@@ -29,22 +38,18 @@ class Guide(ModalScreen[None]):
         self._source = (GUIDES / f"{reader}.md").read_text(encoding="utf-8")
 
     def compose(self) -> ComposeResult:
-        yield VerticalScroll(Static(_typeset(self._source)), classes="pane")
+        yield VerticalScroll(*_typeset(self._source), classes="pane")
         yield KeyBar()
 
 
-def _typeset(source: str) -> Content:
+def _typeset(source: str) -> Iterator[Widget]:
     """Headings, paragraphs, lists and keys, in glyphs that the console has."""
-    parts, style = [], ""
-    for token in MarkdownIt().parse(source):
-        if token.type == "list_item_open":
-            parts.append(plain("- "))
-        elif token.type == "inline":
-            for child in token.children or ():
-                parts.append(plain(child.content or " ", "bold $care" if child.type == "code_inline" else style))
-        elif token.nesting < 0 and token.type != "paragraph_close":
-            parts.append(plain("\n"))
-        elif token.type == "paragraph_close" and not token.hidden:
-            parts.append(plain("\n\n"))
-        style = "bold $focus" if token.type == "heading_open" else ""
-    return Content("").join(parts)
+    for opening, token in pairwise(MarkdownIt().parse(source)):
+        if token.type == "inline":
+            style = "bold $focus" if opening.type == "heading_open" else ""
+            text = Content("").join(
+                plain(child.content or " ", "bold $care" if child.type == "code_inline" else style)
+                for child in token.children or ()
+            )
+            in_list = opening.hidden
+            yield Horizontal(Static("-", classes="bullet"), Static(text)) if in_list else Static(text, classes="block")

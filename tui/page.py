@@ -57,7 +57,8 @@ class Page(Screen[Any]):
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="top"):
-            yield Static(self.heading(), id="place")
+            self._heading = self.heading()
+            yield Static(self._heading, id="place")
             yield Static(plain(self.seat.desk.name if self.seat.desk else ""), id="who")
         yield from self.body()
         yield KeyBar()
@@ -82,7 +83,9 @@ class Page(Screen[Any]):
             return
         try:
             self.reload()
-            self.query_one("#place", Static).update(self.heading())
+            if not self.heading().is_same(self._heading):
+                self._heading = self.heading()
+                self.query_one("#place", Static).update(self._heading, layout=False)
         except PrecisError as error:
             self.seat.tell(str(error))
 

@@ -23,7 +23,8 @@ def private_file(path: Path) -> Path:
     """Make sure that the file exists, and that only its owner can read it."""
     if not path.exists():  # opening and closing a live store would drop this process's SQLite locks on it
         path.touch(mode=0o600)
-    path.chmod(0o600)
+    if path.stat().st_mode & 0o077:
+        path.chmod(0o600)
     return path
 
 

@@ -1,7 +1,7 @@
 """What a class's summaries of one lesson have in common. Each student counts once, by their latest attempt."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -59,20 +59,20 @@ def spread(scores: Sequence[float]) -> dict[float, int]:
 def near_matches(attempts: Sequence[Attempt], source: str) -> list[NearMatch]:
     """Each summary with the earlier one that it most resembles. What both took from the lesson does not count."""
     in_source = _runs(source)
-    holders: dict[int, list[int]] = defaultdict(list)
+    holders: dict[int, tuple[int, ...]] = {}
     sizes, matches = [], []
     for index, attempt in enumerate(attempts):
         runs = _runs(attempt.text) - in_source
         sizes.append(len(runs))
         if len(runs) < _FEWEST_RUNS:
             continue
-        shared = Counter(chain.from_iterable(holders[run] for run in runs))
+        common = holders.keys() & runs
+        shared = Counter(chain.from_iterable(holders[run] for run in common))
         share, other = max(((n / min(len(runs), sizes[other]), other) for other, n in shared.items()), default=(0, 0))
         if share >= NEAR_MATCH:
             matches.append(NearMatch(attempts[other], attempt, share))
         else:  # copies stay out of the index: they all point to one original, and a class of them stays quick
-            for run in runs:
-                holders[run].append(index)
+            holders |= dict.fromkeys(runs, (index,)) | {run: (*holders[run], index) for run in common}
     return sorted(matches, key=lambda match: -match.share)
 
 

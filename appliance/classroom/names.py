@@ -21,6 +21,13 @@ def clean_name(typed: str, what: str = "name") -> str:
     return name
 
 
+def clean_username(typed: str) -> str:
+    username = clean_name(typed, "username")
+    if "\N{REPLACEMENT CHARACTER}" in username:
+        raise PrecisError(f"The username “{username}” has a character that cannot be typed. Retype it.")
+    return username
+
+
 def clean_note(typed: str) -> str:
     if len(typed) > MAX_NOTE:
         raise PrecisError(f"That has {len(typed):,} characters. Shorten it to {MAX_NOTE:,}.")
@@ -29,7 +36,7 @@ def clean_note(typed: str) -> str:
 
 def name_key(name: str) -> str:
     """Without case, spacing, invisible characters or the accents that a classroom keyboard may lack."""
-    letters = unicodedata.normalize("NFKD", printable(name)).casefold()
+    letters = unicodedata.normalize("NFKD", printable(name)).casefold().replace("’", "'")
     kept = (letter for letter in letters if not "\u0300" <= letter <= "\u036f" and unicodedata.category(letter) != "Cf")
     return " ".join("".join(kept).split())
 
@@ -41,6 +48,6 @@ def split_names(typed: str) -> tuple[str, ...]:
 
 def invent_username(name: str, taken: Container[str]) -> str:
     """`Maria Lopez` becomes `mlopez`, or `mlopez2` if that key is taken."""
-    *given, family = re.findall(r"\w+", re.sub("['’-]", "", name_key(name))) or ["student"]
+    *given, family = re.findall(r"\w+", re.sub("['-]", "", name_key(name))) or ["student"]
     stem = (given[0][0] if given else "") + family[:20]
     return next(username for n in count(1) if (username := f"{stem}{n if n > 1 else ''}") not in taken)

@@ -102,9 +102,9 @@ class Review:
             attempt = self._attempt(attempt_id)
             mark = asdict(replace(attempt.mark, teacher=self._teacher, **changes))
             self._store.append("marks", {"attempt_id": attempt_id}, time=Box(self._store).note_time(), **mark)
+            refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
             # Answering is what these wait for. Flagged language stays until it is dismissed.
             lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.HELP, Reason.STUCK, Reason.UNSCORED)
-            refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
 
 
 def can_release(attempt: Attempt) -> bool:

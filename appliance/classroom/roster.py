@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from appliance.classroom.classes import Classes
 from appliance.classroom.credentials import hash_secret, new_pin
-from appliance.classroom.names import clean_name, invent_username, name_key
+from appliance.classroom.names import clean_name, clean_username, invent_username, name_key
 from appliance.classroom.store import Store
 from appliance.errors import PrecisError
 
@@ -105,7 +105,7 @@ class Roster:
         if not username.strip():
             taken = self._store.rows(f"SELECT username_key {others}", self._store.box, student_id)
             username = invent_username(name, {row[0] for row in taken})
-        username = clean_name(username, "username")
+        username = clean_username(username)
         sql = f"SELECT name {others} AND username_key = ?"
         if owner := self._store.value(sql, self._store.box, student_id, name_key(username)):
             raise PrecisError(f"The username {username} belongs to {owner}. Choose another.")

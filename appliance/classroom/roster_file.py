@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from appliance.classroom.names import clean_name, name_key, split_names
+from appliance.classroom.names import clean_name, clean_username, name_key, split_names
 from appliance.errors import PrecisError
 from appliance.text.table import Column, Row, read_table
 
@@ -89,7 +89,9 @@ def _entry(row: Row, enrolled: list[str]) -> Entry:
         name = parts
     listed = ",".join([*(cells[column] for column in ("class", *_COHORTS)), *enrolled])
     classes = {name_key(class_name): class_name for class_name in split_names(listed)}
-    username = cells["username"] and clean_name(cells["username"], "username")
+    username = cells["username"] and clean_username(cells["username"])
+    if (name or username) and not any(map(str.isalnum, name or username)):
+        raise PrecisError(f"“{name or username}” is not a name. Remove the row.")
     email = cells["email"] and clean_name(cells["email"], "email address")
     return Entry(row.line, clean_name(name or username), username, email, tuple(classes.values()))
 

@@ -65,13 +65,14 @@ class StudentDesk:
             """attempts JOIN progress USING (student_id, lesson_id) WHERE student_id = ? AND number = progress.attempts
                AND (SELECT comment FROM marks WHERE attempt_id = attempts.id ORDER BY number DESC) != ''"""
         )
-        assignments = []
-        reached: dict[str, State] = {}  # the state of the section before, by book
+        assignments: list[Assignment] = []
+        latest: dict[str, Assignment] = {}  # by book
         for lesson in lessons:
-            is_open = not lesson.book or reached.get(lesson.book, State.PASSED).opens_next
-            progress = started.get(lesson.id, Progress(State.NEW if is_open else State.LOCKED))
-            reached[lesson.book] = progress.state
-            assignments.append(Assignment(lesson, progress, lesson.id in asked, lesson.id in commented))
+            before = latest.get(lesson.book)
+            locked = before and before.lesson.section < lesson.section and not before.progress.state.opens_next
+            progress = started.get(lesson.id, Progress(State.LOCKED if locked else State.NEW))
+            latest[lesson.book] = Assignment(lesson, progress, lesson.id in asked, lesson.id in commented)
+            assignments.append(latest[lesson.book])
         return assignments
 
     def assignment(self, lesson_id: int) -> Assignment:

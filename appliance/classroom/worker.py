@@ -11,7 +11,7 @@ from typing import TextIO
 from appliance.classroom.attempts import Analysis, Attempt, Outcome, select_attempts
 from appliance.classroom.box import Box
 from appliance.classroom.flags import Reason, raise_flag
-from appliance.classroom.home import is_locked, log_fault, take_lock
+from appliance.classroom.home import LOG, is_locked, log_fault, take_lock
 from appliance.classroom.kinds import ANALYSTS, SUMMARY, Analyst, Preparation
 from appliance.classroom.library import Library, Version
 from appliance.classroom.presence import SEATS_LOCK, WORKER_LOCK
@@ -141,8 +141,9 @@ def run_worker(store: Store, *, until: Callable[[], bool]) -> bool:
             except StoreError as error:
                 log_fault(store.home, "worker", error)
                 pause = RETRY_SECONDS
-            except PrecisError as error:  # a pack that cannot be trusted: the attempts wait until it is mended
-                worker.report_fault(str(error))
+            except Exception as error:  # such as a pack that cannot be trusted: attempts wait until it is mended
+                log_fault(store.home, "worker", error)
+                worker.report_fault(str(error) if isinstance(error, PrecisError) else f"See {store.home / LOG}.")
                 pause = RETRY_SECONDS
             if until():
                 return True

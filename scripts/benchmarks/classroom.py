@@ -26,6 +26,7 @@ from appliance.classroom.worker import Worker
 from appliance.text.document import Document
 from appliance.text.readers import read_document
 from appliance.text.table import read_table
+from scripts.benchmarks.measuring import show
 
 STUDENTS, LESSONS, ATTEMPTS = 1_000, 40, 100_000
 PASSWORD = "benchmark password"
@@ -113,10 +114,9 @@ def build_school(store: Store, summaries: list[str]) -> str:
     return desk.roster.issue_pins(students[-1:])[0].pin
 
 
-def report(name: str, values: list[float], target: float, unit: str = "ms") -> None:
-    verdict = "met" if max(values) < target else "MISSED"
-    spread = f"median {median(values):6.0f}, worst {max(values):6.0f} of {len(values):2}"
-    print(f"{name:<32} {spread}   target under {target:g} {unit}: {verdict}", flush=True)
+def report(name: str, waits: list[float], target: float) -> None:
+    show(f"{name}, median of {len(waits)}", median(waits), "ms", most=target)
+    show(f"{name}, slowest", max(waits), "ms", most=target)
 
 
 def time_student(home: Path, pin: str, summary: str) -> None:
@@ -139,7 +139,7 @@ def time_student(home: Path, pin: str, summary: str) -> None:
             seat.rest()
             seat.send(b"\r", "Hand in")
         report("Submit to feedback", waits[1:], 250)  # the first may wait for the worker to load its models
-        report("A student's seat, peak memory", [seat.peak_megabytes()], 80, "MB")
+        show("A student's seat, peak memory", seat.peak_megabytes(), "MB", most=80)
     finally:
         seat.close()
 
@@ -158,12 +158,13 @@ def time_teacher(home: Path) -> None:
                     seat.send(b"\x1b", "Sign out")
         for name, values in waits.items():
             report(f"Teacher: {name}", values, 300)
-        report("A teacher's seat, peak memory", [seat.peak_megabytes()], 80, "MB")
+        show("A teacher's seat, peak memory", seat.peak_megabytes(), "MB", most=80)
     finally:
         seat.close()
 
 
-def main() -> None:
+def main(data: Path | None = None) -> None:
+    """Takes `data` like every benchmark, and needs none."""
     summaries = [row.cells["text"] for row in read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])]
     with tempfile.TemporaryDirectory() as folder:
         store = Store(Path(folder))

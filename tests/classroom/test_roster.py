@@ -80,6 +80,8 @@ def test_oneroster_takes_classes_from_the_files_beside_it(imported, tmp_path):
     ("text", "message"),
     [
         ("name,class\nAda One,7A\n,7A\n", "line 3: The name is empty"),
+        ("name\nAda One\n---\n", "line 3: “---” is not a name"),
+        ("username,name\n\x1b[1mada,Ada One\n", "line 2: .*cannot be typed"),
         ("name,role\nAda One,wizard\n", "line 2: The role"),
         ("name,role\nAda One,teacher\n", "lists no students"),
         ("name\nAda One\nada one\n", "lines 2 and 3 have the same name"),

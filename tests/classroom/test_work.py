@@ -32,6 +32,12 @@ def test_passing_opens_the_next_section(school, ada):
     assert states(ada) == [State.PASSED, State.NEW]
 
 
+def test_two_books_of_one_title_do_not_hold_each_other_back(school, ada):
+    school.assign(VOLCANOES, BEES)
+    school.assign(Document("One", BEES.blocks), Document("Two", VOLCANOES.blocks))
+    assert states(ada) == [State.NEW, State.LOCKED] * 2
+
+
 def test_after_three_honest_attempts_they_go_on_flagged(school, ada):
     first, _ = school.assign(VOLCANOES, BEES, pass_mark=HARD)
     school.hand_in(ada, first, *TRIES[:2])

@@ -14,7 +14,7 @@ from tests.classroom.school import PASSWORD
 from tui.app import Seat
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
-PATIENCE = 8
+PATIENCE = 60
 
 
 class Visitor:

@@ -42,9 +42,16 @@ async def tour(school, look):
         await visit(("escape delete", "for good"), ("escape p", "for whom?"), ("enter", "Name to type"))
 
 
-async def test_markup_and_escape_sequences_stay_text_on_every_screen(school):
+async def test_markup_and_escape_sequences_stay_legible_text_on_every_screen(school):
     screens = []
-    await tour(school, lambda visitor: screens.append(visitor.screen))
+
+    def look(visitor):
+        screens.append(visitor.screen)
+        for segment in (segment for strip in visitor.strips for segment in strip if segment.text.strip()):
+            ink, paper = segment.style.color.triplet, segment.style.bgcolor.triplet
+            assert abs(sum(ink) - sum(paper)) > 100, f"{segment} cannot be read"
+
+    await tour(school, look)
     assert len(screens) == 21
     assert not any("\x1b" in screen for screen in screens)
 

@@ -48,12 +48,10 @@ class SummaryScreen(WorkPage):
     def on_resize(self, event: Resize) -> None:
         self.set_class(event.size.width >= _THREE_PANES, "wide")
 
-    def reload(self) -> None:
-        super().reload()
+    def show_work(self) -> None:
         if self.assignment.lesson.version_id != self._version.id:
             self._version = self.desk.version(self.lesson_id)
             self._lesson.show(self._version.document)
-            self.editor.border_subtitle = self.status()
             self.seat.tell("Your teacher has just changed this lesson.")
         self._feedback.show(self.attempts, self.assignment)
         if self.attempts and (assessment := assessment_of(latest := self.attempts[-1])):

@@ -15,7 +15,7 @@ from tui.page import Keys, Page, flow
 from tui.widgets.editor import Editor
 from tui.widgets.fields import line
 
-SAVE_SECONDS = 1.0
+SAVE_SECONDS = 2.0
 _EAGER_POLL, _EAGER_SECONDS = 0.02, 5  # after that, the seat's own tick notices the feedback
 
 
@@ -36,6 +36,7 @@ class WorkPage(Page):
         self._saved = desk.draft(lesson_id)
         self._save_timer: Timer | None = None
         self._submitted = 0.0
+        self._shown: object = None
         self.editor = Editor(self._saved, limit=MAX_CHARACTERS, may_paste=self._may_paste, placeholder=placeholder)
 
     def on_mount(self) -> None:
@@ -43,10 +44,15 @@ class WorkPage(Page):
         self._poll = self.set_interval(_EAGER_POLL, self._look_for_feedback, pause=True)
 
     def reload(self) -> None:
-        self.assignment = self.desk.assignment(self.lesson_id)
-        self.attempts = self.desk.attempts(self.lesson_id)
-        self.place = self.assignment.lesson.title
-        self._show_status()
+        work = self.desk.assignment(self.lesson_id), self.desk.attempts(self.lesson_id)
+        if work != self._shown:  # most changes to the store are other students' drafts
+            self._shown = self.assignment, self.attempts = work
+            self.place = self.assignment.lesson.title
+            self.show_work()
+            self._show_status()
+
+    def show_work(self) -> None:
+        """Show `assignment` and `attempts`, which have changed."""
 
     def status(self) -> Content:
         """What stands under the editor, such as a word count."""

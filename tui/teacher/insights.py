@@ -52,7 +52,7 @@ class InsightsScreen(Page):
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
         self.write("#count", count)
         self.write("#spread", _spread(found, pass_mark) if found.scored else "Scores appear as work comes in.")
-        room = min(self.app.size.width // 2 - _BAR - 10, 32)
+        room = min(self.app.size.width // 2 - _BAR - 12, 32)
         missed = (fit(phrase, room) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)
         self.write("#missed", lines(*missed) if found.missed else "None so far.")
         self._matches.show(found.matches)

@@ -22,7 +22,7 @@ from tui.teacher.tabs import Tab
 from tui.widgets.fields import line, yes_or_no
 from tui.widgets.listing import Cells, Column, Listing
 
-_CLASSES_HINT = "Commas between several. A new name makes a class."
+_CLASSES_HINT = "With commas. A new name makes a class."
 
 
 class StudentsTab(Tab):

@@ -47,7 +47,7 @@ class Tab(Page):
         labels = []
         for index, (title, module, _) in enumerate(TABS):
             label = f"{index + 1} {title}" + (f" ({self._waiting})" if module == "inbox" and self._waiting else "")
-            styled = plain(f"[{label}]", "bold $paper on $chosen") if index == self._index else plain(f" {label} ")
+            styled = plain(f"[{label}]", "$paper on $chosen") if index == self._index else plain(f" {label} ")
             labels.append(styled.stylize(Style.from_meta({"tab": index})))
         return Content("").join(labels)
 

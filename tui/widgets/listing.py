@@ -112,7 +112,7 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         )
 
     def look(self, component: str) -> Style:
-        return self.get_visual_style(component, partial=True)
+        return self.get_visual_style(component)
 
     def header(self, width: int) -> Content:
         return self._lay_out([column.title for column in self.columns], width)

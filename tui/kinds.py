@@ -1,17 +1,26 @@
 """The screens of each kind of assignment. Lists, grids, drafts and marks are the same for all."""
 
-from collections.abc import Callable, Sequence
+import importlib
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from textual.content import Content
 from textual.screen import Screen
 
 from appliance.classroom.attempts import Attempt
-from appliance.classroom.kinds import SUMMARY
+from appliance.classroom.kinds import ANSWER, ESSAY, SUMMARY
 from appliance.classroom.library import Lesson
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
+from tui.page import Page
+
+# Each has a package of that name here, with its `VIEWS` in `views.py`.
+KINDS = {
+    SUMMARY: "A text or a book to summarise",
+    ESSAY: "An essay question",
+    ANSWER: "A science question, for short answers",
+}
 
 
 @dataclass(frozen=True)
@@ -19,21 +28,13 @@ class KindViews:
     work: Callable[[StudentDesk, int], Screen[Any]]  # where a student does a lesson
     marked_text: Callable[[Attempt], Content]  # an attempt's text, with what the analysis found in it
     findings: Callable[[Sequence[Attempt]], Content]  # what a teacher reads about the last of these
+    create: Callable[[Page, TeacherDesk], Awaitable[list[int]]]  # asks the teacher; gives the new lessons' ids
     settings: Callable[[TeacherDesk, Lesson], Screen[Any]]
     insights: Callable[[TeacherDesk, Lesson, int], Screen[Any]]  # for the class with that id
+    explore: Callable[[TeacherDesk, Lesson, Sequence[Attempt]], Screen[Any]] | None = None  # the last, in depth
+    mark: Callable[[Page, TeacherDesk, Lesson, Attempt], Awaitable[None]] | None = None  # if not just pass or revise
 
 
-def _summary() -> KindViews:
-    from tui.student.feedback import findings, marked_text
-    from tui.student.summary import SummaryScreen
-    from tui.teacher.insights import InsightsScreen
-    from tui.teacher.summary_settings import settings_form
-
-    return KindViews(SummaryScreen, marked_text, findings, settings_form, InsightsScreen)
-
-
-_KINDS = {SUMMARY: _summary}  # called on first use, so that a seat loads only the screens that it shows
-
-
-def views_of(lesson: Lesson) -> KindViews:
-    return _KINDS[lesson.kind]()
+def views_of(kind: str) -> KindViews:
+    """Imported on first use, so that a seat loads only the screens that it shows."""
+    return cast(KindViews, importlib.import_module(f"tui.{kind}.views").VIEWS)

@@ -22,8 +22,9 @@ class Outcome(str, Enum):
 class Analysis:
     pack: str
     outcome: Outcome
-    score: float | None
-    detail: dict[str, Any]  # JSON, whose meaning is up to the kind of assignment
+    score: float | None  # a summary's Content or an answer's level; an essay has none
+    # JSON of the kind's own design. Reports read `feedback`, a list of sentences, and each `phrase` in `missing`.
+    detail: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Mark:
     outcome: Outcome | None = None  # None leaves it to the model
     released: bool = False  # to be scored although a filter rejects it
     comment: str = ""
+    grade: float | None = None  # on the scale of the analysis's score, which it outranks
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,6 @@ def _attempt(row: sqlite3.Row) -> Attempt:
         analysis = Analysis(row["pack"], Outcome(row["model_outcome"]), row["score"], json.loads(row["detail"]))
     if row["teacher"]:
         outcome = Outcome(row["teacher_outcome"]) if row["teacher_outcome"] else None
-        mark = Mark(row["teacher"], outcome, bool(row["released"]), row["comment"])
+        mark = Mark(row["teacher"], outcome, bool(row["released"]), row["comment"], row["grade"])
     plain = {key: row[key] for key in ("id", "student_id", "lesson_id", "version_id", "number", "time", "text")}
     return Attempt(**plain, waiting=bool(row["waiting"]), analysis=analysis, mark=mark)

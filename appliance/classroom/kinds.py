@@ -7,9 +7,10 @@ from typing import Any, Protocol
 from appliance.classroom.attempts import Analysis, Attempt
 from appliance.classroom.flags import Reason
 from appliance.classroom.library import Version
+from appliance.classroom.store import Store
 from appliance.text.document import Document
 
-SUMMARY = "summary"
+SUMMARY, ESSAY, ANSWER = "summary", "essay", "answer"
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,26 @@ class Analyst(Protocol):
         """The analysis, and a reason for the teacher to look if there is one."""
 
 
-def _summary_analyst() -> Analyst:
+def _summary_analyst(store: Store) -> Analyst:
     from appliance.classroom.summary_analyst import SummaryAnalyst
 
     return SummaryAnalyst()
 
 
-ANALYSTS: dict[str, Callable[[], Analyst]] = {SUMMARY: _summary_analyst}
+def _essay_analyst(store: Store) -> Analyst:
+    from appliance.classroom.essay_analyst import EssayAnalyst
+
+    return EssayAnalyst()
+
+
+def _answer_analyst(store: Store) -> Analyst:
+    from appliance.classroom.answer_analyst import AnswerAnalyst
+
+    return AnswerAnalyst(store)
+
+
+ANALYSTS: dict[str, Callable[[Store], Analyst]] = {
+    SUMMARY: _summary_analyst,
+    ESSAY: _essay_analyst,
+    ANSWER: _answer_analyst,
+}

@@ -103,7 +103,7 @@ class Worker:
 
     def _analyst(self, kind: str) -> Analyst:
         if kind not in self._analysts:
-            self._analysts[kind] = ANALYSTS[kind]()
+            self._analysts[kind] = ANALYSTS[kind](self._store)
         return self._analysts[kind]
 
     @contextmanager

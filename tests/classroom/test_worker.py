@@ -73,7 +73,7 @@ def test_a_student_erased_while_being_scored_is_left_erased(school, work, monkey
 
 
 def test_a_broken_pack_leaves_attempts_waiting_and_tells_the_teacher(school, work, monkeypatch):
-    def broken():
+    def broken(store):
         raise PrecisError("The pack is damaged.")
 
     work[0].submit(work[1], SUMMARIES["strong"])

@@ -66,7 +66,8 @@ async def test_from_a_stick_to_a_class_with_a_book(school, stick):
         await teacher.press("escape", then="2 students")
         teacher.app.clear_notifications()
         await teacher.press("3", then="[3 ")
-        await teacher.press("n", then="LESSONS")
+        await teacher.press("n", then="What kind")
+        await teacher.press("enter", then="LESSONS")
         await teacher.press("enter", then="book.md")
         await teacher.press("enter", then="adds 3 lessons")
         await teacher.press("left", then="Not split")
@@ -195,7 +196,8 @@ async def test_a_new_year_a_second_teacher_and_the_idle_time(school):
 async def test_a_bad_file_gets_a_message(school, stick, suffix):
     (stick / f"empty.{suffix}").touch()
     async with teacher_at("3") as teacher:
-        await teacher.press("n", then="Places")
+        await teacher.press("n", then="What kind")
+        await teacher.press("enter", then="Places")
         await teacher.press("slash", then="Path")
         await teacher.paste(str(stick / f"empty.{suffix}"))
         await teacher.press("enter", then="That did not work")

@@ -99,7 +99,7 @@ def test_a_real_seat_bears_a_stray_byte_gets_feedback_and_saves_on_hanging_up(wr
 
 
 def test_a_seat_that_fails_saves_shows_no_traceback_and_starts_again(writing_at, home):
-    terminal, draft = writing_at("from tui.student.summary import SummaryScreen as S; S.action_read = lambda _: 1 / 0")
+    terminal, draft = writing_at("from tui.summary.writing import SummaryScreen as S; S.action_read = lambda _: 1 / 0")
     terminal.send(b"Keep me", then="2 words")
     terminal.send(b"\x1bOQ", then="Something went wrong")
     assert draft() == "Keep me"

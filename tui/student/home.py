@@ -52,7 +52,7 @@ class Home(Page):
             if chosen.progress.state is State.LOCKED:
                 self.seat.tell("This section opens when you finish the one before it.")
             else:
-                await self.ask(views_of(chosen.lesson).work(self._desk, chosen.lesson.id))
+                await self.ask(views_of(chosen.lesson.kind).work(self._desk, chosen.lesson.id))
 
 
 def _cells(assignment: Assignment) -> Cells:

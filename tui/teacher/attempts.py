@@ -42,6 +42,7 @@ class AttemptsScreen(Page):
         Binding("c", "comment", "Comment"),
         Binding("r", "release", "Release"),
         Binding("d", "differences", "Differences"),
+        Binding("v", "explore", "Views"),
         Binding("l", "lesson", "Lesson"),
         BACK,
     ]
@@ -74,7 +75,7 @@ class AttemptsScreen(Page):
         self.on_listing_moved()
 
     def on_listing_moved(self) -> None:
-        so_far, views = self._listing.items[self._listing.cursor :][::-1], views_of(self._lesson)
+        so_far, views = self._listing.items[self._listing.cursor :][::-1], views_of(self._lesson.kind)
         parts: list[Content | str] = []
         title = "Draft"
         if so_far and self._differences and len(so_far) > 1:
@@ -93,6 +94,8 @@ class AttemptsScreen(Page):
         attempt = self._listing.current
         if action == "release":
             return attempt is not None and can_release(attempt)
+        if action == "explore":
+            return attempt is not None and views_of(self._lesson.kind).explore is not None
         if action == "differences":
             return len(self._listing.items) > 1
         return action not in ("mark", "comment") or attempt is not None
@@ -103,10 +106,17 @@ class AttemptsScreen(Page):
 
     @flow
     async def action_mark(self) -> None:
-        if attempt := self._listing.current:
+        if (attempt := self._listing.current) and (mark := views_of(self._lesson.kind).mark):
+            await mark(self, self._desk, self._lesson, attempt)
+        elif attempt:
             choice = await self.ask(Pick(f"Your mark for attempt {attempt.number}", list(_MARKS)))
             if choice is not None:
                 self._desk.review.override(attempt.id, list(_MARKS.values())[choice])
+
+    @flow
+    async def action_explore(self) -> None:
+        if explore := views_of(self._lesson.kind).explore:
+            await self.ask(explore(self._desk, self._lesson, self._listing.items[self._listing.cursor :][::-1]))
 
     @flow
     async def action_comment(self) -> None:

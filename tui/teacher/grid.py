@@ -137,7 +137,7 @@ class GridTab(Tab):
     @flow
     async def action_insights(self) -> None:
         lesson = self._grid.lessons[self._grid.column]
-        await self.ask(views_of(lesson).insights(self.desk, lesson, self.desk.class_id))
+        await self.ask(views_of(lesson.kind).insights(self.desk, lesson, self.desk.class_id))
 
     @flow
     async def action_choose_class(self) -> None:

@@ -7,16 +7,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from appliance.classroom.library import Lesson
-from appliance.classroom.sections import from_editable, to_editable, ways_to_split
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.sections import from_editable, to_editable
 from appliance.errors import PrecisError
-from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
 from tui.dialogs import Form, Pick
-from tui.kinds import views_of
+from tui.kinds import KINDS, views_of
 from tui.look import counted, plain
 from tui.page import Keys, flow
-from tui.teacher.book import BookPreview
-from tui.teacher.files import FilePicker
 from tui.teacher.reading import Reading
 from tui.teacher.tabs import Tab
 from tui.widgets.fields import text_box, yes_or_no
@@ -27,7 +23,7 @@ _LONGEST_TEXT = 1_500_000  # characters: room for the longest lesson
 
 class LessonsTab(Tab):
     BINDINGS: ClassVar[Keys] = [
-        Binding("n", "add", "New from a file"),
+        Binding("n", "add", "New"),
         Binding("enter", "read", "Read"),
         Binding("a", "assign", "Assign"),
         Binding("e", "edit", "Edit"),
@@ -40,9 +36,9 @@ class LessonsTab(Tab):
     def content(self) -> ComposeResult:
         self._assigned: dict[int, dict[int, str]] = {}
         self._listing = Listing[Lesson](
-            [Column("Lesson"), Column("Words", 7), Column("Classes", 22)],
+            [Column("Lesson"), Column("Kind", 7), Column("Words", 7), Column("Classes", 22)],
             self._cells,
-            empty="There is no lesson yet. Press N to add a text, or a whole book, from a stick or a file.",
+            empty="There is no lesson yet. Press N to add a text, a whole book or a question.",
             key=lambda lesson: lesson.id,
         )
         yield self._listing
@@ -53,15 +49,13 @@ class LessonsTab(Tab):
 
     @flow
     async def action_add(self) -> None:
-        if not (path := await self.ask(FilePicker("Add a lesson", DOCUMENT_SUFFIXES))):
-            return
-        ways = await self.wait_for(f"Reading {path.name}", lambda: ways_to_split(read_document(path)))
-        if sections := await self.ask(BookPreview(ways)):
-            added = await self.wait_for("Adding", add_summaries, self.desk.library, sections, ways[0][0].name)
+        choice = await self.ask(Pick("What kind of lesson?", list(KINDS.values())))
+        if choice is not None and (added := await views_of(list(KINDS)[choice]).create(self, self.desk)):
             self.fill()
             self._listing.go_to([lesson.id for lesson in self._listing.items].index(added[0]))
             if self.desk.classes.current():
-                await self._assign(added, sections[0].name if len(added) == 1 else counted(len(added), "section"))
+                title = self.desk.library.lesson(added[0]).title
+                await self._assign(added, title if len(added) == 1 else counted(len(added), "section"))
 
     @flow
     async def action_assign(self) -> None:
@@ -93,7 +87,7 @@ class LessonsTab(Tab):
     @flow
     async def action_edit(self) -> None:
         if lesson := self._listing.current:
-            await self.ask(views_of(lesson).settings(self.desk, lesson))
+            await self.ask(views_of(lesson.kind).settings(self.desk, lesson))
 
     @flow
     async def action_edit_text(self) -> None:
@@ -115,7 +109,7 @@ class LessonsTab(Tab):
                 raise PrecisError("No class has this lesson yet. Press A to assign it.")
             index = await self.ask(Pick("Which class?", list(classes.values()))) if len(classes) > 1 else 0
             if index is not None:
-                await self.ask(views_of(lesson).insights(self.desk, lesson, list(classes)[index]))
+                await self.ask(views_of(lesson.kind).insights(self.desk, lesson, list(classes)[index]))
 
     @flow
     async def action_archive(self) -> None:
@@ -125,4 +119,5 @@ class LessonsTab(Tab):
     def _cells(self, lesson: Lesson) -> Cells:
         classes = ", ".join(self._assigned[lesson.id].values()) or plain("not assigned", "$care")
         title = plain(lesson.title) + plain(f"  {lesson.book}", "$quiet")
-        return title, f"{lesson.word_count:>6,}", plain("archived", "$quiet") if lesson.archived else classes
+        where = plain("archived", "$quiet") if lesson.archived else classes
+        return title, lesson.kind, f"{lesson.word_count:>6,}", where

@@ -95,6 +95,25 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_lesson ON versions (lesson_id, number, uid);
 
+-- Files that a version's settings name by digest, under "attachments": an ontology, for one.
+CREATE TABLE attachments (
+    digest TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    content BLOB NOT NULL
+);
+
+-- Marked answers that a teacher imported. They belong to no student.
+CREATE TABLE examples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+    revision INTEGER NOT NULL DEFAULT 0,
+    lesson_id INTEGER NOT NULL REFERENCES lessons,
+    text TEXT NOT NULL,
+    grade REAL NOT NULL,
+    active INTEGER NOT NULL DEFAULT 1
+);
+CREATE INDEX examples_by_lesson ON examples (lesson_id);
+
 CREATE TABLE assignments (
     class_id INTEGER NOT NULL REFERENCES classes,
     lesson_id INTEGER NOT NULL REFERENCES lessons,
@@ -107,6 +126,15 @@ CREATE TABLE drafts (
     student_id INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
     lesson_id INTEGER NOT NULL REFERENCES lessons,
     text TEXT NOT NULL,
+    PRIMARY KEY (student_id, lesson_id)
+);
+
+-- A student's themes and their answers to reflective questions, as JSON.
+CREATE TABLE reflections (
+    student_id INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    lesson_id INTEGER NOT NULL REFERENCES lessons,
+    revision INTEGER NOT NULL DEFAULT 0,
+    detail TEXT NOT NULL,
     PRIMARY KEY (student_id, lesson_id)
 );
 
@@ -142,6 +170,7 @@ CREATE TABLE marks (
     teacher TEXT NOT NULL,
     time INTEGER NOT NULL,
     outcome TEXT,
+    grade REAL,
     released INTEGER NOT NULL,
     comment TEXT NOT NULL
 );
@@ -162,7 +191,7 @@ CREATE INDEX flags_by_student ON flags (student_id, lesson_id);
 CREATE INDEX flags_by_attempt ON flags (attempt_id);
 CREATE INDEX flags_waiting ON flags (student_id, lesson_id) WHERE NOT done;
 
--- The next three tables can be worked out again from the others.
+-- The next tables can be worked out again from the others.
 
 CREATE TABLE queue (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -178,6 +207,14 @@ CREATE TABLE preparations (
     detail TEXT NOT NULL,
     vectors BLOB NOT NULL,
     UNIQUE (text_id, kind, pack)
+);
+
+-- What the box has learnt about a lesson from its teachers' marks. `basis` tells when it is out of date.
+CREATE TABLE learnt (
+    lesson_id INTEGER PRIMARY KEY REFERENCES lessons,
+    basis TEXT NOT NULL,
+    detail TEXT NOT NULL,
+    model BLOB NOT NULL
 );
 
 CREATE TABLE progress (
@@ -200,7 +237,7 @@ JOIN texts ON texts.id = versions.text_id;
 -- Each attempt with its latest analysis and its latest mark.
 CREATE VIEW results AS
 SELECT attempts.*, analyses.pack, analyses.outcome AS model_outcome, analyses.score, analyses.detail,
-    marks.teacher, marks.outcome AS teacher_outcome, marks.released, marks.comment,
+    marks.teacher, marks.outcome AS teacher_outcome, marks.grade, marks.released, marks.comment,
     EXISTS (SELECT 1 FROM queue WHERE attempt_id = attempts.id) AS waiting
 FROM attempts
 LEFT JOIN analyses ON analyses.id = (

@@ -14,8 +14,8 @@ from appliance.errors import PrecisError
 from appliance.text.words import count_words
 from tui.look import plain
 from tui.page import Keys
-from tui.student.feedback import FeedbackPane
 from tui.student.work import WorkPage
+from tui.summary.feedback import FeedbackPane
 from tui.widgets.lesson_pane import LessonPane
 
 _THREE_PANES = 120  # columns

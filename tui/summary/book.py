@@ -1,4 +1,4 @@
-"""A preview of the lessons that a file will become."""
+"""Adding a text or a book, with a preview of the lessons that it will become."""
 
 from typing import ClassVar
 
@@ -6,12 +6,24 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.sections import length_of, suggested_level
+from appliance.classroom.sections import length_of, suggested_level, ways_to_split
+from appliance.classroom.summaries import add_summaries
+from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.text.document import Document
+from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
 from tui.look import counted
 from tui.page import Keys, Page, flow
+from tui.teacher.files import FilePicker
 from tui.teacher.reading import Reading
 from tui.widgets.listing import Cells, Column, Listing
+
+
+async def add_from_file(page: Page, desk: TeacherDesk) -> list[int]:
+    if path := await page.ask(FilePicker("Add a lesson", DOCUMENT_SUFFIXES)):
+        ways = await page.wait_for(f"Reading {path.name}", lambda: ways_to_split(read_document(path)))
+        if sections := await page.ask(BookPreview(ways)):
+            return await page.wait_for("Adding", add_summaries, desk.library, sections, ways[0][0].name)
+    return []
 
 
 class BookPreview(Page):

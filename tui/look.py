@@ -31,6 +31,7 @@ STATE_LOOKS = {
     State.REVISING: ("r", "Revising", "$care"),
     State.STUCK: ("!", "Stuck", "$bad"),
     State.MOVED_ON: (">", "Went on", "$bad"),
+    State.HANDED_IN: ("=", "Handed in", "$good"),
     State.PASSED: ("+", "Passed", "$good"),
 }
 

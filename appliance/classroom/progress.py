@@ -11,6 +11,7 @@ from appliance.classroom.store import Store
 from appliance.text.words import WORD
 
 LEAST_CHANGE = 3  # words added or taken out, for an attempt to count as a new try
+_UNGRADED = "essay"  # kinds.ESSAY, whose module imports this one
 
 
 class State(str, Enum):
@@ -20,11 +21,12 @@ class State(str, Enum):
     REVISING = "revising"
     STUCK = "stuck"  # as many attempts as the lesson asks for, but too few of them honest
     MOVED_ON = "moved-on"
+    HANDED_IN = "handed-in"  # an essay, which the box never judges
     PASSED = "passed"
 
     @property
     def opens_next(self) -> bool:
-        return self in (State.PASSED, State.MOVED_ON)
+        return self in (State.PASSED, State.MOVED_ON, State.HANDED_IN)
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,23 @@ def progress_of(attempts: Sequence[Attempt], tries: int) -> Progress:
     return Progress(state, len(attempts), honest)
 
 
+def ungraded_progress(attempts: Sequence[Attempt]) -> Progress:
+    """Only a teacher passes an essay or sends it back, and no number of drafts is too many."""
+    marks = [attempt.mark.outcome for attempt in attempts if attempt.mark.outcome]
+    if not attempts:
+        state = State.WRITING
+    elif marks and marks[-1] is Outcome.PASSED:
+        state = State.PASSED
+    else:
+        state = State.REVISING if attempts[-1].mark.outcome else State.HANDED_IN
+    return Progress(state, len(attempts), len(attempts))
+
+
 def refresh_progress(store: Store, student_id: int, lesson_id: int) -> None:
     """Call it in the transaction that adds an attempt, an analysis or a mark."""
     attempts = history(store, student_id, lesson_id)
-    now = progress_of(attempts, store.value("SELECT tries FROM lessons WHERE id = ?", lesson_id))
+    [(kind, tries)] = store.rows("SELECT kind, tries FROM lessons WHERE id = ?", lesson_id)
+    now = ungraded_progress(attempts) if kind == _UNGRADED else progress_of(attempts, tries)
     before = store.value("SELECT state FROM progress WHERE (student_id, lesson_id) = (?, ?)", student_id, lesson_id)
     sql = "INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?)"
     store.run(sql, student_id, lesson_id, now.state.value, now.attempts, now.honest)

@@ -1,15 +1,19 @@
 """All that a signed-in student can see and do. No method takes a student, so none can reach another's work."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from appliance.classroom.attempts import Attempt, enqueue, history
 from appliance.classroom.box import Box
+from appliance.classroom.essays import MAX_ESSAY_CHARACTERS, Brief, read_notes, write_notes
 from appliance.classroom.flags import Reason, raise_flag
+from appliance.classroom.kinds import ESSAY
 from appliance.classroom.library import Lesson, Library, Version, select_lessons
 from appliance.classroom.names import clean_note
 from appliance.classroom.progress import Progress, State, refresh_progress
 from appliance.classroom.store import Store
 from appliance.errors import PrecisError
+from appliance.essay.notes import Notes
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS
 from appliance.text.terminal import printable
 
@@ -99,9 +103,18 @@ class StudentDesk:
         sql = "SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
         return self._store.value(sql, self._id, lesson_id) or ""
 
+    def most_characters(self, lesson_id: int) -> int:
+        kind = self._store.value("SELECT kind FROM lessons WHERE id = ?", lesson_id)
+        return MAX_ESSAY_CHARACTERS if kind == ESSAY else MAX_CHARACTERS
+
+    def may_bring_text(self, lesson_id: int) -> bool:
+        """By pasting, or from a file."""
+        version = self.version(lesson_id)
+        return self.may_paste or (version.kind == ESSAY and Brief.of(version).may_paste)
+
     def save_draft(self, lesson_id: int, text: str) -> None:
-        if len(text) > MAX_CHARACTERS:
-            raise PrecisError(f"That is {len(text):,} characters long. Shorten it to {MAX_CHARACTERS:,}.")
+        if len(text) > (most := self.most_characters(lesson_id)):
+            raise PrecisError(f"That is {len(text):,} characters long. Shorten it to {most:,}.")
         with self._store.transaction():
             # A lesson that is withdrawn while they type must not cost them their last words.
             sql = "SELECT 1 FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
@@ -117,6 +130,15 @@ class StudentDesk:
             _check_submission(printable(text), version_id, self.attempts(lesson_id))
             self.save_draft(lesson_id, text)
             return add_attempt(self._store, self._id, lesson_id, version_id, printable(text))
+
+    def notes(self, lesson_id: int) -> Notes:
+        self.assignment(lesson_id)
+        return read_notes(self._store, self._id, lesson_id)
+
+    def change_notes(self, lesson_id: int, change: Callable[[Notes], Notes]) -> None:
+        """The change is made to the notes as stored, so that two seats do not undo each other's."""
+        with self._store.transaction():
+            write_notes(self._store, self._id, lesson_id, change(self.notes(lesson_id)))
 
     def ask_for_help(self, lesson_id: int, note: str = "") -> None:
         with self._store.transaction():

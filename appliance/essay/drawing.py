@@ -4,15 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import networkx as nx
-
 from appliance.essay.result import Essay, Term
 
 WIDTH = 720
-_MOST_LABELS = 30
-_FULL_GRAPH = 18  # with fewer key words, the drawing adds the words that join them
+MOST_LABELS = 30
 # Estimates, as shares of the type's size. The SVG fits each word to its estimate, so no font can make two collide.
 _LETTER_WIDTHS = dict.fromkeys("fijlrtI", 0.29) | dict.fromkeys("mw", 0.8)
+
+Places = dict[str, tuple[float, float]]  # of the drawn graph's lemmas, from -1 to 1
 
 
 @dataclass(frozen=True)
@@ -39,17 +38,9 @@ def cloud(essay: Essay) -> list[Label]:
     return _spread(_labels(essay.key_lemmas, 15, 50), gap=4)
 
 
-def graph(essay: Essay) -> list[Label]:
-    keys = {term.lemma for term in essay.key_lemmas}
-    bridges = sorted(essay.nearby_lemmas, key=lambda term: -len(keys & essay.neighbours(term.lemma).keys()))
-    labels = _labels([*essay.key_lemmas, *bridges[: max(0, _FULL_GRAPH - len(keys))]], 12, 21)
-    drawn = nx.empty_graph([label.term.lemma for label in labels])
-    drawn.add_edges_from(
-        (link.first, link.second) for link in essay.links if link.first in drawn and link.second in drawn
-    )
-    # The default for words with no path between them would squeeze all the others into a corner.
-    steps = {lemma: dict.fromkeys(drawn, 3) | reached for lemma, reached in nx.all_pairs_shortest_path_length(drawn)}
-    places = nx.kamada_kawai_layout(drawn, dist=steps) if len(drawn) > 1 else dict.fromkeys(drawn, (0, 0))
+def graph(essay: Essay, places: Places) -> list[Label]:
+    terms = essay.terms
+    labels = _labels([terms[lemma] for lemma in places], 12, 21)
     height = 90 + 5 * len(labels)
     aims = [
         replace(label, x=0.42 * WIDTH * x, y=height * y) for label, (x, y) in zip(labels, places.values(), strict=True)
@@ -65,7 +56,7 @@ def view_box(labels: Sequence[Label]) -> str:
 
 
 def _labels(terms: Sequence[Term], smallest: float, largest: float) -> list[Label]:
-    terms = terms[:_MOST_LABELS]
+    terms = terms[:MOST_LABELS]
     roots = [math.sqrt(term.centrality) for term in terms]
     lowest = min(roots, default=0)
     scale = (largest - smallest) / ((max(roots, default=0) - lowest) or 1)

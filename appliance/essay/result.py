@@ -2,7 +2,8 @@
 
 import json
 from bisect import bisect_right
-from dataclasses import asdict, dataclass, fields, is_dataclass
+from collections.abc import Container
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from itertools import groupby
 from typing import Any, get_args, get_origin
@@ -127,6 +128,11 @@ class Essay:
         runs = (list(run) for _, run in groupby(self.sentences, key=lambda sentence: sentence.role))
         return tuple(Section(run[0].start, run[-1].end, run[0].role) for run in runs)
 
+    @property
+    def missed(self) -> tuple[str, ...]:
+        """The ideas of the question and the lesson that it does not take up."""
+        return tuple(dict.fromkeys(idea.word for idea in self.question_ideas + self.lesson_ideas if not idea.covered))
+
     def quote(self, position: int) -> str:
         sentence = self.sentences[position]
         return self.text[sentence.start : sentence.end]
@@ -136,6 +142,9 @@ class Essay:
         links = (link for link in self.links if lemma in (link.first, link.second))
         return {link.second if link.first == lemma else link.first: link.count for link in links}
 
+    def links_among(self, lemmas: Container[str]) -> list[Link]:
+        return [link for link in self.links if link.first in lemmas and link.second in lemmas]
+
     def sentences_with(self, lemma: str) -> tuple[int, ...]:
         starts = [sentence.start for sentence in self.sentences]
         return tuple(dict.fromkeys(bisect_right(starts, start) - 1 for start, _ in self.terms[lemma].spans))
@@ -143,22 +152,36 @@ class Essay:
     def key_sentences_in(self, role: Role) -> int:
         return sum(self.sentences[position].role is role for position in self.key_sentences)
 
+    def pack(self) -> dict[str, Any]:
+        """Ready for JSON. The parts are rows without their fields' names, which would be half of the size."""
+        return {name: _to_rows(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def unpack(cls, packed: dict[str, Any]) -> "Essay":
+        return cls(**{field.name: _restore(field.type, packed[field.name]) for field in fields(cls)})
+
     def to_json(self) -> str:
-        return json.dumps(asdict(self), separators=(",", ":"))
+        return json.dumps(self.pack(), separators=(",", ":"))
 
     @classmethod
     def from_json(cls, stored: str) -> "Essay":
-        essay: Essay = _restore(cls, json.loads(stored))
-        return essay
+        return cls.unpack(json.loads(stored))
+
+
+def _to_rows(value: Any) -> Any:
+    if is_dataclass(value):
+        return list(vars(value).values())
+    return [_to_rows(item) for item in value] if isinstance(value, tuple) else value
 
 
 def _restore(kind: Any, value: Any) -> Any:
-    if value is None:
-        return None
+    if value is None or type(value) is kind:
+        return value
     if get_origin(kind) is tuple:
-        return tuple(_restore(get_args(kind)[0], item) for item in value)
+        item_kind = get_args(kind)[0]
+        return tuple(_restore(item_kind, item) for item in value)
     if get_origin(kind):  # X | None
         return _restore(get_args(kind)[0], value)
     if isinstance(kind, type) and is_dataclass(kind):
-        return kind(**{field.name: _restore(field.type, value[field.name]) for field in fields(kind)})
+        return kind(*(_restore(field.type, item) for field, item in zip(fields(kind), value, strict=True)))
     return kind(value)

@@ -7,6 +7,7 @@ from lxml import html
 from appliance.essay import drawing
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.graphml import to_graphml
+from appliance.essay.layout import lay_out
 from appliance.essay.report import to_html
 from appliance.text.readers import parse_typed
 
@@ -33,7 +34,7 @@ def test_a_students_markup_stays_text():
     assert "script" in nx.parse_graphml(to_graphml(essay))
 
 
-@pytest.mark.parametrize("draw", [drawing.cloud, drawing.graph])
+@pytest.mark.parametrize("draw", [drawing.cloud, lambda essay: drawing.graph(essay, lay_out(essay))])
 def test_no_two_words_overlap(essay, draw):
     assert not any(a.touches(b, gap=0) for a, b in combinations(draw(essay), 2))
 

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.timer import Timer
 
 from appliance.classroom.attempts import Attempt
-from appliance.classroom.student_desk import MAX_CHARACTERS, StudentDesk
+from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
 from tui.dialogs import Confirm, Form
 from tui.page import Keys, Page, flow
@@ -37,7 +37,8 @@ class WorkPage(Page):
         self._save_timer: Timer | None = None
         self._submitted = 0.0
         self._shown: object = None
-        self.editor = Editor(self._saved, limit=MAX_CHARACTERS, may_paste=self._may_paste, placeholder=placeholder)
+        limit = desk.most_characters(lesson_id)
+        self.editor = Editor(self._saved, limit=limit, may_paste=self._may_paste, placeholder=placeholder)
 
     def on_mount(self) -> None:
         self.editor.move_cursor(self.editor.document.end)
@@ -108,7 +109,10 @@ class WorkPage(Page):
             self.seat.tell("Your teacher has been asked. You can keep working.")
 
     def _may_paste(self) -> bool:
-        return self.desk.may_paste
+        try:
+            return self.desk.may_bring_text(self.lesson_id)
+        except PrecisError:  # the lesson has been withdrawn
+            return self.desk.may_paste
 
     def _look_for_feedback(self) -> None:
         self.seat.look_for_changes()

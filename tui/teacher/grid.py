@@ -11,6 +11,7 @@ from textual.events import Click
 from textual.widgets import Static
 
 from appliance.classroom.classes import SchoolClass
+from appliance.classroom.kinds import ESSAY
 from appliance.classroom.library import Lesson
 from appliance.classroom.progress import Progress, State
 from appliance.classroom.review import Grid, GridRow
@@ -103,9 +104,7 @@ class GridTab(Tab):
         self._groups: list[SchoolClass] = []
         yield self._grid
         yield Static(id="cell", classes="note")
-        states = (look for state, look in STATE_LOOKS.items() if state not in (State.LOCKED, State.NEW))
-        legend = [plain(f"{sign} {words.lower()}", style) for sign, words, style in states]
-        yield Static(Content("  ").join([*legend, plain("? needs you"), plain("2 attempts", "$quiet")]), classes="note")
+        yield Static(id="legend", classes="note")
 
     def fill(self) -> None:
         self._groups = self.desk.classes.all()
@@ -118,6 +117,7 @@ class GridTab(Tab):
             self._grid.empty = f"{group.name} {advice}."
             self._grid.border_title = plain(class_label(group))
             self._grid.show_grid(self.desk.review.grid(group.id), self.desk.review.progress)
+        self.write("#legend", _legend(self._grid.lessons))
         self.on_listing_moved()
 
     def on_listing_moved(self) -> None:
@@ -145,6 +145,13 @@ class GridTab(Tab):
             start = [group.id for group in groups].index(self.desk.class_id)
             if (index := await self.ask(Pick("Which class?", list(map(class_label, groups)), start))) is not None:
                 self.desk.class_id = groups[index].id
+
+
+def _legend(lessons: list[Lesson]) -> Content:
+    hidden = {State.LOCKED, State.NEW} | (set() if any(each.kind == ESSAY for each in lessons) else {State.HANDED_IN})
+    looks = (look for state, look in STATE_LOOKS.items() if state not in hidden)
+    signs = [plain(f"{sign} {words.lower()}", style) for sign, words, style in looks]
+    return Content("  ").join([*signs, plain("? needs you"), plain("2 attempts", "$quiet")])
 
 
 def class_label(group: SchoolClass) -> str:

@@ -118,7 +118,7 @@ def _rows(essay: Essay, earlier: Essay | None) -> list[tuple[str, str]]:
         "Key phrases": ", ".join(phrase.text for phrase in essay.key_phrases),
         "Themes": _numbered(_listed(essay.terms[lemma] for lemma in theme) for theme in essay.themes),
         "Ideas taken up": ", ".join(dict.fromkeys(idea.word for idea in ideas if idea.covered)),
-        "Not taken up": ", ".join(dict.fromkeys(idea.word for idea in ideas if not idea.covered)),
+        "Not taken up": ", ".join(essay.missed),
         "Newly key": _listed(change.entered if change else ()),
         "No longer key": _listed(change.left if change else ()),
         "Key sentences": _numbered(map(essay.quote, sorted(essay.key_sentences))),

@@ -1,0 +1,44 @@
+"""The essay analysis, fitted to the worker."""
+
+from typing import Any
+
+from appliance.classroom.attempts import Analysis, Attempt, Outcome
+from appliance.classroom.essays import Brief
+from appliance.classroom.flags import Reason
+from appliance.classroom.kinds import Preparation
+from appliance.classroom.library import Version
+from appliance.errors import PrecisError
+from appliance.essay.analysis import analyse_essay
+from appliance.essay.layout import lay_out
+from appliance.essay.reflection import reflective_questions
+from appliance.essay.result import Essay
+from appliance.text.document import Document
+
+
+class EssayAnalyst:
+    pack_id = "essay-rules-1"
+
+    def prepare(self, document: Document) -> Preparation:
+        """Nothing is worth storing: a lesson's ideas are found quickly, and the analysis remembers them."""
+        return Preparation({})
+
+    def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
+        """Every draft is one to revise, as only a teacher can call an essay finished."""
+        brief = Brief.of(version)
+        try:
+            essay = analyse_essay(attempt.text, question=brief.question, lesson=brief.lesson)
+        except PrecisError as refusal:
+            return Analysis(self.pack_id, Outcome.REJECTED, None, {"feedback": [str(refusal)], "missing": []}), None
+        return Analysis(self.pack_id, Outcome.REVISE, None, _detail(essay, attempt.text)), None
+
+
+def _detail(essay: Essay, typed: str) -> dict[str, Any]:
+    packed = essay.pack()
+    if essay.text == typed:
+        del packed["text"]
+    return {
+        "feedback": [question.text for question in reflective_questions(essay)],
+        "missing": [{"phrase": word} for word in essay.missed],
+        "essay": packed,
+        "places": lay_out(essay),
+    }

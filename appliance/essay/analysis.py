@@ -29,7 +29,7 @@ def analyse_essay(
     words = own_words(text, sentences)
     lemmas = lemmas_of(words)
     graph = keyword_graph(lemmas)
-    word_count = sum(count_words(text[each.start : each.end]) for each in sentences if each.role.is_own)
+    word_count = count_words(" ".join(text[each.start : each.end] for each in sentences if each.role.is_own))
     if len(graph) > MAX_LEMMAS:
         raise PrecisError(f"{name} has more than {MAX_LEMMAS:,} different words. Analyse one chapter at a time.")
     if null_model:

@@ -1,6 +1,7 @@
 """Which ideas of the question or the lesson an essay takes up."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -18,17 +19,20 @@ _INSTRUCTIONS = frozenset(Path(__file__).with_name("instruction_words.txt").read
 
 
 def question_ideas(question: str, used: Collection[str]) -> tuple[Idea, ...]:
-    return _ideas([line for line in question.splitlines() if line.strip()], (), _INSTRUCTIONS, used)
+    return _ideas(_topics(tuple(line for line in question.splitlines() if line.strip()), "", _INSTRUCTIONS), used)
 
 
 def lesson_ideas(lesson: Document, used: Collection[str]) -> tuple[Idea, ...]:
-    title = [word.lemma for heading in lesson.headings[:1] for word in content_words(heading)]
-    return _ideas(lesson.paragraphs, title, (), used)
+    return _ideas(_topics(lesson.paragraphs, "".join(lesson.headings[:1]), frozenset()), used)
 
 
-def _ideas(
-    paragraphs: Sequence[str], title: Collection[str], ignored: Collection[str], used: Collection[str]
-) -> tuple[Idea, ...]:
+def _ideas(topics: dict[str, tuple[str, int]], used: Collection[str]) -> tuple[Idea, ...]:
+    return tuple(Idea(*first_use, covered=_is_used(lemma, used)) for lemma, first_use in topics.items())
+
+
+@lru_cache(maxsize=16)  # a whole class writes on one lesson
+def _topics(paragraphs: tuple[str, ...], title: str, ignored: frozenset[str]) -> dict[str, tuple[str, int]]:
+    """The most central lemmas, each with its first form and paragraph."""
     first_uses: dict[str, tuple[str, int]] = {}
     sentences = []
     for number, text in enumerate(paragraphs, 1):
@@ -36,8 +40,8 @@ def _ideas(
             sentences.append([word for word in content_words(text, start, end) if word.lemma not in ignored])
             for word in sentences[-1]:
                 first_uses.setdefault(word.lemma, (word.form, number))
-    best = islice(rank(keyword_graph(lemmas_of(sentences)), Ranking.FOCUS, title), _MOST_IDEAS)
-    return tuple(Idea(*first_uses[lemma], covered=_is_used(lemma, used)) for lemma in best)
+    scores = rank(keyword_graph(lemmas_of(sentences)), Ranking.FOCUS, {word.lemma for word in content_words(title)})
+    return {lemma: first_uses[lemma] for lemma in islice(scores, _MOST_IDEAS)}
 
 
 def _is_used(lemma: str, used: Iterable[str]) -> bool:

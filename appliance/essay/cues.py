@@ -64,6 +64,16 @@ REFERENCE = re.compile(
 SIGN_OFF = _pattern(
     r"^(p\.? ?s\b|the end\W*$|thanks?( you)? (for|to)\b|i (would like|want) to thank|i hope you (liked|enjoyed))"
 )
+GREETING = _pattern(  # without its comma, it must name a reader: `Dear Old School` may be a title
+    r"((my )?dear(est)?|hello|hi|to the) .{1,50}[,:]|dear (sirs?|madam|editor|mrs?|ms|miss|dr)\b.{0,30}"
+    r"|to whom it may concern.?"
+)
+SUBJECT_LINE = _pattern(r"(re|subject): .{1,100}$")
+VALEDICTION = _pattern(
+    r"(yours( \w+){0,2}|(sincerely|faithfully|respectfully)( yours)?|(with )?((very )?(best|kind|warm)(est)? )?"
+    r"(wishes|regards)|(with |lots of )?love( from)?|your (friend|student|pupil)|from|(many )?thanks|thank you)"
+    r"(,( [^.?!]{1,40})?|\.)?"
+)
 SIGNPOST = _pattern(r"\b(this (essay|paper|report) (will|argues|examines|explores|looks)|in this (essay|paper|report))")
 SUMMING_UP = _pattern(
     r"^(in (conclusion|summary|short|closing|the end)|to (conclude|sum up|summari[sz]e)|overall|all in all"

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import networkx as nx
 
 from appliance.essay.result import Sentence
 from appliance.text.lemmas import Word, find_words
+from appliance.text.words import WORD
 
 # The scaffolding of essays and citations, which is no more their subject than a stop word is.
 _SCAFFOLDING = frozenset(["al", "conclusion", "essay", "et", "fig", "firstly", "ibid", "pp", "secondly", "thirdly"])
@@ -17,14 +19,16 @@ Lemmas = Sequence[Sequence[str]]  # a sequence for each sentence
 
 
 def content_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
-    return [
-        Word(word.form, word.lemma, False, word.start + start, word.end + start)
-        for word in find_words(text[start:end])
-        if not word.is_stop
-        and 1 < len(word.lemma) <= _LONGEST_WORD
-        and word.lemma[0].isalpha()
-        and word.lemma not in _SCAFFOLDING
-    ]
+    matches = WORD.finditer(text, start, len(text) if end is None else end)
+    return [Word(*found, False, *match.span()) for match in matches if (found := _form_and_lemma(match[0]))]
+
+
+@lru_cache(maxsize=50_000)
+def _form_and_lemma(typed: str) -> tuple[str, str] | None:
+    """None unless it is a content word."""
+    [word] = find_words(typed)
+    is_content = not word.is_stop and 1 < len(word.lemma) <= _LONGEST_WORD and word.lemma[0].isalpha()
+    return (word.form, word.lemma) if is_content and word.lemma not in _SCAFFOLDING else None
 
 
 def own_words(text: str, sentences: Iterable[Sentence]) -> list[list[Word]]:

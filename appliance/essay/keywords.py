@@ -37,7 +37,8 @@ def nearby(graph: nx.Graph, keys: Sequence[str], scores: Mapping[str, float]) ->
     """The closest neighbours of the key lemmas that are not key themselves."""
 
     def closest(key: str) -> list[str]:
-        return heapq.nlargest(_NEIGHBOURS, graph[key], key=lambda other: (graph[key][other]["weight"], scores[other]))
+        closeness = {other: (edge["weight"], scores[other]) for other, edge in graph[key].items()}
+        return heapq.nlargest(_NEIGHBOURS, closeness, key=closeness.__getitem__)
 
     return [lemma for lemma in dict.fromkeys(chain(*map(closest, keys))) if lemma not in keys][:_MOST_NEARBY]
 

@@ -6,10 +6,12 @@ from collections.abc import Collection
 from itertools import chain, islice
 
 import networkx as nx
+import numpy as np
 import rustworkx
 
 from appliance.essay.graph import Lemmas, keyword_graph
 from appliance.essay.result import Ranking
+from appliance.essay.walk import stationary
 
 SHUFFLES = 200
 _TITLE_WEIGHT = 3  # chosen on half of the PLOS papers; docs/essays.md reports the other half
@@ -24,11 +26,26 @@ def rank(graph: nx.Graph, ranking: Ranking, title: Collection[str] = ()) -> dict
     elif ranking in (Ranking.BETWEENNESS, Ranking.PUBLISHED):
         scores = betweenness(graph)
     else:
-        scores = nx.pagerank(graph, max_iter=200)
+        scores = pagerank(graph)
     if ranking is Ranking.FOCUS:
         scores = _shares({lemma: score * (_TITLE_WEIGHT if lemma in title else 1) for lemma, score in scores.items()})
     rounded = {lemma: round(scores[lemma], 9) for lemma in graph}  # so that rounding noise breaks no tie
     return dict(sorted(rounded.items(), key=lambda pair: -pair[1]))
+
+
+def pagerank(graph: nx.Graph) -> dict[str, float]:
+    """What networkx gives, without the conversion to a sparse matrix that takes most of its time."""
+    if not graph.number_of_nodes():
+        return {}
+    positions = {lemma: position for position, lemma in enumerate(graph)}
+    neighbours = [linked for _, linked in graph.adjacency()]
+    sources = np.repeat(np.arange(len(graph)), [len(linked) for linked in neighbours])
+    targets = np.array([positions[other] for linked in neighbours for other in linked], dtype=int)
+    weights = np.array([edge["weight"] for linked in neighbours for edge in linked.values()], dtype=float)
+    scores = stationary(
+        len(graph), lambda given: np.bincount(targets, weights * given[sources], len(graph)).astype(float)
+    )
+    return dict(zip(graph, scores.tolist(), strict=True))
 
 
 def betweenness(graph: nx.Graph) -> dict[str, float]:

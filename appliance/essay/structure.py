@@ -9,12 +9,14 @@ from appliance.essay.result import Role
 from appliance.text.document import Block
 
 _FRONT_MATTER = (Role.PREFACE, Role.SUMMARY, Role.QUESTION, Role.INTRODUCTION)
+_LETTERHEAD, _LONGEST_ADDRESS_LINE = 12, 80  # lines; characters
 
 
 def block_roles(blocks: Sequence[Block]) -> Roles:
     roles = [_evident_role(block) for block in blocks]
     mark_contents(blocks, roles)
-    mark_opening(blocks, roles)
+    if not _mark_letter(blocks, roles):
+        mark_opening(blocks, roles)
     _mark_sections(blocks, roles)
     _mark_ending(blocks, roles)
     return roles
@@ -28,6 +30,23 @@ def _evident_role(block: Block) -> Role | None:
         return Role.FIGURE
     unstyled = cues.named_section(text) and len(text.split()) <= 3 and not cues.run_in_section(text)
     return Role.HEADING if block.heading_level or unstyled else None
+
+
+def _mark_letter(blocks: Sequence[Block], roles: Roles) -> bool:
+    """Addresses and a greeting, and a farewell with all below it. Says whether the essay opens as a letter."""
+    greeting = next((at for at, block in enumerate(blocks[:_LETTERHEAD]) if cues.GREETING.fullmatch(block.text)), None)
+    if greeting is None or greeting + 1 == len(blocks):
+        return False
+    above = [block.text for block in blocks[:greeting]]
+    if any(len(text) > _LONGEST_ADDRESS_LINE and not cues.is_task(text) for text in above):
+        return False
+    roles[: greeting + 1] = [*(Role.QUESTION if cues.is_task(text) else Role.PREFACE for text in above), Role.PREFACE]
+    if len(blocks) > greeting + 2 and cues.SUBJECT_LINE.match(blocks[greeting + 1].text):
+        roles[greeting + 1] = Role.TITLE
+    last_lines = range(max(greeting + 2, len(blocks) - _LETTERHEAD), len(blocks))
+    farewell = next((at for at in last_lines if cues.VALEDICTION.fullmatch(blocks[at].text)), len(blocks))
+    roles[farewell:] = [role if role is Role.WORD_COUNT else Role.AFTERWORD for role in roles[farewell:]]
+    return True
 
 
 def _mark_sections(blocks: Sequence[Block], roles: Roles) -> None:

@@ -5,18 +5,28 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import chain
 from pathlib import Path
 from statistics import mean, median
+from tempfile import TemporaryDirectory
+from threading import Event
+from time import process_time, sleep
+from timeit import Timer
 from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
 import snowballstemmer  # type: ignore[import-untyped]
 from numpy.typing import NDArray
+from scipy import sparse
 
+from appliance.classroom.essays import Brief, Draft, add_essay
+from appliance.classroom.gate import Gate
+from appliance.classroom.store import Store
+from appliance.classroom.worker import run_worker
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.graph import Lemmas, own_words
@@ -111,23 +121,58 @@ def report_loose_paragraphs(book: Path) -> None:
 
 
 def report_speed(documents: Sequence[Document]) -> None:
-    essays = [_first_words([document], 3_000) for document in documents if len(document.text.split()) > 3_000][:7]
-    long_essay = _first_words(documents, 30_000)
-    for ranking in (Ranking.FOCUS, Ranking.PUBLISHED):
-        analyse = partial(analyse_essay, ranking=ranking)
-        analyse(long_essay)  # loads the dictionary
-        ours = median(seconds(partial(analyse, essay), 3) for essay in essays)
-        with (
-            patch("appliance.essay.ranking.betweenness", nx.betweenness_centrality),
-            patch("appliance.essay.textrank.textrank", networkx_textrank),
-        ):
-            theirs = median(seconds(partial(analyse, essay)) for essay in essays)
-        print(f"Ranking by {ranking.value}")
-        show("  3,000 words", 1000 * ours, "ms", most=150)
-        show("  the same on networkx alone", 1000 * theirs, "ms")
-        show("  speed-up", theirs / ours, "times", least=10)
-        show("  30,000 words", seconds(partial(analyse, long_essay)), "s", most=3)
+    essays = [_first_words([document], 3_000) for document in documents if len(document.text.split()) > 3_000]
+    analyse_essay(essays.pop())  # loads the dictionary
+    # Each essay is timed the first time that it is seen, before its words' lemmas are remembered.
+    show("3,000 words", 1000 * median(seconds(partial(analyse_essay, essay)) for essay in essays[:9]), "ms", most=150)
+    report_hand_in(essays[9:18])
+    show("30,000 words", seconds(partial(analyse_essay, _first_words(documents[::-1], 30_000))), "s", most=3)
     show("Refusing 60,000 words", 1000 * seconds(partial(_refuse, _first_words(documents, 60_000))), "ms")
+    for ranking in (Ranking.FOCUS, Ranking.PUBLISHED):
+        report_speed_up(essays[:5], ranking)
+
+
+def report_speed_up(essays: Sequence[Document], ranking: Ranking) -> None:
+    """Both sides share all but the centralities, and are timed alike: warm, in CPU time, as the best of three."""
+
+    def cost() -> float:
+        timers = (Timer(partial(analyse_essay, essay, ranking=ranking), timer=process_time) for essay in essays)
+        return median(min(timer.repeat(3, 1)) for timer in timers)
+
+    ours = cost()
+    with (
+        patch("appliance.essay.ranking.pagerank", nx.pagerank),
+        patch("appliance.essay.ranking.betweenness", nx.betweenness_centrality),
+        patch("appliance.essay.textrank.textrank", networkx_textrank),
+    ):
+        theirs = cost()
+    show(f"3,000 words ranked by {ranking.value}, CPU time", 1000 * ours, "ms", most=150)
+    show("  the same on networkx alone", 1000 * theirs, "ms")
+    show("  speed-up", theirs / ours, "times", least=10)
+
+
+def report_hand_in(essays: Sequence[Document]) -> None:
+    """From a student's desk, through the store and a running worker, to the analysis back at the desk."""
+    with TemporaryDirectory() as home, ThreadPoolExecutor() as pool:
+        store, finished = Store(Path(home)), Event()
+        teacher, _ = Gate(store).set_up("Teacher", "a benchmark's password")
+        [slip] = teacher.roster.issue_pins([teacher.roster.add("Student", ["Class"])])
+        desk = Gate(store).sign_in("Student", slip.pin)
+        lesson_id = add_essay(teacher.library, "", Brief("What did the study find, and how?"))
+        teacher.library.assign([lesson_id], [teacher.classes.require("Class")])
+
+        def hand_in(essay: Document) -> None:
+            desk.submit(lesson_id, essay.text)
+            while store.value("SELECT count(*) FROM queue"):
+                sleep(0.02)  # as often as a seat looks
+            assert Draft.of(desk.attempts(lesson_id)[-1])
+
+        pool.submit(run_worker, store, until=finished.is_set)
+        try:
+            times = [seconds(partial(hand_in, essay)) for essay in essays]
+        finally:
+            finished.set()
+    show("Hand-in to feedback through the store, 3,000 words", 1000 * median(times[1:]), "ms")
 
 
 def _refuse(essay: Document) -> None:
@@ -147,13 +192,12 @@ def _first_words(documents: Sequence[Document], count: int) -> Document:
 
 
 def networkx_textrank(lemmas: Lemmas) -> NDArray[np.float64]:
-    counts = [Counter(sentence) for sentence in lemmas]
-    lengths = [sum(count**2 for count in sentence.values()) ** 0.5 for sentence in counts]
-    graph = nx.empty_graph(len(lemmas))
-    for a, b in combinations(graph, 2):
-        if shared := counts[a].keys() & counts[b].keys():
-            overlap = sum(counts[a][lemma] * counts[b][lemma] for lemma in shared)
-            graph.add_edge(a, b, weight=overlap / lengths[a] / lengths[b])
+    """The cosines come from one sparse product, so that networkx is not charged for slow loops."""
+    numbers = {lemma: number for number, lemma in enumerate(dict.fromkeys(chain(*lemmas)))}
+    rows, columns = zip(*((row, numbers[lemma]) for row, used in enumerate(lemmas) for lemma in used), strict=True)
+    counts = sparse.csr_array((np.ones(len(rows)), (rows, columns)))
+    vectors = sparse.diags_array((counts * counts).sum(axis=1) ** -0.5) @ counts
+    graph = nx.from_scipy_sparse_array(sparse.triu(vectors @ vectors.T, 1))
     return np.array(list(nx.pagerank(graph).values()))
 
 

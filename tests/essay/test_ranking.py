@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.essay.graph import keyword_graph
-from appliance.essay.ranking import above_chance, betweenness, choose_keys, rank
+from appliance.essay.ranking import above_chance, betweenness, choose_keys, pagerank, rank
 from appliance.essay.result import Ranking
 from appliance.essay.textrank import key_sentences, textrank
 from scripts.benchmarks.essay import networkx_textrank
@@ -25,6 +25,12 @@ def test_edges_stay_within_a_sentence():
 def test_betweenness_agrees_with_networkx(lemmas):
     graph = keyword_graph(lemmas)
     assert betweenness(graph) == pytest.approx(nx.betweenness_centrality(graph))
+
+
+@given(SENTENCES)
+def test_pagerank_agrees_with_networkx(lemmas):
+    graph = keyword_graph(lemmas)
+    assert pagerank(graph) == pytest.approx(nx.pagerank(graph), abs=1e-5)
 
 
 @given(SENTENCES)

@@ -39,3 +39,14 @@ def test_a_quoted_question_is_not_the_students():
 
 def test_a_question_turned_into_a_claim_is_the_students():
     assert roles(f"Rivers bend on flat land because they are slow. {BODY}", QUESTION)[0] is Role.INTRODUCTION
+
+
+@pytest.mark.parametrize("greeting", ["Dear Council,", "Dear Sir or Madam", "To whom it may concern:"])
+@pytest.mark.parametrize("farewell", ["Yours faithfully\nA Reader", "Best wishes,\n\nClass 6"])
+def test_a_letters_greeting_and_signature_are_not_its_argument(greeting, farewell):
+    letter = f"4 Mill Lane\n\n{greeting}\n\nRe: The river\n\n{BODY}\n\n{farewell}"
+    assert roles(letter) == [Role.PREFACE, Role.PREFACE, Role.TITLE, *roles(BODY), Role.AFTERWORD, Role.AFTERWORD]
+
+
+def test_a_title_that_starts_like_a_greeting_is_a_title():
+    assert roles(f"Dear Old Water\n\n{BODY}")[0] is Role.TITLE

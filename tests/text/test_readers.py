@@ -33,6 +33,30 @@ def test_one_paragraph_a_line_needs_no_blank_lines(paragraphs):
     assert parse_typed("\n".join(paragraphs), "x").paragraphs == paragraphs
 
 
+@given(st.integers(40, 100))
+def test_after_a_full_line_the_wording_starts_a_paragraph(width):
+    paragraphs = (*PARAGRAPHS[:2], f"In conclusion, {PARAGRAPHS[2].lower()}")
+    text = "\n".join(textwrap.fill(paragraph, width) for paragraph in paragraphs)
+    assert parse_typed(text, "x").paragraphs[-1] == paragraphs[-1]
+
+
+def test_blank_lines_between_sections_do_not_merge_their_paragraphs():
+    nearly_full = f"{PARAGRAPHS[0][:-1]} in the hills and moors."
+    section = "\n".join(textwrap.fill(paragraph, 60) for paragraph in (nearly_full, *PARAGRAPHS))
+    assert parse_typed("\n\n".join([section] * 3), "x").paragraphs == (nearly_full, *PARAGRAPHS) * 3
+
+
+def test_a_line_that_is_short_for_its_wide_letters_still_wraps():
+    lines = [
+        "A river is never finished, for it lifts its silt from its hills",
+        "and moves mud among the warm meadows somewhere down",
+        "below, where many women and men come to mow summer hay.",
+        "It is still at it in winter, till its little rills fill it to its",
+        "brim.",
+    ]
+    assert parse_typed("\n".join(lines), "x").paragraphs == (" ".join(lines),)
+
+
 def test_an_indent_starts_a_paragraph():
     text = "\n".join(textwrap.fill(paragraph, 60, initial_indent="    ") for paragraph in PARAGRAPHS)
     assert parse_typed(text, "x").paragraphs == PARAGRAPHS

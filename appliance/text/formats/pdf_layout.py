@@ -87,6 +87,7 @@ def _group(lines: list[Line]) -> list[list[Line]]:
         (before.size, round(before.baseline - line.baseline))
         for before, line in pairwise(lines)
         if before.size == line.size and before.baseline > line.baseline and line.text[0].islower()
+        if before.margin - before.right < line.first_word_width + 3 * line.size  # it wrapped, unlike a title
     ]
     leading = {size: step for (size, step), _ in reversed(Counter(steps).most_common())}
     spacing = next((step / size for (size, step), _ in Counter(steps).most_common(1) if size), 1.3)

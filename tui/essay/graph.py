@@ -43,7 +43,7 @@ class PictureView(View):
         Binding("right", "step(1, 0)", show=False, priority=True),
         Binding("up", "step(0, -1)", show=False, priority=True),
         Binding("down", "step(0, 1)", show=False, priority=True),
-        Binding("space", "next", show=False),
+        Binding("space", "next", "Next"),
         Binding("enter", "follow", "Its links"),
         Binding("pagedown", "page(1)", "Sentences", key_display="PgDn", priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),

@@ -44,7 +44,7 @@ def draw_graph(canvas: Canvas, study: Study, chosen: str) -> None:
     strongest = [next((link for link in links if lemma in link), None) for lemma in spots]
     for first, second in dict.fromkeys([*links[: len(spots)], *filter(None, strongest)]):
         if chosen not in (first, second):
-            canvas.join(spots[first], spots[second], "$line", dotted=True)
+            canvas.join(spots[first], spots[second], "$quiet", dotted=True)
     for first, second in links:
         if chosen in (first, second):
             canvas.join(spots[first], spots[second], "$focus")

@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from appliance.classroom.kinds import ESSAY
 from appliance.classroom.library import Lesson
 from appliance.classroom.sections import from_editable, to_editable
 from appliance.errors import PrecisError
@@ -99,6 +100,8 @@ class LessonsTab(Tab):
                 self.desk.library.edit(lesson.id, document=from_editable(lesson.title, text.value))
 
             intro = "Start a heading with #. Earlier feedback keeps the text as it was."
+            if lesson.kind == ESSAY:
+                intro = f"The question stands above the first heading, and any lesson below. {intro}"
             await self.ask(Form(lesson.title, [text], apply, intro=intro, large=True))
 
     @flow

@@ -1,0 +1,122 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from appliance.cli.output import PATH, json_option, pack_option, print_json, print_table, say, with_progress
+
+if TYPE_CHECKING:
+    from appliance.levels.marks import Marked
+    from appliance.levels.question import Question
+    from appliance.levels.training import Training
+
+question_option = click.option(
+    "--question", type=PATH, metavar="FILE", help="A document with the question, so that a copy of it earns nothing."
+)
+ontology_option = click.option(
+    "--ontology", type=PATH, metavar="FILE", help="An OBO ontology, used if it cross-validates better."
+)
+out_option = click.option("--out", type=PATH, metavar="PATH", required=True, help="The file to write.")
+
+
+@click.group()
+def levels() -> None:
+    """Learn expertise levels from marked science answers, and give them to others."""
+
+
+@levels.command()
+@click.argument("answers", type=PATH)
+@out_option
+@question_option
+@ontology_option
+@pack_option
+@json_option
+def train(
+    answers: Path, out: Path, question: Path | None, ontology: Path | None, pack: Path | None, as_json: bool
+) -> None:
+    """Learn from ANSWERS, a table with the columns `text` and `level`, and show the cross-validated agreement."""
+    from appliance.levels.archive import check_writable, write_model
+
+    asked, marked = read_question_and_marks(question, answers)
+    check_writable(out)
+    from appliance.inference.pack import DEFAULT_PACK, load_pack
+    from appliance.levels import training
+    from appliance.levels.features import Reader
+    from appliance.levels.ontology import read_ontology
+    from appliance.levels.substitution import Substitutes, vocabulary_of
+
+    terms, folder = read_ontology(ontology) if ontology else None, pack or DEFAULT_PACK
+    reader = Reader(load_pack(folder).encoder)
+    substitutes = Substitutes.find(terms, vocabulary_of(folder)) if terms else Substitutes()
+    result = training.train(marked, reader, asked, substitutes)
+    write_model(result.model, out)
+    agreement = result.model.agreement
+    if as_json:
+        verdicts = {"good_enough": agreement.is_good_enough, "substitution": result.substitutes}
+        print_json({"n": agreement.count, **agreement.figures, **asdict(agreement), **verdicts})
+    else:
+        _print_agreement(result)
+    if terms:
+        say(result.about_substitution)
+    say(f"Wrote {out}.")
+
+
+@levels.command()
+@click.argument("model", metavar="PATH", type=PATH)
+@click.argument("answers", type=PATH)
+@pack_option
+@json_option
+def predict(model: Path, answers: Path, pack: Path | None, as_json: bool) -> None:
+    """Give a level to each of ANSWERS, a table with the columns `text` and, if you like, `id`.
+
+    PATH is a file from `precis levels train` or from `precis-export levels train`.
+    """
+    from appliance.inference.pack import DEFAULT_PACK, load_pack
+    from appliance.levels.archive import read_model
+    from appliance.levels.features import Reader
+    from appliance.levels.marks import read_answers
+    from appliance.levels.model import Marker
+
+    learnt, rows = read_model(model), read_answers(answers)
+    marker = Marker(learnt, Reader(load_pack(pack or DEFAULT_PACK).encoder), model)
+    if not marker.has_encoder:
+        say(f"{model} was made with another encoder, so only its n-grams are used. Train it again for better levels.")
+    elif not learnt.agreement.is_good_enough:
+        say(f"{model} has not shown that it agrees with its teacher well enough. Check these levels, and mark more.")
+    verdicts = ((name, marker.mark(text)) for name, text in with_progress(rows, "Marking", least=200))
+    if as_json:
+        for name, verdict in verdicts:
+            print_json({"id": name, **asdict(verdict)})
+    else:
+        cells = (
+            (
+                name,
+                str(one.level),
+                f"{one.confidence:.0%}",
+                one.flaw.value if one.flaw else "unsure" * (not one.is_sure),
+            )
+            for name, one in verdicts
+        )
+        print_table(("Answer", "Level", "Confidence", "Note"), cells)
+
+
+def read_question_and_marks(question: Path | None, answers: Path) -> "tuple[Question, list[Marked]]":
+    from appliance.levels.marks import check_learnable, read_marked
+    from appliance.levels.question import Question, question_in
+    from appliance.text.readers import read_document
+
+    asked = question_in(read_document(question)) if question else Question()
+    marked = read_marked(answers, asked.scale)
+    check_learnable(marked, answers)
+    return asked, marked
+
+
+def _print_agreement(result: "Training") -> None:
+    agreement = result.model.agreement
+    click.echo(f"Cross-validated on {agreement.count:,} marks: {agreement.in_words}\n")
+    rows = (
+        (f"Teacher {level}", *map(str, row)) for level, row in zip(agreement.levels, agreement.confusion, strict=True)
+    )
+    print_table(("", *(f"Model {level}" for level in agreement.levels)), rows)
+    click.echo(f"\n{agreement.advice}")

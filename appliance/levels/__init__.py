@@ -1,0 +1,1 @@
+"""Expertise levels for short science answers, learnt from a teacher's marks."""

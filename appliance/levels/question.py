@@ -1,0 +1,136 @@
+"""A science question with its levels and its rubric's ideas, as a teacher types them. Light enough for a seat."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from appliance.errors import PrecisError
+from appliance.text.document import Document
+from appliance.text.words import WORD
+
+MAX_LEVELS = 21
+MAX_IDEAS = 20
+MAX_EXAMPLES = 5  # of one idea
+MAX_LINE = 600  # characters
+MAX_QUESTION = 20_000  # characters
+
+_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0+)?")  # a spreadsheet may write 2 as 2.0
+_LEVEL_LINE = re.compile(r"(?:level\s*)?([-−]?\d+(?:[.,]\d+)?)\s*[:.)=–-]?\s*(.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Level:
+    level: int
+    description: str
+
+
+@dataclass(frozen=True)
+class Idea:
+    name: str  # students see this, so it points to the idea without giving it away
+    examples: tuple[str, ...]  # students never see these
+
+
+DEFAULT_LEVELS = (
+    Level(0, "Not there yet: the answer does not use the science."),
+    Level(1, "Beginning: one scientific idea."),
+    Level(2, "Developing: some of the ideas, not yet linked."),
+    Level(3, "Secure: most of the ideas, with a reason."),
+    Level(4, "Expert: all the ideas, linked in an explanation."),
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str = ""
+    levels: tuple[Level, ...] = ()  # lowest first; none if the marks are to say which there are
+    ideas: tuple[Idea, ...] = ()
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Question":
+        levels = tuple(Level(**level) for level in fields["levels"])
+        return cls(fields["text"], levels, tuple(Idea(one["name"], tuple(one["examples"])) for one in fields["ideas"]))
+
+    @property
+    def scale(self) -> list[int]:
+        return [level.level for level in self.levels]
+
+    @property
+    def wording(self) -> str:
+        """All that the teacher wrote about the science, which is taken to be spelt right."""
+        return " ".join([self.text, *(example for idea in self.ideas for example in idea.examples)])
+
+    def describe(self, level: int) -> str:
+        return next((one.description for one in self.levels if one.level == level), "")
+
+
+def whole_number(typed: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(typed.strip().replace("−", "-"))
+    return int(match[1]) if match else None
+
+
+def parse_levels(lines: Iterable[str]) -> tuple[Level, ...]:
+    """Each line is like `2: Names the process`."""
+    levels: dict[int, Level] = {}
+    for line in _filled(lines):
+        match = _LEVEL_LINE.fullmatch(line)
+        if not match or (level := whole_number(match[1])) is None or not match[2]:
+            raise PrecisError(f"“{line[:40]}” is not a level. Write a whole number and its words, as in “2: Secure”.")
+        if level in levels:
+            raise PrecisError(f"Level {level} is described twice. Keep one line for each level.")
+        levels[level] = Level(level, match[2])
+    if not 2 <= len(levels) <= MAX_LEVELS:
+        raise PrecisError(f"A question needs 2 to {MAX_LEVELS} levels, not {len(levels)}. Write one a line.")
+    return tuple(levels[level] for level in sorted(levels))
+
+
+def parse_ideas(lines: Iterable[str]) -> tuple[Idea, ...]:
+    """Each line is like `Where the water goes: it evaporates; it turns into vapour`."""
+    ideas: dict[str, Idea] = {}
+    for line in _filled(lines):
+        name, _, rest = (part.strip() for part in line.partition(":"))
+        examples = tuple(example.strip() for example in rest.split(";") if WORD.search(example))
+        if not name or not 1 <= len(examples) <= MAX_EXAMPLES:
+            raise PrecisError(
+                f"The idea “{line[:40]}” needs a hint, a colon, and 1 to {MAX_EXAMPLES} examples, "
+                "as in “Where the water goes: it evaporates; it turns into vapour”."
+            )
+        if name in ideas:
+            raise PrecisError(f"The idea “{name}” is listed twice. Put its examples on one line.")
+        ideas[name] = Idea(name, examples)
+    if len(ideas) > MAX_IDEAS:
+        raise PrecisError(f"That is {len(ideas)} ideas. Keep the main {MAX_IDEAS}.")
+    return tuple(ideas.values())
+
+
+def level_lines(levels: Iterable[Level]) -> str:
+    return "\n".join(f"{level.level}: {level.description}" for level in levels)
+
+
+def idea_lines(ideas: Iterable[Idea]) -> str:
+    return "\n".join(f"{idea.name}: {'; '.join(idea.examples)}" for idea in ideas)
+
+
+def question_in(document: Document) -> Question:
+    """The paragraphs or list items under the headings `Levels` and `Ideas` are those. The rest is the question."""
+    parts: dict[str, list[str]] = {"": [], "levels": [], "ideas": []}
+    part = parts[""]
+    for block in document.blocks:
+        if block.heading_level:
+            part = parts.get(block.text.strip(": ").casefold(), parts[""])
+        else:
+            part.append(block.text)
+    try:
+        if len(text := "\n\n".join(parts[""])) > MAX_QUESTION:
+            raise PrecisError(f"The question has {len(text):,} characters. Shorten it to {MAX_QUESTION:,}.")
+        return Question(text, parse_levels(parts["levels"]) if parts["levels"] else (), parse_ideas(parts["ideas"]))
+    except PrecisError as error:
+        raise PrecisError(f"{document.name}: {error}") from error
+
+
+def _filled(lines: Iterable[str]) -> Iterable[str]:
+    for line in (" ".join(line.split()) for line in lines):
+        if len(line) > MAX_LINE:
+            raise PrecisError(f"The line “{line[:40]}...” has {len(line):,} characters. Shorten it to {MAX_LINE}.")
+        if line:
+            yield line

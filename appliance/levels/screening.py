@@ -1,0 +1,49 @@
+"""Texts that are no answer, however many of the right words they have."""
+
+import re
+from enum import Enum
+from itertools import pairwise
+
+from appliance.levels.spelling import LETTERS, TOKEN, Speller, normalise
+from appliance.text.lemmas import STOP_WORDS
+
+LEAST_KNOWN = 0.5
+MOST_COPIED = 0.85
+LEAST_JOINING = 0.1
+LEAST_VARIETY = 0.25
+_RUN = 4  # words in a row that count as copied
+_JOINING = STOP_WORDS - {"and", "or", "also", "plus", "then", "s", "etc"}  # a list has these too
+
+
+class Flaw(str, Enum):
+    EMPTY = "empty"
+    GIBBERISH = "gibberish"
+    COPIED = "copied"
+    LIST = "list"
+
+
+def find_flaw(mended: str, question: str, speller: Speller) -> Flaw | None:
+    tokens, words = TOKEN.findall(mended), LETTERS.findall(mended)
+    if not tokens:
+        return Flaw.EMPTY
+    known = sum(len(word) for word in words if speller.knows(word) and not re.fullmatch(r"(.)\1+|[^ai]", word))
+    if not words or known < LEAST_KNOWN * sum(map(len, words)):
+        return Flaw.GIBBERISH
+    if _copied_share(tokens, TOKEN.findall(normalise(question))) >= MOST_COPIED:
+        return Flaw.COPIED
+    if len(set(words)) < min(LEAST_VARIETY * len(words), 15) or not _has_sentences(words):
+        return Flaw.LIST
+    return None
+
+
+def _has_sentences(words: list[str]) -> bool:
+    """A few joining words at the start do not make a sentence of the list that follows."""
+    joins = [-1, *(place for place, word in enumerate(words) if word in _JOINING), len(words)]
+    longest_run = max(after - before - 1 for before, after in pairwise(joins))
+    return len(joins) - 2 >= LEAST_JOINING * len(words) and longest_run < max(10, 0.6 * len(words))
+
+
+def _copied_share(answer: list[str], question: list[str]) -> float:
+    runs = {tuple(question[start : start + _RUN]) for start in range(len(question) - _RUN + 1)}
+    starts = (start for start in range(len(answer)) if tuple(answer[start : start + _RUN]) in runs)
+    return len({start + step for start in starts for step in range(_RUN)}) / len(answer)

@@ -1,0 +1,101 @@
+"""Learning a question's levels from marked answers, in seconds, on a frozen encoder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median_low
+
+import numpy as np
+
+from appliance.inference.session import Array
+from appliance.levels.agreement import Agreement
+from appliance.levels.features import MEANING_SHARES, Reader
+from appliance.levels.marks import Marked, check_learnable
+from appliance.levels.model import LevelModel
+from appliance.levels.question import Question
+from appliance.levels.ridge import Design, cross_validate
+from appliance.levels.scale import Scale
+from appliance.levels.screening import Flaw, find_flaw
+from appliance.levels.spelling import Speller
+from appliance.levels.substitution import Substitutes
+
+LEAST_FLAWED = 5  # marks, before the teacher's view of a flaw replaces the lowest level
+LEAST_GAIN = 0.005  # of the squared error; substitution triples the cost of reading, so it must earn its place
+
+
+@dataclass(frozen=True)
+class Training:
+    model: LevelModel
+    scores: Array  # each answer's, cross-validated
+    qwk_plain: float
+    qwk_substituted: float | None  # None if no answer has a term to substitute
+
+    @property
+    def about_substitution(self) -> str:
+        if self.qwk_substituted is None:
+            return "The ontology is not used: no marked answer has a term of it that the encoder lacks."
+        verdict = "is used" if self.substitutes else "is not used, as it does not clearly help"
+        return f"The ontology {verdict}: QWK {self.qwk_substituted:.3f} with it, {self.qwk_plain:.3f} without."
+
+    @property
+    def substitutes(self) -> bool:
+        return bool(self.model.substitutes.relatives)
+
+
+def train(
+    marked: Sequence[Marked],
+    reader: Reader,
+    question: Question = Question(),  # noqa: B008
+    substitutes: Substitutes = Substitutes(),  # noqa: B008
+    *,
+    meaning_shares: Sequence[float] = MEANING_SHARES,
+    pause: Callable[[], object] = lambda: None,
+) -> Training:
+    """Substitution is used only if it cross-validates better. `pause` is called between short steps."""
+    check_learnable(marked)
+    marks, folds = np.array([answer.level for answer in marked]), _folds(marked)
+    targets = (marks - marks.min()).astype(float)
+    speller = Speller.learn(question.wording, (answer.text for answer in marked))
+    texts, flaws = [], []
+    for answer in marked:
+        pause()
+        texts.append(speller.mend(answer.text))
+        flaws.append(find_flaw(texts[-1], question.text, speller))
+    ceilings = _ceilings(marked, flaws, min([int(marks.min()), *question.scale]))
+    highest = np.array([ceilings[flaw] if flaw else marks.max() for flaw in flaws])
+
+    def attempt(chosen: Substitutes) -> tuple[LevelModel, Array]:
+        answers = []
+        for text in texts:
+            pause()
+            answers.append(reader.read(text, chosen))
+        design = Design(answers, meaning_shares)
+        scores, wording_scores = cross_validate(design, answers, targets, folds, pause)
+        scale, wording_scale = Scale.fit(scores, marks), Scale.fit(wording_scores, marks)
+        agreement = Agreement.between(marks, np.minimum(scale.level(scores), highest))
+        pause()
+        weights, signature = design.fit(np.arange(len(marks)), targets), reader.signature()
+        model = LevelModel(question, speller, chosen, weights, scale, wording_scale, ceilings, signature, agreement, {})
+        return model, scores
+
+    plain, scores = attempt(Substitutes())
+    if all(substitutes.versions(text) == [text] for text in texts):
+        return Training(plain, scores, plain.agreement.qwk, None)
+    other, other_scores = attempt(substitutes)
+    closer = np.mean((other_scores - targets) ** 2) < (1 - LEAST_GAIN) * np.mean((scores - targets) ** 2)
+    best = (other, other_scores) if closer and other.agreement.qwk >= plain.agreement.qwk else (plain, scores)
+    return Training(*best, plain.agreement.qwk, other.agreement.qwk)
+
+
+def _folds(marked: Sequence[Marked]) -> Array:
+    """Writers are dealt out in order of level, so that every fold has the same mix."""
+    count = 10 if len(marked) <= 500 else 5
+    writers = dict.fromkeys(one.writer or one.text for one in sorted(marked, key=lambda one: (one.level, one.text)))
+    fold_of = {writer: place % count for place, writer in enumerate(writers)}
+    return np.array([fold_of[answer.writer or answer.text] for answer in marked])
+
+
+def _ceilings(marked: Sequence[Marked], flaws: Sequence[Flaw | None], lowest: int) -> dict[Flaw, int]:
+    """The lowest level, unless the teacher's marks say otherwise, as for a question that asks for a list."""
+    given = {kind: [one.level for one, flaw in zip(marked, flaws, strict=True) if flaw is kind] for kind in Flaw}
+    usual = {flaw: median_low(levels) if len(levels) >= LEAST_FLAWED else lowest for flaw, levels in given.items()}
+    return {flaw: lowest if level == lowest else max(given[flaw]) for flaw, level in usual.items()}

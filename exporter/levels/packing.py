@@ -1,0 +1,64 @@
+"""The pack: the student's INT8 encoder, under a head that averages the student's own with a ridge regression."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from appliance.errors import PrecisError
+from appliance.inference.encoder import Encoder
+from appliance.inference.manifest import ENCODER, TOKENIZER
+from appliance.inference.session import Array
+from appliance.levels.agreement import Agreement
+from appliance.levels.features import MEANING_SHARES, Reader
+from appliance.levels.model import LevelModel, Marker, open_reader
+from appliance.levels.ridge import Weights
+from appliance.levels.scale import Scale
+from appliance.levels.substitution import Substitutes
+from appliance.levels.training import train
+from exporter.examples import as_network
+from exporter.graphs import export_encoder, quantise
+from exporter.levels.network import LevelNetwork
+from exporter.levels.run import Run
+
+INT8_TOLERANCE = 0.15  # the mean gap from PyTorch's scores, in standard deviations of the marks
+# The sentence vector has seen the training marks, so a ridge regression on it could not be cross-validated.
+_DETECTORS_ONLY = (sum(MEANING_SHARES), 0, 0)
+
+
+def make_pack(run: Run, student: LevelNetwork, substitutes: Substitutes) -> tuple[LevelModel, Agreement]:
+    """The pack, and how well it agrees with the held-out marks before it is quantised."""
+    with TemporaryDirectory(dir=run.folder) as scratch:
+        tokenizer, fp32, int8 = Path(scratch, TOKENIZER), Path(scratch, "fp32.onnx"), Path(scratch, ENCODER)
+        student.tokenizer.backend_tokenizer.save(str(tokenizer))
+        export_encoder(student.encoder, fp32)
+        quantise(fp32, int8)
+        files = {path.name: path.read_bytes() for path in (tokenizer, int8)}
+        exact = Reader(Encoder(tokenizer, as_network(student.encoder)))
+    reader = open_reader(files)
+    ridge = train(run.training, reader, run.question, meaning_shares=_DETECTORS_ONLY)
+    head = np.zeros_like(ridge.model.weights.meaning)
+    head[-student.head.in_features :] = student.head.weight.detach().numpy()[0] * student.gain
+    bias, learnt = student.head.bias.item(), len(run.training)
+
+    def own_scores(one: Reader, texts: list[str]) -> Array:
+        return np.array([head @ one.read(text, substitutes).meaning + bias for text in texts])
+
+    gap = np.abs(own_scores(reader, run.texts[learnt:]) - own_scores(exact, run.texts[learnt:])).mean()
+    if not gap <= INT8_TOLERANCE * run.targets.std():
+        raise PrecisError(f"The INT8 student strays {gap:.2f} levels from PyTorch, so no pack was made. Try another.")
+    old = ridge.model.weights
+    weights = Weights(old.buckets, old.wording / 2, (old.meaning + head) / 2, (old.bias + bias) / 2)
+    scale = Scale.fit((ridge.scores + own_scores(reader, run.texts[:learnt])) / 2, run.marks)
+    # The student is too sure of the answers that it learnt from, so confidence is fitted on the others.
+    unseen = np.array([weights.score(reader.read(text, substitutes)) for text in run.texts[learnt:]])
+    scale = scale.calibrated(unseen, np.array([answer.level for answer in run.held_out]))
+    model = replace(ridge.model, substitutes=substitutes, weights=weights, scale=scale, wording_scale=scale)
+    before = measure_model(run, replace(model, signature=exact.signature()), exact)
+    return replace(model, agreement=measure_model(run, model, reader), encoder_files=files), before
+
+
+def measure_model(run: Run, model: LevelModel, reader: Reader) -> Agreement:
+    marker = Marker(model, reader)
+    return Agreement.between((one.level for one in run.held_out), (marker.mark(one.text).level for one in run.held_out))

@@ -7,8 +7,9 @@ import signal
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
@@ -17,9 +18,9 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from appliance.classroom.gate import Gate
-from appliance.classroom.home import log_fault
+from appliance.classroom.home import DAMAGE_NOTE, default_home, log_fault
 from appliance.classroom.presence import Presence
-from appliance.classroom.store import Store
+from appliance.classroom.store import DamagedStoreError, Store
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
@@ -31,33 +32,69 @@ from tui.sign_in import SignIn
 TICK_SECONDS = 1.0
 IDLE_WARNING_SECONDS = 30
 _HEALTHY_SECONDS = 3  # a seat that fails sooner than this would only fail again
+_RESTARTED = "Something went wrong, so this seat started again. Sign in to carry on from your draft."
+_RESTORED = "A backup has been restored. Sign in with the PIN or password that you had when it was made."
 
 
-class Seat(App[None], inherit_bindings=False):
+class Terminal(App[None], inherit_bindings=False):
+    """What pages need, even when there is no store to open."""
+
     TITLE = "Précis"
-    CSS_PATH = "precis.tcss"
+    CSS_PATH = Path(__file__).with_name("precis.tcss")
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False  # or the lesson could be copied into a summary
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "leave", show=False, priority=True)]
 
-    def __init__(self, store: Store, presence: Presence | None = None, *, greeting: str = "") -> None:
-        """Without a `presence`, the seat starts no worker."""
+    def __init__(self, home: Path) -> None:
         self._glyphs = [ConsoleGlyphs()] if os.environ.get("TERM", "").startswith(("linux", "vt")) else []
         super().__init__()
-        self.gate = Gate(store)
+        self.home = home
         self.desk: StudentDesk | TeacherDesk | None = None
         self.is_changing_hands = False
         self.fault: Exception | None = None
-        self._presence, self._greeting = presence, greeting
-        self._stamp = self.gate.stamp()
-        self.last_touched = time.monotonic()
-        self._untouched = True
+        self.is_outdated = False  # it closed because the store was restored, or needs to be
         self.animation_level = "none"
         self.register_theme(make_theme(console=bool(self._glyphs)))
         self.theme = "precis"
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._glyphs]
+
+    def tell(self, message: str) -> None:
+        if not any(shown.message == printable(message) for shown in self._notifications):
+            self.notify(printable(message), markup=False)
+
+    def start_afresh(self) -> None:
+        self.is_outdated = True
+        self.exit()
+
+    def panic(self, *renderables: Any) -> None:
+        """Textual's report of a crash shows local variables, PINs among them. This one saves, and shows nothing."""
+        self.fault = self.fault or self._exception or RuntimeError()
+        with suppress(Exception):
+            self._save()
+        self._close_messages_no_wait()
+
+    def _fatal_error(self) -> None:
+        self.panic()
+
+    def _save(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page):
+                screen.save()
+
+
+class Seat(Terminal):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "leave", show=False, priority=True)]
+
+    def __init__(self, store: Store, presence: Presence | None = None, *, greeting: str = "") -> None:
+        """Without a `presence`, the seat starts no worker."""
+        super().__init__(store.home)
+        self.gate = Gate(store)
+        self._store, self._presence, self._greeting = store, presence, greeting
+        self._began_damaged = (store.home / DAMAGE_NOTE).exists()  # and someone chose to carry on
+        self._stamp = self.gate.stamp()
+        self.last_touched = time.monotonic()
+        self._untouched = True
 
     def on_mount(self) -> None:
         self.push_screen(SignIn(self._greeting))
@@ -74,7 +111,12 @@ class Seat(App[None], inherit_bindings=False):
 
     async def tick(self) -> None:
         """Keep a worker running, show what has changed, and sign out whoever has walked away."""
+        if self.is_changing_hands:
+            return
         try:
+            if (not self.desk and self._is_newly_damaged()) or self._store.is_replaced:
+                self.start_afresh()
+                return
             if self._presence:
                 self._presence.ensure_worker()
             left = self.gate.idle_seconds - (time.monotonic() - self.last_touched)
@@ -88,15 +130,14 @@ class Seat(App[None], inherit_bindings=False):
         except (PrecisError, OSError) as error:
             self.tell(str(error))
 
+    def _is_newly_damaged(self) -> bool:
+        return not self._began_damaged and (self.home / DAMAGE_NOTE).exists()
+
     def look_for_changes(self) -> None:
         with suppress(PrecisError):  # the next tick reports it
             if (stamp := self.gate.stamp()) != self._stamp and isinstance(self.screen, Page):
                 self._stamp = stamp
                 self.screen.show_changes()
-
-    def tell(self, message: str) -> None:
-        if not any(shown.message == printable(message) for shown in self._notifications):
-            self.notify(printable(message), markup=False)
 
     async def sit_down(self, desk: StudentDesk | TeacherDesk) -> None:
         if isinstance(desk, TeacherDesk):
@@ -152,11 +193,6 @@ class Seat(App[None], inherit_bindings=False):
             return isinstance(self.desk, TeacherDesk) or self.gate.is_first_run
         return False
 
-    def _save(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page):
-                screen.save()
-
     def _close(self) -> None:
         self._save()
         self.exit()
@@ -165,36 +201,44 @@ class Seat(App[None], inherit_bindings=False):
         self._save()
         os._exit(0)  # the terminal is gone, and restoring it could block for ever
 
-    def panic(self, *renderables: Any) -> None:
-        """Textual's report of a crash shows local variables, PINs among them. This one saves, and shows nothing."""
-        self.fault = self.fault or self._exception or RuntimeError()
-        with suppress(Exception):
-            self._save()
-        self._close_messages_no_wait()
-
-    def _fatal_error(self) -> None:
-        self.panic()
-
 
 def run_seat() -> None:
     """Open the classroom on this terminal. After a fault it starts again, and never drops a student into a shell."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise PrecisError("The classroom needs a terminal. Run it in one, or see the commands with: precis --help")
-    store = Store()
-    presence = Presence(store.home)
     _tolerate_stray_bytes()
     for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
         signal.signal(key, signal.SIG_IGN)
-    greeting = ""
+    greeting, presence = "", None
     while True:
-        seat, started = Seat(store, presence, greeting=greeting), time.monotonic()
-        seat.run()
+        store, was_rescued = _open_store(default_home())
+        presence = presence or Presence(store.home)
+        seat, started = Seat(store, presence, greeting=_RESTORED if was_rescued else greeting), time.monotonic()
+        with closing(store):
+            seat.run()
+        if seat.is_outdated:
+            greeting = "" if (store.home / DAMAGE_NOTE).exists() else _RESTORED
+            continue
         if seat.fault is None:
             return
         log_fault(store.home, "seat", seat.fault)
-        if greeting and time.monotonic() - started < _HEALTHY_SECONDS:
+        if greeting == _RESTARTED and time.monotonic() - started < _HEALTHY_SECONDS:
             raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {store.home}.")
-        greeting = "Something went wrong, so this seat started again. Sign in to carry on from your draft."
+        greeting = _RESTARTED
+
+
+def _open_store(home: Path) -> tuple[Store, bool]:
+    """The store, and whether it was damaged and has just been restored."""
+    with suppress(DamagedStoreError):
+        if not (home / DAMAGE_NOTE).exists():
+            return Store(home), False
+    from tui.transfer.rescue import Rescue
+
+    rescue = Rescue(home)
+    rescue.run()
+    if rescue.fault:
+        log_fault(home, "rescue", rescue.fault)
+    return Store(home), rescue.is_outdated
 
 
 def _tolerate_stray_bytes() -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -20,7 +20,15 @@ from tui.widgets.fields import Field, line
 Result = TypeVar("Result")
 
 
-def password_form(title: str, fields: list[Field], apply: Callable[[str], Result], intro: str = "") -> Form[Result]:
+class Welcome(Form[Result]):
+    """Answers False if this box is to take the place of another."""
+
+    BINDINGS: ClassVar[Keys] = [Binding("f2", "answer(False)", "Restore a backup")]
+
+
+def password_form(
+    title: str, fields: list[Field], apply: Callable[[str], Result], intro: str = "", kind: type[Form[Any]] = Form
+) -> Form[Result]:
     """A form that ends by asking for a new password, twice."""
     new, again = (
         line("New password", "", f"At least {MIN_PASSWORD} characters.", secret=True),
@@ -32,7 +40,7 @@ def password_form(title: str, fields: list[Field], apply: Callable[[str], Result
             raise PrecisError("The two passwords differ. Type them again.")
         return apply(new.value)
 
-    return Form(title, [*fields, new, again], checked, intro=intro)
+    return kind(title, [*fields, new, again], checked, intro=intro)
 
 
 def recovery_notice(code: str) -> Notice:
@@ -104,6 +112,8 @@ class SignIn(Page):
         from tui.teacher.slips import Slips
 
         while not (made := await self.ask(self._first_teacher_form())):
+            if made is not None:
+                await self._restore()
             if not self.seat.gate.is_first_run:
                 return
         desk, code = made
@@ -114,7 +124,15 @@ class SignIn(Page):
             await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
         self.app.call_later(self.seat.sit_down, desk)
 
+    async def _restore(self) -> None:
+        from tui.transfer.restoring import restore_from_stick
+
+        try:
+            await restore_from_stick(self, self.seat.home)
+        except PrecisError as error:
+            await self.ask(Notice("That did not work", str(error)))
+
     def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:
         gate, name = self.seat.gate, line("Your name", "", "As you will type it to sign in.")
         intro = "This box is new. Make the first teacher's account; others can be added later. Ctrl+Q closes."
-        return password_form("Welcome to Précis", [name], lambda new: gate.set_up(name.value, new), intro)
+        return password_form("Welcome to Précis", [name], lambda new: gate.set_up(name.value, new), intro, Welcome)

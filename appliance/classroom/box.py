@@ -2,6 +2,7 @@
 
 import time
 
+from appliance.classroom.home import BACKUP_FAULT, read_note
 from appliance.classroom.names import clean_name
 from appliance.classroom.store import Store
 from appliance.errors import PrecisError
@@ -46,6 +47,8 @@ class Box:
     def warnings(self) -> list[str]:
         latest, fault = self._store.value("SELECT latest_time FROM this_box"), self.worker_fault
         warnings = [f"Work is being saved, but not scored. {fault}"] if fault else []
+        if fault := read_note(self._store.home / BACKUP_FAULT):
+            warnings.append(f"Automatic backups have stopped. {fault}")
         if time.time() < latest - _CLOCK_SLACK:
             warnings.append(
                 f"Check the date: the box says {describe_time(time.time())}, but it has work from "

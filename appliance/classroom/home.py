@@ -3,7 +3,11 @@
 import fcntl
 import logging
 import os
+import shutil
+import tempfile
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import TextIO
@@ -13,6 +17,8 @@ import platformdirs
 STORE = "classroom.db"
 BACKUPS = "backups"
 LOG = "precis.log"
+DAMAGE_NOTE = "damaged.txt"  # there from when a check finds the store damaged until it is restored
+BACKUP_FAULT = "backup-fault.txt"  # why the last automatic backup failed
 
 
 def default_home() -> Path:
@@ -49,6 +55,30 @@ def is_locked(path: Path) -> bool:
     if file := take_lock(path):
         file.close()
     return file is None
+
+
+@contextmanager
+def scratch(home: Path) -> Iterator[Path]:
+    """A private folder for copies of the store. It is on the store's disk, as /tmp may be memory."""
+    sweep_scratch(home)
+    with wait_for_lock(home / "scratch.lock", fcntl.LOCK_SH):
+        (home / "scratch").mkdir(mode=0o700, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=home / "scratch") as folder:
+            yield Path(folder)
+
+
+def sweep_scratch(home: Path) -> None:
+    """Remove the copies that killed processes left, unless a live one is at work there."""
+    if lock := take_lock(home / "scratch.lock"):
+        with lock:
+            shutil.rmtree(home / "scratch", ignore_errors=True)
+
+
+def read_note(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return ""
 
 
 def log_fault(home: Path, where: str, error: BaseException) -> None:

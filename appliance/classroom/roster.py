@@ -29,6 +29,20 @@ class Slip:
     pin: str
 
 
+def apply_erasures(store: Store, uids: Iterable[str] = ()) -> int:
+    """Record those erasures, and remove every student that the store's record names. Returns how many."""
+    erased = "FROM students WHERE uid IN (SELECT student_uid FROM erasures)"
+    with store.transaction():
+        for uid in uids:
+            store.run("INSERT OR IGNORE INTO erasures VALUES (?)", uid)
+        store.run(  # a model that was fitted to their answers goes too, and is fitted again without them
+            f"""DELETE FROM learnt WHERE lesson_id IN (
+                    SELECT lesson_id FROM attempts WHERE student_id IN (SELECT id {erased})
+                    AND EXISTS (SELECT 1 FROM marks WHERE attempt_id = attempts.id))"""
+        )
+        return len(store.rows(f"DELETE {erased} RETURNING id"))
+
+
 class Roster:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -76,10 +90,10 @@ class Roster:
         self._store.revise("students", {"id": student_id}, archived=archived)
 
     def erase(self, student_id: int) -> None:
-        """Remove a student and all that they wrote. Only a random identifier stays, to tell a merge of it."""
+        """Remove a student and all that they wrote. A random identifier stays, to tell backups and merges of it."""
         with self._store.transaction():
             self._store.run("INSERT INTO erasures SELECT uid FROM students WHERE id = ?", student_id)
-            self._store.run("DELETE FROM students WHERE id = ?", student_id)
+            apply_erasures(self._store)
 
     def draw_pins(self, students: Sequence[Student]) -> list[Slip]:
         """New PINs, which do nothing until `set_pins`."""

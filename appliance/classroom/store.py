@@ -3,11 +3,12 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from appliance.classroom.home import STORE, default_home, private_file
+from appliance.classroom.backup_copy import copy_store
+from appliance.classroom.home import BACKUPS, DAMAGE_NOTE, STORE, default_home, private_file
 from appliance.classroom.migrations import migrate
 from appliance.errors import PrecisError
 
@@ -25,6 +26,10 @@ class DamagedStoreError(StoreError):
     """The file is no longer a sound database."""
 
 
+class ReplacedStoreError(StoreError):
+    """A backup has been restored since this process opened the store."""
+
+
 class Store:
     """Plain SQL in, rows out. Users' values are always parameters. Each thread has its own connection."""
 
@@ -32,11 +37,19 @@ class Store:
         self.home = home or default_home()
         self.path = self.home / STORE
         self._thread = threading.local()
-        with self._explained():
+        with explained(self.path):
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             private_file(self.path)
+            if not self.value("PRAGMA user_version") and any((self.home / BACKUPS).glob("auto-*")):
+                raise _note_damage(self.path, "it is empty, though this box has held work")
             migrate(self.connection, self.path)
         self.box: str = self.value("SELECT uid FROM this_box")
+        self._era: int = self.value("SELECT era FROM this_box")
+
+    @property
+    def is_replaced(self) -> bool:
+        """If so, forget all that was read from it, and open a new Store."""
+        return bool(self.value("SELECT era FROM this_box") != self._era)
 
     @property
     def connection(self) -> sqlite3.Connection:
@@ -51,7 +64,7 @@ class Store:
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         """Run any statement. All rows are read at once, as an open cursor would hold up every writer."""
-        with self._explained():
+        with explained(self.path):
             return self.connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
@@ -65,8 +78,10 @@ class Store:
         self.rows(sql, *values)
 
     def insert(self, table: str, **fields: Any) -> int:
-        self.run(f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})", *fields.values())
-        return int(self.value("SELECT last_insert_rowid()"))
+        sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+        with self.transaction():
+            self.run(sql, *fields.values())
+            return int(self.value("SELECT last_insert_rowid()"))
 
     def append(self, table: str, history: dict[str, int], **fields: Any) -> int:
         """Add the next numbered row to the history that those columns name. Call it in a transaction."""
@@ -77,7 +92,8 @@ class Store:
         """Edit the rows that would change, and count the edit, so that a merge can tell which copy is later."""
         changes = ", ".join(f"{column} = ?" for column in fields)
         sql = f"UPDATE {table} SET {changes}, revision = revision + 1 WHERE {_matching(where)}"
-        self.run(f"{sql} AND NOT ({_matching(fields)})", *fields.values(), *where.values(), *fields.values())
+        with self.transaction():
+            self.run(f"{sql} AND NOT ({_matching(fields)})", *fields.values(), *where.values(), *fields.values())
 
     def link(self, table: str, active: bool, **pair: int) -> None:
         """Make or end an enrolment or an assignment. An ended one stays, or a merge would bring it back."""
@@ -93,6 +109,8 @@ class Store:
             return
         self.run("BEGIN IMMEDIATE")
         try:
+            if self.is_replaced:
+                raise ReplacedStoreError("A backup has just been restored. Sign in again.")
             yield
             self.run("COMMIT")
         finally:
@@ -102,21 +120,43 @@ class Store:
         """Differs from this thread's last one if anything has been written since."""
         return self.value("PRAGMA data_version"), self.connection.total_changes
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.OperationalError) as error:
-            raise StoreError(
-                f"Cannot use {self.path}: {getattr(error, 'strerror', error)}. Saved work is safe. "
-                "Check that the disk has room and that this user may write there, then try again."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            if type(error) is not sqlite3.DatabaseError:  # its subclasses are faults of the program
-                raise
-            raise DamagedStoreError(
-                f"{self.path} is damaged ({error}). The file has been kept as it is. Restore a backup."
-            ) from error
+    def snapshot(self, folder: Path) -> "Store":
+        """A checked copy as of one moment, for long reads, which on the store itself would hold up every writer."""
+        with explained(self.path):
+            if fault := copy_store(self.connection, self.path, private_file(folder / STORE)):
+                raise _note_damage(self.path, fault)
+        return Store(folder)
+
+    def close(self) -> None:
+        """Close this thread's connection."""
+        if connection := vars(self._thread).pop("connection", None):
+            connection.close()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Put what goes wrong with that store into plain words."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise StoreError(
+            f"Cannot use {path}: {getattr(error, 'strerror', error)}. Saved work is safe. "
+            "Check that the disk has room and that this user may write there, then try again."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:  # its subclasses are faults of the program
+            raise
+        raise _note_damage(path, error) from error
+
+
+def _note_damage(path: Path, cause: object) -> DamagedStoreError:
+    """Whichever process finds it, every seat then offers a backup."""
+    with suppress(OSError):
+        private_file(path.with_name(DAMAGE_NOTE))
+    return DamagedStoreError(
+        f"{path} is damaged ({cause}). The file has been kept as it is. "
+        "Restore a backup: the sign-in screen offers the last good one, and so does: precis restore --last"
+    )
 
 
 def _matching(columns: dict[str, Any]) -> str:

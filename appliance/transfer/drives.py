@@ -2,14 +2,19 @@
 
 import json
 import os
+import shutil
 import subprocess
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.errors import PrecisError
 
 _LSBLK = ("lsblk", "--json", "--list", "--output", "PATH,LABEL,SIZE,RM,HOTPLUG,FSTYPE,MOUNTPOINT")
+_FULL_BYTES = 100_000
+_MOUNT_SECONDS = 30
+_NOT_OURS = "It belongs to another user. Use a FAT32 or exFAT stick."
 _SYSTEM_MOUNTS = ("/", "/boot", "/boot/efi", "/boot/firmware", "/home", "[SWAP]")  # a Pi runs from a removable card
 
 
@@ -23,10 +28,39 @@ class Drive:
     def problem(self) -> str:
         """Why it cannot be read, and the remedy. Empty if it can."""
         if self.folder is None:
-            return f"Not mounted. Plug it in again, or have it mounted: udisksctl mount -b {self.device}"
+            return "Not mounted. Choose it, and the box will mount it."
         if not os.access(self.folder, os.R_OK | os.X_OK):
-            return "It belongs to another user. Use a stick formatted as FAT32 or exFAT."
+            return _NOT_OURS
         return ""
+
+    @property
+    def saving_problem(self) -> str:
+        """Why nothing can be saved on it, and the remedy. Empty if something can."""
+        if self.problem or self.folder is None:
+            return self.problem
+        try:
+            if os.statvfs(self.folder).f_flag & os.ST_RDONLY:
+                return "Read-only. Slide its lock switch, or use another."
+            if shutil.disk_usage(self.folder).free < _FULL_BYTES:
+                return "Full. Delete something from it, or use another."
+        except OSError:
+            return "It does not answer. Plug it in again."
+        return "" if os.access(self.folder, os.W_OK) else _NOT_OURS
+
+    def mounted(self) -> "Drive":
+        """Have udisks mount it for this user, which needs no shell."""
+        if self.folder:
+            return self
+        command = ("udisksctl", "mount", "--no-user-interaction", "--block-device", self.device)
+        with suppress(OSError, subprocess.SubprocessError):
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_MOUNT_SECONDS)
+        for drive in find_drives():
+            if (drive.device, drive.label) == (self.device, self.label) and drive.folder:
+                return drive
+        raise PrecisError(
+            f"{self.label} could not be mounted. Plug it in again, or use a stick formatted as FAT32 or exFAT. "
+            f"If no stick works, tell whoever installed the box that this fails:\nudisksctl mount -b {self.device}"
+        )
 
 
 @dataclass(frozen=True)

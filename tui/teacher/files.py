@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from appliance.errors import PrecisError
-from appliance.transfer.drives import find_drives, list_folder
+from appliance.transfer.drives import Drive, find_drives, list_folder
 from tui.dialogs import Form
 from tui.look import plain
 from tui.page import Keys, Page, flow
@@ -25,24 +25,29 @@ class Place:
     label: str
     path: Path | None
     is_folder: bool = True
+    drive: Drive | None = None
     note: str = ""
 
 
 class FilePicker(Page):
-    """Answers with a file that has one of the suffixes; or, if there are none, with a folder."""
+    """Answers with a file that has one of the suffixes; or, if there are none, with a folder to save in."""
 
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "open", "Open"),
         Binding("s", "here", "Save here"),
+        Binding("a", "all", "All in this folder"),
         Binding("backspace,left", "up", "Up", key_display="←"),
         Binding("slash", "type", "Type a path"),
         Binding("escape", "back", "Cancel"),
     ]
 
-    def __init__(self, title: str, suffixes: Collection[str] = ()) -> None:
+    def __init__(self, title: str, suffixes: Collection[str] = (), *, or_folder: bool = False) -> None:
+        """With `or_folder`, the answer may be a folder of such files."""
         super().__init__()
         self.place, self._suffixes = title, suffixes
+        self._or_folder = or_folder
         self._trail: list[Path] = []
+        self._drive: Drive | None = None  # where the trail began
         self._listing = Listing[Place]([Column("")], _cells, empty="Nothing here fits. Press ← to go up.")
 
     def body(self) -> ComposeResult:
@@ -53,7 +58,9 @@ class FilePicker(Page):
         self.set_interval(_LOOK_SECONDS, self.show_changes)  # a stick may be plugged in at any time
 
     def reload(self) -> None:
-        wanted = f"Choose a file: {' '.join(self._suffixes)}." if self._suffixes else "Open a folder, and press S."
+        wanted = (
+            f"Choose a file: {' '.join(self._suffixes)}." if self._suffixes else "Choose where to save, and press S."
+        )
         self._listing.border_title = plain(str(self._trail[-1])[-60:] if self._trail else "Places")
         try:
             places = self._folder() if self._trail else self._sticks()
@@ -66,14 +73,13 @@ class FilePicker(Page):
         self._listing.show(places)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return {"here": bool(self._trail) and not self._suffixes, "up": bool(self._trail)}.get(action, True)
+        inside = bool(self._trail)
+        return {"here": not self._suffixes, "all": inside and self._or_folder, "up": inside}.get(action, True)
 
     @flow
     async def action_open(self) -> None:
         if place := self._listing.current:
-            if place.note or place.path is None:
-                raise PrecisError(f"{place.label}: {place.note}")
-            self._enter(place.path, place.is_folder)
+            self._enter(await self._reach(place), place.is_folder)
 
     @flow
     async def action_type(self) -> None:
@@ -86,14 +92,41 @@ class FilePicker(Page):
                 raise PrecisError(f"Cannot find {typed.value}. Check its spelling.") from error
 
         if path := await self.ask(Form("Type a path", [typed], locate, verb="Open")):
+            self._drive = None
             self._enter(path, path.is_dir() or not self._suffixes)
 
     def action_up(self) -> None:
         self._trail.pop()
         self.show_changes()
 
-    def action_here(self) -> None:
+    @flow
+    async def action_here(self) -> None:
+        if not self._trail:
+            if place := self._listing.current:
+                self.dismiss(await self._reach(place))
+        elif self._drive and self._drive not in find_drives():  # its folder may still be there, on the box's own disk
+            self._trail.clear()
+            raise PrecisError(f"{self._drive.label} has been pulled out. Plug it in again.")
+        else:
+            self.dismiss(self._trail[-1])
+
+    def action_all(self) -> None:
         self.dismiss(self._trail[-1])
+
+    async def _reach(self, place: Place) -> Path:
+        """Its path, once its stick is mounted and fit for use."""
+        drive = place.drive
+        if drive and drive.folder is None:
+            drive = await self.wait_for("Mounting the stick", drive.mounted)
+        if not self._trail:
+            self._drive = drive
+        path, problem = (drive.folder, self._problem(drive)) if drive else (place.path, "")
+        if problem or path is None:
+            raise PrecisError(f"{place.label}: {problem}")
+        return path
+
+    def _problem(self, drive: Drive) -> str:
+        return drive.problem if self._suffixes else drive.saving_problem
 
     def _enter(self, path: Path, is_folder: bool) -> None:
         if is_folder:
@@ -103,7 +136,7 @@ class FilePicker(Page):
             self.dismiss(path)
 
     def _sticks(self) -> list[Place]:
-        return [Place(drive.label, drive.folder, note=drive.problem) for drive in find_drives()]
+        return [Place(drive.label, drive.folder, drive=drive, note=self._problem(drive)) for drive in find_drives()]
 
     def _folder(self) -> list[Place]:
         items = list_folder(self._trail[-1], self._suffixes)

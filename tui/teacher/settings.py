@@ -24,17 +24,26 @@ class Setting(NamedTuple):
     open: Callable[[], None]
 
 
-class SettingsTab(Tab):
+class MenuTab(Tab):
+    """Subclasses `fill` it with things to open."""
+
     BINDINGS: ClassVar[Keys] = [Binding("enter", "open", "Open")]
+    NOUN = "Setting"
 
     def content(self) -> ComposeResult:
         self._listing = Listing[Setting](
-            [Column("Setting", 24), Column("")],
+            [Column(self.NOUN, 24), Column("")],
             lambda setting: (setting.title, plain(setting.detail, "$quiet")),
             key=lambda setting: setting.title,
         )
         yield self._listing
 
+    def action_open(self) -> None:
+        if setting := self._listing.current:
+            setting.open()
+
+
+class SettingsTab(MenuTab):
     def fill(self) -> None:
         box = self.desk.box
         teachers = ", ".join(teacher.name for teacher in self.desk.staff.teachers())
@@ -50,10 +59,6 @@ class SettingsTab(Tab):
                 Setting("Close Précis", "Ends this seat (Ctrl+Q)", self.seat.action_leave),
             ]
         )
-
-    def action_open(self) -> None:
-        if setting := self._listing.current:
-            setting.open()
 
     @flow
     async def _box(self) -> None:

@@ -122,13 +122,21 @@ class StudentsTab(Tab):
         if student := self._listing.current:
             typed = line("Their username", "", f"Type {student.username} to confirm.")
 
-            def apply() -> None:
+            def apply() -> bool:
                 if name_key(typed.value) != name_key(student.username):
                     raise PrecisError("That is not their username. Nothing was erased.")
                 self.desk.roster.erase(student.id)
+                return True
 
-            intro = f"This erases {student.name} and all of their work, for good. Archiving would keep the work."
-            await self.ask(Form("Erase the student", [typed], apply, intro=intro, verb="Erase"))
+            intro = (
+                f"This erases {student.name} and all of their work, for good, from the box and the backups on it. "
+                "Delete any copies on sticks yourself. Archiving would keep the work."
+            )
+            if await self.ask(Form("Erase the student", [typed], apply, intro=intro, verb="Erase")):
+                from appliance.transfer.shelf import Shelf
+
+                store = self.desk.store
+                await self.wait_for("Erasing them from the box's backups", Shelf(store.home).scrub, store)
 
     async def _issue_pins(self, student_ids: Iterable[int]) -> None:
         await self.ask(Slips(await self.wait_for("Making PINs", self.desk.roster.issue_pins, student_ids)))

@@ -15,19 +15,21 @@ from tui.look import plain
 from tui.page import Keys, Page
 from tui.widgets.listing import Listing
 
-# A title, and a module of this package with its subclass of Tab. Each loads when it is first opened.
+# A title, and a module of `tui` with its subclass of Tab. Each loads when it is first opened.
 TABS = [
-    ("Progress", "grid", "GridTab"),
-    ("Needs you", "inbox", "InboxTab"),
-    ("Lessons", "lessons", "LessonsTab"),
-    ("Students", "students", "StudentsTab"),
-    ("Settings", "settings", "SettingsTab"),
+    ("Progress", "teacher.grid", "GridTab"),
+    ("Needs you", "teacher.inbox", "InboxTab"),
+    ("Lessons", "teacher.lessons", "LessonsTab"),
+    ("Students", "teacher.students", "StudentsTab"),
+    ("Settings", "teacher.settings", "SettingsTab"),
+    ("USB", "transfer.tab", "UsbTab"),
 ]
+_MARGINS = 2
 
 
 def open_tab(desk: TeacherDesk, index: int) -> "Tab":
     _, module, name = TABS[index]
-    return cast(Tab, getattr(importlib.import_module(f"tui.teacher.{module}"), name)(desk, index))
+    return cast(Tab, getattr(importlib.import_module(f"tui.{module}"), name)(desk, index))
 
 
 class Tab(Page):
@@ -45,11 +47,11 @@ class Tab(Page):
 
     def heading(self) -> Content:
         labels = []
-        for index, (title, module, _) in enumerate(TABS):
-            label = f"{index + 1} {title}" + (f" ({self._waiting})" if module == "inbox" and self._waiting else "")
+        for index, (title, _, name) in enumerate(TABS):
+            label = f"{index + 1} {title}" + (f" ({self._waiting})" if name == "InboxTab" and self._waiting else "")
             styled = plain(f"[{label}]", "$paper on $chosen") if index == self._index else plain(f" {label} ")
             labels.append(styled.stylize(Style.from_meta({"tab": index})))
-        return Content("").join(labels)
+        return Content("").join(labels).rstrip()
 
     def body(self) -> ComposeResult:
         yield Static(id="warnings", classes="warning")
@@ -60,6 +62,8 @@ class Tab(Page):
 
     def reload(self) -> None:
         self._waiting = self.desk.review.flag_count()
+        # Where the row is too short for both, the teacher's name gives way to the tabs.
+        self.query_one("#who").styles.max_width = max(self.app.size.width - _MARGINS - len(self.heading()), 0)
         self.write("#warnings", "\n".join(f"! {warning}" for warning in self.desk.box.warnings()))
         self.fill()
 

@@ -12,7 +12,9 @@ CREATE TABLE this_box (
     uid TEXT NOT NULL REFERENCES boxes,
     idle_minutes INTEGER NOT NULL DEFAULT 15,
     latest_time INTEGER NOT NULL DEFAULT 0,
-    worker_fault TEXT NOT NULL DEFAULT ''
+    worker_fault TEXT NOT NULL DEFAULT '',
+    -- Drawn afresh by a restore, after which an `id` that a running process remembers may name another record.
+    era INTEGER NOT NULL DEFAULT 0
 );
 INSERT INTO this_box (uid) SELECT uid FROM boxes;
 

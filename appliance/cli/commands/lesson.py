@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def lesson() -> None:
-    """Add and list the lessons that students summarise."""
+    """Add and list lessons, and carry them between boxes."""
 
 
 @lesson.command()
@@ -69,6 +69,43 @@ def list_(as_json: bool) -> None:
         _print_lessons(library, lesson_ids, as_json)
     else:
         say("There are no lessons yet. Add one with: precis lesson add FILE")
+
+
+@lesson.command("export")
+@click.argument("folder", type=PATH)
+@click.option("--lesson", "names", multiple=True, metavar="TITLE", help="Only this lesson or book. Can be repeated.")
+@json_option
+def export_(folder: Path, names: tuple[str, ...], as_json: bool) -> None:
+    """Save lessons with their settings in FOLDER, as one file for another box."""
+    from appliance.classroom.report_scope import find_lessons
+    from appliance.classroom.store import Store
+    from appliance.transfer.lesson_sets import export_lessons
+    from appliance.transfer.saving import SAFE_TO_PULL
+
+    store = Store()
+    path = export_lessons(store, folder, find_lessons(store, names))
+    if as_json:
+        print_json({"file": str(path)})
+    say(f"Saved {path}\n{SAFE_TO_PULL}")
+
+
+@lesson.command("import")
+@click.argument("file", type=PATH)
+@click.option("--class", "class_names", multiple=True, metavar="NAME", help="Assign to this class. Can be repeated.")
+@json_option
+def import_(file: Path, class_names: tuple[str, ...], as_json: bool) -> None:
+    """Add the lessons of a file from `precis lesson export`: all of them, or none."""
+    from appliance.classroom.classes import Classes
+    from appliance.classroom.library import Library
+    from appliance.classroom.store import Store
+    from appliance.transfer.lesson_sets import import_lessons
+
+    store = Store()
+    class_ids = [Classes(store).require(name) for name in class_names]
+    imported = import_lessons(store, file)
+    Library(store).assign(imported.lesson_ids, class_ids)
+    _print_lessons(Library(store), imported.lesson_ids, as_json)
+    say(imported.summary)
 
 
 def _print_lessons(library: "Library", lesson_ids: Collection[int], as_json: bool) -> None:

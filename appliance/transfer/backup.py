@@ -1,0 +1,70 @@
+"""A whole store into an archive, and out of one."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from appliance.classroom.box import Box
+from appliance.classroom.home import STORE, scratch
+from appliance.classroom.migrations import SCRIPTS
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+from appliance.transfer import archive
+from appliance.transfer.archive import BACKUP, SUFFIXES
+from appliance.transfer.saving import deliver, legal_name
+
+_CONTENTS = "SELECT type, name FROM sqlite_master WHERE type != 'index' AND name NOT GLOB 'sqlite_*'"
+
+
+def back_up(store: Store, folder: Path, passphrase: str = "") -> Path:
+    archive.check_passphrase(passphrase)
+    with deliver(folder) as delivery, snapshot(store) as copy:
+        name = Box(copy).name
+        delivery.write(archive.pack(copy.path, archive.new_label(BACKUP, name), passphrase))
+        return delivery.finish(dated_name("backup", name), SUFFIXES[BACKUP])
+
+
+def dated_name(what: str, whose: str) -> str:
+    return f"precis-{what}-{legal_name(whose)}-{time.strftime('%Y-%m-%d')}"
+
+
+def has_data(store: Store) -> bool:
+    return any(store.row(f"SELECT 1 FROM {table}") for table in ("teachers", "students", "lessons"))
+
+
+@contextmanager
+def snapshot(store: Store) -> Iterator[Store]:
+    archive.require_room(store.home, store.path.stat().st_size)
+    with scratch(store.home) as folder, closing(store.snapshot(folder)) as copy:
+        yield copy
+
+
+@contextmanager
+def unpacked(path: Path, home: Path, passphrase: str = "") -> Iterator[Store]:
+    """The archive's store as a checked copy, with this release's schema."""
+    with scratch(home) as folder:
+        archive.unpack(path, BACKUP, folder / STORE, passphrase)
+        _check(folder / STORE, path)
+        with closing(Store(folder)) as store:
+            yield store
+
+
+def _check(database: Path, source: Path) -> None:
+    with closing(sqlite3.connect(database)) as found, closing(sqlite3.connect(":memory:")) as model:
+        try:
+            [(version,)] = found.execute("PRAGMA user_version")
+            if version > len(SCRIPTS):
+                raise PrecisError(f"{source} was made by a newer release of Précis. Install that release to open it.")
+            for script in SCRIPTS[:version]:
+                model.executescript(script.read_text(encoding="utf-8"))
+            is_sound = (
+                set(found.execute(_CONTENTS)) - {("table", "_sqlite_migrations")} == set(model.execute(_CONTENTS))
+                and found.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+                and found.execute("SELECT count(*) FROM this_box").fetchall() == [(1,)]
+            )
+        except sqlite3.DatabaseError:
+            is_sound = False
+    if not is_sound:
+        raise PrecisError(f"{source} does not hold a sound Précis store. Use another backup.")

@@ -1,0 +1,132 @@
+"""Results, as one new folder of gradebooks and reports."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from markupsafe import Markup
+
+from appliance.classroom import report_pages
+from appliance.classroom.attempts import history
+from appliance.classroom.box import Box, describe_time
+from appliance.classroom.kinds import ESSAY
+from appliance.classroom.names import name_key
+from appliance.classroom.report_gradebook import OTHER_WORK, Gradebook, given_to
+from appliance.classroom.report_people import Disguise, Person, find_people
+from appliance.classroom.report_scope import Selection, find_groups
+from appliance.classroom.report_work import Work, WorkReader
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+from appliance.transfer import tables
+from appliance.transfer.backup import dated_name, snapshot
+from appliance.transfer.saving import Delivery, deliver, legal_name, numbered, read_chunks
+from appliance.transfer.workbook import write_workbook
+
+EVERYTHING = Selection()
+
+
+@dataclass(frozen=True)
+class Exported:
+    folder: Path
+    students: int
+    attempts: int
+
+    @property
+    def summary(self) -> str:
+        return f"Students: {self.students:,}. Attempts: {self.attempts:,}. Open index.html in a browser."
+
+
+def export(store: Store, folder: Path, selection: Selection = EVERYTHING, *, pseudonyms: bool = False) -> Exported:
+    with deliver(folder) as delivery, snapshot(store) as copy:
+        job = _Export(copy, delivery, selection, pseudonyms)
+        job.write()
+        subject = job.groups[0].label if len(selection.class_ids) == len(job.groups) == 1 else Box(copy).name
+        name = dated_name("results", subject) + ("-pseudonyms" if pseudonyms else "")
+        return Exported(delivery.finish(name), len(job.gradebook.people), job.attempts)
+
+
+class _Export:
+    """Reads one student's work at a time, so that memory does not grow with the writing."""
+
+    def __init__(self, store: Store, delivery: Delivery, selection: Selection, pseudonyms: bool) -> None:
+        self._store, self._delivery, self._selection = store, delivery, selection
+        self._reader = WorkReader(store, selection)
+        self._disguise = Disguise(store) if pseudonyms else None
+        self._taken: set[str] = set()
+        self._folders: dict[str, str] = {}
+        self._pages: dict[int, str] = {}
+        facts = Box(store).name, selection.period and f"work {selection.period}", describe_time(time.time())
+        self._about = " · ".join(filter(None, facts))
+        self.groups = find_groups(store, selection)
+        self.gradebook = Gradebook(self.groups, self._reader.lessons)
+        self.attempts = 0
+
+    def write(self) -> None:
+        self._delivery.write(self._students(), "attempts.jsonl")
+        if not self.attempts and self._selection.period:
+            raise PrecisError(f"No work is dated {self._selection.period}. Check the dates, and the box's own date.")
+        if not self.gradebook.people and self._selection != EVERYTHING:
+            raise PrecisError("No student has that class and that lesson. Choose others.")
+        sheets, workbook = list(self.gradebook.sheets()), self._store.home / "gradebook.xlsx"
+        write_workbook(workbook, sheets, self._about)
+        self._delivery.write(read_chunks(workbook), workbook.name)
+        self._delivery.write(tables.csv_chunks(tables.gradebook_rows(self.gradebook)), "gradebook.csv")
+        files = {
+            workbook.name: "The gradebook, with a sheet for each class.",
+            "gradebook.csv": "A row for each student and lesson, with the teacher's and the model's marks.",
+            "attempts.jsonl": "Every attempt, with its writing and feedback, for analysis.",
+        }
+        links, classes = {student_id: f"../{page}" for student_id, page in self._pages.items()}, []
+        for sheet in sheets:
+            report = self._new_file(sheet.label, "class-report", ".html")
+            self._delivery.write([report_pages.class_page(sheet, links, self._about).encode()], report)
+            classes.append((sheet, report))
+            if not self._disguise:
+                moodle = self._new_file(sheet.label, "moodle", ".csv")
+                self._delivery.write(tables.csv_chunks(tables.moodle_rows(sheet)), moodle)
+                files[moodle] = f"Grades from 0 to 100 of {sheet.label}, for Moodle's grade import."
+        self._delivery.write([report_pages.index_page(classes, files, self._about).encode()], "index.html")
+
+    def _students(self) -> Iterator[bytes]:
+        """Write each student's page, and yield their attempts' lines."""
+        for person in find_people(self._store, self.groups, pseudonyms=bool(self._disguise)):
+            if self._selection.class_ids and not person.groups:
+                continue
+            work = self._reader.of(person.id)
+            if self._selection.class_ids:
+                work = {lesson_id: work[lesson_id] for lesson_id in sorted(work.keys() & given_to(person))}
+            if work or person.groups:
+                attempts = list(chain(*work.values()))
+                if self._disguise:
+                    self._disguise.apply(person.id, attempts)
+                self.gradebook.add(person, work)
+                self.attempts += len(attempts)
+                self._write_page(person, work)
+                yield tables.attempt_lines(person, attempts)
+
+    def _write_page(self, person: Person, work: dict[int, list[Work]]) -> None:
+        # An essay's analysis quotes it and the student's notes all over, so pseudonyms get the plain drafts.
+        latest = [attempts[-1] for attempts in work.values() if not self._disguise]
+        essays = {last.lesson.id: self._essay(person, last) for last in latest if last.lesson.kind == ESSAY}
+        page = report_pages.student_page(person, self.gradebook.entries(person), work, essays, self._about)
+        self._pages[person.id] = self._new_file([*person.classes, OTHER_WORK][0], person.name, ".html")
+        self._delivery.write([page.encode()], self._pages[person.id])
+
+    def _essay(self, person: Person, last: Work) -> Markup:
+        from appliance.classroom.essay_report import essay_html
+
+        drafts = history(self._store, person.id, last.lesson.id)
+        return essay_html(self._store, [draft for draft in drafts if draft.number <= last.number])
+
+    def _new_file(self, class_label: str, name: str, suffix: str) -> str:
+        if class_label not in self._folders:
+            self._folders[class_label] = self._unused(legal_name(class_label), "")
+        return self._unused(f"{self._folders[class_label]}/{legal_name(name)}", suffix)
+
+    def _unused(self, stem: str, suffix: str) -> str:
+        """On a stick, names that differ only in case are the same name."""
+        path = next(path for path in numbered(stem, suffix) if name_key(path.upper()) not in self._taken)
+        self._taken.add(name_key(path.upper()))
+        return path

@@ -1,0 +1,195 @@
+"""Gathering other boxes' backups into this store. The result does not depend on their order, or on repeats."""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from appliance.classroom.box import Box
+from appliance.classroom.progress import refresh_progress
+from appliance.classroom.roster import apply_erasures
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+from appliance.transfer import archive
+from appliance.transfer.backup import unpacked
+from appliance.transfer.drives import list_folder
+from appliance.transfer.shelf import Shelf
+
+# Each table that travels, parents first, with the columns that name a record in every store.
+KEYS = {
+    "boxes": ("uid",),
+    "students": ("uid",),
+    "classes": ("uid",),
+    "lessons": ("uid",),
+    "texts": ("digest",),
+    "attachments": ("digest",),
+    "versions": ("uid",),
+    "examples": ("uid",),
+    "enrolments": ("class_id", "student_id"),
+    "assignments": ("class_id", "lesson_id"),
+    "reflections": ("student_id", "lesson_id"),
+    "attempts": ("uid",),
+    "analyses": ("uid",),
+    "marks": ("uid",),
+    "flags": ("uid",),
+}
+_PARENTS = {
+    "student_id": "students",
+    "class_id": "classes",
+    "lesson_id": "lessons",
+    "text_id": "texts",
+    "version_id": "versions",
+    "attempt_id": "attempts",
+}
+_LOCAL_COLUMNS = ("id", "secret_hash", "wrong_guesses")
+_CACHE_KIB = 100_000  # random uids land all over their indexes
+
+
+@dataclass(frozen=True)
+class Merged:
+    box: str
+    students: int  # new to this store
+    attempts: int
+    erased: int
+
+    @property
+    def summary(self) -> str:
+        erased = f" Students erased, as on their own box: {self.erased:,}." if self.erased else ""
+        return f"New students: {self.students:,}. New attempts: {self.attempts:,}.{erased}"
+
+
+def checked_backups(places: Iterable[Path]) -> list[Path]:
+    """Those files, and the backups in those folders. A bad one is refused before any is merged."""
+    paths, suffix = [], archive.SUFFIXES[archive.BACKUP]
+    for place in places:
+        if not place.is_dir():
+            paths.append(place)
+        elif inside := [item.path for item in list_folder(place, [suffix]) if not item.is_folder]:
+            paths += inside
+        else:
+            raise PrecisError(f"{place} has no backup in it. Choose a folder with {suffix} files.")
+    for path in paths:
+        archive.verify(path, archive.BACKUP)
+    return paths
+
+
+def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
+    """All of the archive, or none of it."""
+    shelf = Shelf(store.home)
+    with unpacked(path, store.home, passphrase) as incoming:
+        archive.require_room(store.home, 2 * incoming.path.stat().st_size)
+        erasures = {row[0] for row in incoming.rows("SELECT student_uid FROM erasures")} | shelf.erased()
+        usual_cache = store.value("PRAGMA cache_size")
+        store.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        store.run("ATTACH ? AS incoming", str(incoming.path))
+        try:
+            with store.transaction():
+                erased = apply_erasures(store, erasures)
+                added = _gather(store)
+        except sqlite3.IntegrityError as error:
+            raise PrecisError(f"{path} does not hold a sound Précis store. Use another backup.") from error
+        finally:
+            store.run("DETACH incoming")
+            store.run(f"PRAGMA cache_size = {usual_cache}")
+        merged = Merged(Box(incoming).name, added["students"], added["attempts"], erased)
+    if erased:
+        shelf.scrub(store)
+    return merged
+
+
+def _gather(store: Store) -> dict[str, int]:
+    """Returns how many rows each table with ids gained."""
+    counted = ("students", "attempts", "analyses", "marks")
+    last = {table: store.value(f"SELECT coalesce(max(id), 0) FROM main.{table}") for table in counted}
+    store.run("CREATE TEMP TABLE tries_before AS SELECT id, tries FROM main.lessons")
+    for table, key in KEYS.items():
+        _copy(store, table, key)
+        if table in _PARENTS.values():
+            store.run(f"CREATE TEMP TABLE {table}_ids (theirs INTEGER PRIMARY KEY, ours INTEGER)")
+            store.run(
+                f"""INSERT INTO {table}_ids SELECT theirs.id, ours.id
+                    FROM incoming.{table} AS theirs CROSS JOIN main.{table} AS ours USING ({key[0]})"""
+            )
+    _update_queue(store)
+    _update_progress(store, last)
+    for kind, name in store.rows("SELECT type, name FROM temp.sqlite_master"):
+        store.run(f"DROP {kind} temp.{name}")
+    return {table: store.value(f"SELECT count(*) FROM main.{table} WHERE id > ?", last[table]) for table in counted}
+
+
+def _copy(store: Store, table: str, key: Sequence[str]) -> None:
+    """Add the records that are new, with our ids for theirs. An erased student has no id, so their rows drop out."""
+    columns = [row["name"] for row in store.rows(f"PRAGMA main.table_info({table})")]
+    order = "ORDER BY theirs.id" if "id" in columns else ""
+    columns = [column for column in columns if column not in _LOCAL_COLUMNS]
+    values = {column: _ours(column) if column in _PARENTS else f"theirs.{column}" for column in columns}
+    wanted = [f"(theirs.{column} IS NULL OR {values[column]} IS NOT NULL)" for column in columns if column in _PARENTS]
+    if table == "students":
+        wanted.append("theirs.uid NOT IN (SELECT student_uid FROM main.erasures)")
+    store.run(
+        f"""INSERT INTO main.{table} AS ours ({", ".join(columns)})
+            SELECT {", ".join(values.values())} FROM incoming.{table} AS theirs
+            WHERE {" AND ".join(wanted) or "TRUE"} {order}
+            ON CONFLICT ({", ".join(key)}) DO {_keep_later(columns, key) if "revision" in columns else "NOTHING"}"""
+    )
+
+
+def _ours(column: str) -> str:
+    return f"(SELECT ids.ours FROM {_PARENTS[column]}_ids AS ids WHERE ids.theirs = theirs.{column})"
+
+
+def _keep_later(columns: Sequence[str], key: Sequence[str]) -> str:
+    """The higher revision wins. A restore can make two tie, and then their values decide, the same way everywhere."""
+    edited = sorted((column for column in columns if column not in key), key=lambda column: column != "revision")
+
+    def rank(copy: str) -> str:
+        return ", ".join(
+            f"coalesce((SELECT uid FROM main.{_PARENTS[column]} WHERE id = {copy}.{column}), '')"
+            if column in _PARENTS
+            else f"{copy}.{column}"
+            for column in edited
+        )
+
+    changes = ", ".join(f"{column} = excluded.{column}" for column in edited)
+    return f"UPDATE SET {changes} WHERE ({rank('excluded')}) > ({rank('ours')})"
+
+
+def _update_queue(store: Store) -> None:
+    """What no box has scored yet is scored here, as its own box may be gone."""
+    store.run(
+        """DELETE FROM main.queue WHERE attempt_id IN (SELECT ours FROM attempts_ids)
+           AND EXISTS (SELECT 1 FROM main.analyses WHERE attempt_id = queue.attempt_id)
+           AND NOT EXISTS (SELECT 1 FROM main.marks WHERE attempt_id = queue.attempt_id AND released)"""
+    )
+    store.run(
+        """INSERT OR IGNORE INTO main.queue (attempt_id)
+           SELECT ours FROM incoming.queue JOIN attempts_ids ON theirs = attempt_id
+           WHERE NOT EXISTS (SELECT 1 FROM main.analyses WHERE attempt_id = ours)"""
+    )
+
+
+def _update_progress(store: Store, last: dict[str, int]) -> None:
+    """Work that is wholly new brings its progress with it. Working it out is slow, so only the rest is."""
+    stale = store.rows(
+        """SELECT student_id, lesson_id FROM main.attempts JOIN main.progress USING (student_id, lesson_id)
+           WHERE id IN (SELECT id FROM main.attempts WHERE id > ?1
+                        UNION ALL SELECT attempt_id FROM main.analyses WHERE id > ?2
+                        UNION ALL SELECT attempt_id FROM main.marks WHERE id > ?3)
+           UNION SELECT student_id, lesson_id FROM main.attempts
+           WHERE id IN (SELECT ours FROM incoming.queue JOIN attempts_ids ON theirs = attempt_id)""",
+        *(last[table] for table in ("attempts", "analyses", "marks")),
+    )
+    store.run(
+        """INSERT OR IGNORE INTO main.progress SELECT student.ours, lesson.ours, state, attempts, honest
+           FROM incoming.progress JOIN students_ids AS student ON student.theirs = student_id
+           JOIN lessons_ids AS lesson ON lesson.theirs = lesson_id"""
+    )
+    for (lesson_id,) in store.rows(
+        """SELECT ours.id FROM incoming.lessons AS theirs JOIN main.lessons AS ours USING (uid)
+           JOIN tries_before AS before ON before.id = ours.id WHERE before.tries != theirs.tries"""
+    ):
+        stale += store.rows("SELECT student_id, lesson_id FROM main.progress WHERE lesson_id = ?", lesson_id)
+    for change in ("INSERT", "UPDATE"):  # the box that the work came from has already raised and lowered its flags
+        store.run(f"CREATE TEMP TRIGGER no_{change} BEFORE {change} ON main.flags BEGIN SELECT RAISE(IGNORE); END")
+    for student_id, lesson_id in set(map(tuple, stale)):
+        refresh_progress(store, student_id, lesson_id)

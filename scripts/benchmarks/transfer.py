@@ -1,0 +1,107 @@
+"""Export, backup, restore and merge at the size of a school and of a district, each as its own command."""
+
+import os
+import random
+import shutil
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+from appliance.classroom.library import Library
+from appliance.classroom.roster import Roster
+from appliance.classroom.sample import SAMPLES, add_sample_class
+from appliance.classroom.store import Store
+from appliance.classroom.summaries import add_summaries
+from appliance.text.document import Document
+from appliance.text.readers import read_document
+from appliance.transfer.backup import back_up
+from scripts.benchmarks.measuring import run_precis, show
+
+ATTEMPTS, BOXES, BOX_ATTEMPTS = 100_000, 100, 10_000
+LESSONS, CLASS_SIZE, ATTEMPTS_EACH = 40, 30, 100
+Scored = Sequence[tuple[Any, ...]]
+
+
+def scored_samples(home: Path) -> Scored:
+    """The sample class's summaries, with real analyses."""
+    from appliance.classroom.worker import Worker
+
+    with closing(Store(home)) as store:
+        add_sample_class(store)
+        Worker(store).catch_up()
+        return list(map(tuple, store.rows("SELECT text, pack, model_outcome, score, detail FROM results")))
+
+
+def build_store(home: Path, attempts: int, scored: Scored, seed: int = 0) -> Store:
+    """Real analyses repeat under texts of words drawn at random. Students' attempts interleave, as in a real term."""
+    store, chance = Store(home), random.Random(seed)
+    roster, library = Roster(store), Library(store)
+    blocks = read_document(SAMPLES / "volcanoes.md").blocks
+    with store.transaction():
+        students = [
+            roster.add(f"Student {n:04}", [f"Class {n // CLASS_SIZE}"], f"s{n}")
+            for n in range(max(attempts // ATTEMPTS_EACH, 1))
+        ]
+        for n in range(LESSONS):
+            add_summaries(library, [Document(f"Lesson {n}", blocks)])
+        store.run("INSERT INTO assignments (class_id, lesson_id) SELECT classes.id, lessons.id FROM classes, lessons")
+        pairs = [(student, one.id, one.version_id) for one in library.lessons() for student in students]
+        for n in range(attempts):
+            (text, *analysis), (lap, place) = chance.choice(scored), divmod(n, len(pairs))
+            words = text.split()
+            store.run(
+                """INSERT INTO attempts (student_id, lesson_id, version_id, number, time, text)
+                   VALUES (?, ?, ?, ?, ?, ?)""",
+                *(*pairs[place], lap + 1, 1_780_000_000 + 60 * n, " ".join(chance.choices(words, k=len(words)))),
+            )
+            store.run(
+                """INSERT INTO analyses (attempt_id, number, pack, outcome, score, detail)
+                   VALUES (last_insert_rowid(), 1, ?, ?, ?, ?)""",
+                *analysis,
+            )
+        store.run(
+            """INSERT INTO progress SELECT student_id, lesson_id, 'revising', count(*), count(*)
+               FROM attempts GROUP BY student_id, lesson_id"""
+        )
+    return store
+
+
+def prepare(folder: Path) -> None:
+    scored = scored_samples(folder / "sample")
+    build_store(folder / "school", ATTEMPTS, scored).close()
+    for box in range(BOXES):
+        with closing(build_store(folder / "box", BOX_ATTEMPTS, scored, box)) as store:
+            back_up(store, folder / "boxes")
+        shutil.rmtree(folder / "box")
+
+
+def report(name: str, most_seconds: float | None, *arguments: str | Path) -> None:
+    seconds, megabytes = run_precis(*arguments)
+    show(name, seconds, "s", most=most_seconds)
+    show(f"{name}, peak memory", megabytes, "MB", most=300)
+
+
+def main(data: Path) -> None:
+    """Takes `data` like every benchmark, and needs none. It needs 5 GB of disk."""
+    with tempfile.TemporaryDirectory() as name:
+        folder, stick = Path(name), Path(name) / "stick"
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # or the model would count in every command's peak
+            pool.submit(prepare, folder).result()
+        os.environ["PRECIS_HOME"] = str(folder / "school")
+        show(f"A store of {ATTEMPTS:,} attempts", (folder / "school/classroom.db").stat().st_size / 1e6, "MB")
+        report("Export it", 15, "export", stick)
+        report("Export it with pseudonyms", 15, "export", stick, "--pseudonyms")
+        report("Back it up", 5, "backup", stick)
+        [backup] = stick.glob("*.precis")
+        show("Its backup", backup.stat().st_size / 1e6, "MB")
+        report("Restore it over itself", None, "restore", backup, "--yes")
+        os.environ["PRECIS_PASSPHRASE"] = "benchmark passphrase"
+        report("Back it up, encrypted", 5, "backup", stick, "--encrypt")
+        os.environ["PRECIS_HOME"] = str(folder / "district")
+        report(f"Merge {BOXES} backups of {BOX_ATTEMPTS:,} attempts", 120, "merge", folder / "boxes")
+        with closing(Store()) as district:
+            show("Attempts merged", district.value("SELECT count(*) FROM attempts"), least=BOXES * BOX_ATTEMPTS)

@@ -1,0 +1,68 @@
+"""Stores to carry about, and ways to look into what comes of them."""
+
+import hashlib
+import json
+import shutil
+
+from appliance.classroom.kinds import ANSWER
+from appliance.classroom.library import Library
+from appliance.classroom.progress import refresh_progress
+from appliance.classroom.store import Store
+from appliance.classroom.student_desk import add_attempt
+from appliance.text.document import Block, Document
+from appliance.transfer.restore import restoring
+
+ONTOLOGY = b"[Term]\nid: X:1\nname: magma\n"
+LEVELS = [{"level": level, "description": f"Names {level} causes"} for level in range(3)]
+
+
+def add_question(store):
+    """A short-answer lesson with an attachment and a marked example."""
+    digest = hashlib.sha256(ONTOLOGY).hexdigest()
+    store.run("INSERT OR IGNORE INTO attachments VALUES (?, 'rocks.obo', ?)", digest, ONTOLOGY)
+    settings = {"levels": LEVELS, "attachments": {"ontology": digest}}
+    [lesson] = Library(store).add([Document("Why lava flows", (Block("Why does lava flow?"),))], ANSWER, settings)
+    store.insert("examples", lesson_id=lesson, text="It is hot.", grade=1)
+    return lesson
+
+
+def record(store, student, lesson, text, outcome="revise", score=0.0):
+    """An attempt, with an analysis unless `outcome` is None, for tests that are not about scoring."""
+    with store.transaction():
+        attempt = add_attempt(store, student, lesson, Library(store).lesson(lesson).version_id, text)
+        if outcome:
+            analyse(store, attempt, outcome, score)
+    return attempt
+
+
+def analyse(store, attempt, outcome, score):
+    detail = json.dumps({"feedback": ["Say more."], "missing": [{"phrase": "magma"}]})
+    with store.transaction():
+        store.append("analyses", {"attempt_id": attempt}, pack="test", outcome=outcome, score=score, detail=detail)
+        store.run("DELETE FROM queue WHERE attempt_id = ?", attempt)
+        refresh_progress(store, *store.row("SELECT student_id, lesson_id FROM attempts WHERE id = ?", attempt))
+
+
+def restore(path, home, passphrase=""):
+    with restoring(path, home, passphrase) as plan:
+        return plan.apply()
+
+
+def names(store):
+    return [row[0] for row in store.rows("SELECT name FROM students ORDER BY name")]
+
+
+def zero_page(store, table):
+    """The table's first page; or, for None, the file's."""
+    number = store.value("SELECT rootpage - 1 FROM sqlite_master WHERE name = ?", table) if table else 0
+    size, data = store.value("PRAGMA page_size"), bytearray(store.path.read_bytes())
+    store.close()
+    data[number * size : (number + 1) * size] = bytes(size)
+    store.path.write_bytes(data)
+    return bytes(data)
+
+
+def copy_of(store, home):
+    home.mkdir()
+    shutil.copy(store.path, home)
+    return Store(home)

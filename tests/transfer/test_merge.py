@@ -1,0 +1,140 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from appliance.classroom.attempts import Outcome
+from appliance.classroom.classes import Classes
+from appliance.classroom.flags import Reason, raise_flag
+from appliance.classroom.gate import Gate
+from appliance.classroom.library import Library
+from appliance.classroom.progress import refresh_progress
+from appliance.classroom.review import Review
+from appliance.classroom.roster import Roster
+from appliance.classroom.store import Store
+from appliance.classroom.summaries import add_summaries
+from appliance.errors import PrecisError
+from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.merge import _PARENTS, KEYS, merge
+from tests.classroom.school import SUMMARIES, VOLCANOES
+from tests.transfer.boxes import add_question, analyse, copy_of, names, record
+
+NOT_MERGED = {"this_box", "teachers", "drafts", "preparations", "learnt", "_sqlite_migrations", "sqlite_sequence"}
+
+
+def contents(store):
+    """Every merged row, with uids in place of local ids."""
+    uids = {column: dict(store.rows(f"SELECT id, {KEYS[table][0]} FROM {table}")) for column, table in _PARENTS.items()}
+    return {
+        (table, *(uids[key].get(value) if key in uids else value for key, value in dict(row).items() if key != "id"))
+        for table in (*KEYS, "erasures", "progress", "queue")
+        for row in store.rows(f"SELECT * FROM {table}")
+        if table != "boxes" or row["uid"] != store.box or store.row("SELECT 1 FROM students WHERE box = ?", store.box)
+    }
+
+
+def open_box(home):
+    store = Store(home)
+    ada, lesson = Roster(store).add("Ada One", ["7A"]), add_summaries(Library(store), [VOLCANOES])[0]
+    Library(store).assign([lesson, add_question(store)], [1])
+    record(store, ada, lesson, "first try of several words")
+    raise_flag(store, Reason.HELP, ada, lesson, 1)
+    store.insert("reflections", student_id=ada, lesson_id=lesson, detail="{}")
+    return store
+
+
+@pytest.fixture(scope="module")
+def backups(tmp_path_factory):
+    """Box A early, A later, A as it went on after a restore of the early one, and box B."""
+    folder = tmp_path_factory.mktemp("boxes")
+    a = open_box(folder / "a")
+    waiting = record(a, 1, 2, "It is hot.", None)
+    early, fork = back_up(a, folder), copy_of(a, folder / "fork")
+    analyse(a, waiting, "passed", 2)
+    for store, word in ((a, "later"), (fork, "forked")):
+        Roster(store).edit(1, f"Ada {word}", [word], "aone", may_paste=False)
+        for text in (f"{word} and quite another text", f"once more {word} but unlike those before"):
+            attempt = record(store, 1, 1, text)
+        raise_flag(store, Reason.HELP, 1, 1, attempt)
+        store.revise("reflections", {"student_id": 1}, detail=f'"{word}"')
+        store.revise("examples", {"id": 1}, grade=len(word))
+        record(store, Roster(store).add(word), 1, "waiting", None)
+    Library(a).edit(1, tries=9)
+    Review(a, "Teacher").override(waiting, Outcome.REVISE)
+    return [early, back_up(a, folder), back_up(fork, folder), back_up(open_box(folder / "b"), folder)]
+
+
+def merged(folder, paths):
+    store = Store(Path(folder))
+    store.run("PRAGMA synchronous = OFF")
+    for path in paths:
+        merge(store, path)
+    return store
+
+
+@pytest.fixture(scope="module")
+def district(backups, tmp_path_factory):
+    return merged(tmp_path_factory.mktemp("district"), backups)
+
+
+def test_every_table_is_either_merged_or_meant_to_stay():
+    tables = {row[0] for row in Store().rows("SELECT name FROM sqlite_master WHERE type = 'table'")}
+    assert tables == {*KEYS, "erasures", "progress", "queue", *NOT_MERGED}
+
+
+def test_one_backup_arrives_whole_even_after_an_older_one(backups, tmp_path):
+    with unpacked(backups[1], merged(tmp_path / "spare", []).home) as source:
+        for n, paths in enumerate((backups[1:2], backups[:2], backups[1::-1])):
+            assert contents(merged(tmp_path / str(n), paths)) == contents(source)
+
+
+@settings(max_examples=10)
+@given(order=st.permutations(range(4)), repeats=st.lists(st.integers(0, 3), max_size=2))
+@example(order=[3, 2, 1, 0], repeats=[1])
+def test_order_and_repeats_change_nothing(backups, district, order, repeats):
+    with tempfile.TemporaryDirectory() as folder:
+        assert contents(merged(folder, [backups[at] for at in [*order, *repeats]])) == contents(district)
+
+
+def test_nothing_is_lost_and_namesakes_stay_two(backups, district):
+    assert names(district) == ["Ada One", "Ada later", "forked", "later"]
+    assert district.value("SELECT count(*) FROM attempts") == 9
+    assert [row[0] for row in district.rows("SELECT text FROM results WHERE waiting")] == ["waiting"] * 2
+    assert district.rows("PRAGMA foreign_key_check") == []
+    again = merge(district, backups[1])
+    assert (again.students, again.attempts) == (0, 0)
+
+
+def test_progress_is_as_if_worked_out_afresh(district, tmp_path):
+    store = copy_of(district, tmp_path / "copy")
+    for pair in store.rows("SELECT DISTINCT student_id, lesson_id FROM attempts"):
+        refresh_progress(store, *pair)
+    assert store.rows("SELECT * FROM progress") == district.rows("SELECT * FROM progress")
+
+
+def test_a_working_box_keeps_its_own_people_and_gains_no_secrets(school, stick, tmp_path):
+    ada, lesson = school.enrol("Ada One"), school.assign(VOLCANOES)
+    school.hand_in(ada, lesson, SUMMARIES["fair"])
+    own, other = back_up(school.store, stick), open_box(tmp_path / "other")
+    [slip] = Roster(other).issue_pins([1])
+    for path in (back_up(other, stick), own):
+        merge(school.store, path)
+    assert names(school.store) == ["Ada One", "Ada One"]
+    assert school.store.value("SELECT count(secret_hash) FROM students") == 1
+    assert len(Gate(school.store).sign_in("aone", school.pins["Ada One"]).attempts(lesson)) == 1
+    assert Classes(school.store).find("7A") == school.class_id()
+    with pytest.raises(PrecisError, match="do not match"):
+        Gate(school.store).sign_in("aone", slip.pin)
+
+
+def test_a_merge_that_runs_out_of_room_adds_nothing(stick, tmp_path):
+    other, store = open_box(tmp_path / "other"), Store()
+    record(other, 1, 1, "lava " * 5000)
+    store.run(f"PRAGMA max_page_count = {store.value('PRAGMA page_count') + 3}")
+    with pytest.raises(PrecisError, match="disk has room"):
+        merge(store, path := back_up(other, stick))
+    assert names(store) == []
+    store.run("PRAGMA max_page_count = 100000")
+    assert merge(store, path).attempts == 2

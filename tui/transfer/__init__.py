@@ -1,0 +1,1 @@
+"""Screens for what leaves and enters the box: results, backups, lessons, and the comparison of writers."""

@@ -1,0 +1,89 @@
+"""What a seat shows in place of signing in when the store is damaged."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from appliance.classroom.box import describe_time
+from appliance.classroom.home import DAMAGE_NOTE
+from appliance.classroom.store import DamagedStoreError, Store
+from appliance.transfer.shelf import Shelf
+from tui.app import Terminal
+from tui.look import lines, plain
+from tui.page import Keys, Page, flow
+from tui.transfer.restoring import restore, restore_from_stick
+
+_LOOK_SECONDS = 2
+
+
+class Rescue(Terminal):
+    def on_mount(self) -> None:
+        self.push_screen(Damage(self.home))
+
+    def action_help(self) -> None:
+        from tui.guide import Guide
+
+        self.push_screen(Guide("teacher"))
+
+
+class Damage(Page):
+    """Nobody can be asked to sign in, so a stick is offered only if the box has no good backup of its own."""
+
+    DEFAULT_CSS = "Damage { align: center middle; }"
+    BINDINGS: ClassVar[Keys] = [
+        Binding("enter", "restore", "Restore"),
+        Binding("escape", "carry_on", "Carry on without"),
+    ]
+    place = "The store is damaged"
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self._home, self._good, self._opens = home, Shelf(home).last_good(), _opens(home)
+
+    def body(self) -> ComposeResult:
+        if self._good:
+            offer = (
+                f"The last good backup is from {describe_time(self._good.label.time)}. Work since then is not in it."
+            )
+        else:
+            offer = "The box has no good backup of its own. Plug in a stick that has one."
+        text = lines(
+            "The file that holds the class's work is damaged. Students: fetch your teacher.",
+            "",
+            plain(offer, "bold"),
+            "",
+            "Press Enter to restore. The damaged file will be kept.",
+        )
+        with Vertical(classes="card") as card:
+            card.border_title = self.place
+            yield Static(text)
+
+    def on_mount(self) -> None:
+        self.set_interval(_LOOK_SECONDS, self._leave_if_mended)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "carry_on" or self._opens
+
+    @flow
+    async def action_restore(self) -> None:
+        await (restore(self, self._home, self._good.path) if self._good else restore_from_stick(self, self._home))
+
+    def action_carry_on(self) -> None:
+        self.app.exit()
+
+    def _leave_if_mended(self) -> None:
+        """Another seat may have restored it."""
+        if not self.seat.is_changing_hands and not (self._home / DAMAGE_NOTE).exists() and _opens(self._home):
+            self.seat.start_afresh()
+
+
+def _opens(home: Path) -> bool:
+    try:
+        Store(home).close()
+    except DamagedStoreError:
+        return False
+    return True

@@ -1,0 +1,68 @@
+"""Restoring a backup: from the USB tab, on a new box, or when the store is damaged."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TypeVar
+
+from appliance.errors import PrecisError
+from appliance.transfer.archive import BACKUP, SUFFIXES, PassphraseError
+from appliance.transfer.restore import restoring
+from tui.dialogs import Confirm, Form
+from tui.look import lines
+from tui.page import Page
+from tui.teacher.files import FilePicker
+from tui.widgets.fields import line
+
+Result = TypeVar("Result")
+BACKUP_FILES = [SUFFIXES[BACKUP]]
+
+
+class Keyring:
+    """Opens archives with the passphrase that last worked, and asks when that does not."""
+
+    def __init__(self, page: Page) -> None:
+        self._page, self._passphrase = page, ""
+
+    async def open(self, doing: str, path: Path, opener: Callable[[str], Result]) -> Result | None:
+        """None if the teacher gives up."""
+        intro = f"{path.name} is encrypted."
+        while True:
+            try:
+                return await self._page.wait_for(doing, opener, self._passphrase)
+            except PassphraseError:
+                typed = line("Passphrase", secret=True)
+                if not await self._page.ask(Form("Encrypted backup", [typed], lambda: True, intro=intro, verb="Open")):
+                    return None
+                self._passphrase, intro = typed.value, f"That is not the passphrase of {path.name}. Type it again."
+
+
+async def restore_from_stick(page: Page, home: Path) -> None:
+    if path := await page.ask(FilePicker("Restore a backup", BACKUP_FILES)):
+        await restore(page, home, path)
+
+
+async def restore(page: Page, home: Path, path: Path) -> None:
+    """If it is restored, the seat starts afresh."""
+    with ExitStack() as stack:
+        plan = await Keyring(page).open(
+            "Checking the backup", path, lambda passphrase: stack.enter_context(restoring(path, home, passphrase))
+        )
+        if plan is None:
+            return
+        replaced = f"It will replace {plan.replaces}, of which the box keeps a copy. " if plan.replaces else ""
+        question = lines(
+            f"This is a sound backup of {plan.description}.",
+            "",
+            f"{replaced}Every seat signs out. PINs and passwords will be as they were then.",
+        )
+        if not await page.ask(Confirm("Restore it?", question, "Restore")):
+            return
+        page.seat.is_changing_hands = True  # the store is locked meanwhile, so the seat must not look at it
+        try:
+            await page.wait_for("Restoring", plan.apply)
+        except PrecisError:
+            await page.app.pop_screen()
+            page.seat.is_changing_hands = False
+            raise
+    page.seat.start_afresh()

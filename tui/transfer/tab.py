@@ -1,0 +1,168 @@
+"""What a teacher carries to and from the box."""
+
+import time
+from functools import partial
+from pathlib import Path
+
+from appliance.classroom.box import describe_time
+from appliance.classroom.report_scope import Selection, class_labels, parse_day
+from appliance.errors import PrecisError
+from appliance.transfer import archive
+from appliance.transfer.backup import back_up
+from appliance.transfer.lesson_sets import export_lessons, import_lessons
+from appliance.transfer.merge import checked_backups, merge
+from appliance.transfer.saving import SAFE_TO_PULL
+from appliance.transfer.shelf import Shelf
+from tui.dialogs import Confirm, Form, Notice, Pick
+from tui.look import counted, lines, plain
+from tui.page import flow
+from tui.teacher.files import FilePicker
+from tui.teacher.settings import MenuTab, Setting
+from tui.transfer.restoring import BACKUP_FILES, Keyring, restore, restore_from_stick
+from tui.widgets.fields import line, yes_or_no
+
+
+class UsbTab(MenuTab):
+    NOUN = "Task"
+
+    def fill(self) -> None:
+        kept = Shelf(self.seat.home).backups()
+        on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a stick" if kept else "From a stick"
+        self._listing.show(
+            [
+                Setting("Save everything", "All results and a backup, on one stick", self._everything),
+                Setting("Export results", "By class, lesson or date, or with pseudonyms", self._export),
+                Setting("Back up", "The whole box as one file, which can be encrypted", self._back_up),
+                Setting("Restore a backup", on_box, self._restore),
+                Setting("Save lessons", "With their settings, for another box", self._save_lessons),
+                Setting("Load lessons", "From another box", self._load_lessons),
+                Setting("Merge other boxes", "Their backups, for reports on a whole school", self._merge),
+                Setting("Compare summaries", "Classes, drafts and AI tools, side by side", self._compare),
+            ]
+        )
+
+    @flow
+    async def _everything(self) -> None:
+        from appliance.transfer.export import export
+
+        store = self.desk.store
+        if folder := await self.ask(FilePicker("Save everything")):
+            backup = await self.wait_for("Saving a backup. Leave the stick in", back_up, store, folder)
+            done = await self.wait_for("The backup is saved. Saving results. Leave the stick in", export, store, folder)
+            await self._saved(done.summary, done.folder, backup)
+
+    @flow
+    async def _export(self) -> None:
+        from appliance.transfer.export import export
+
+        store = self.desk.store
+        classes = {label: [class_id] for class_id, label in class_labels(store).items()}
+        if (class_ids := await self._choose("Export which class?", "Every class", classes)) is None:
+            return
+        if (lesson_ids := await self._choose_lessons("Export which lesson?")) is None:
+            return
+        first, last = line("From", "", "Such as 2026-09-30. Empty takes all."), line("To")
+        hide = yes_or_no("Pseudonyms", False, "Hides names, for sharing beyond the school.")
+
+        def select() -> Selection:
+            return Selection(class_ids, lesson_ids, parse_day(first.value), parse_day(last.value))
+
+        selection = await self.ask(Form("Export results", [first, last, hide], select, verb="Next"))
+        if selection and (folder := await self.ask(FilePicker("Export results"))):
+            pseudonyms = hide.is_yes
+            done = await self.wait_for(
+                "Saving results. Leave the stick in", lambda: export(store, folder, selection, pseudonyms=pseudonyms)
+            )
+            await self._saved(done.summary, done.folder)
+
+    @flow
+    async def _back_up(self) -> None:
+        passphrase, again = (
+            line("Passphrase", "", "Empty leaves it unencrypted.", secret=True),
+            line("Again", secret=True),
+        )
+
+        def check() -> bool:
+            archive.check_passphrase(passphrase.value)
+            if passphrase.value != again.value:
+                raise PrecisError("The two passphrases differ. Type them again.")
+            return True
+
+        intro = "A passphrase keeps a lost stick private. If it is forgotten, nobody can restore the backup."
+        form = Form("Back up", [passphrase, again], check, intro=intro, verb="Next")
+        if await self.ask(form) and (folder := await self.ask(FilePicker("Back up"))):
+            doing = "Saving a backup. Leave the stick in"
+            path = await self.wait_for(doing, back_up, self.desk.store, folder, passphrase.value)
+            await self._saved(
+                "It is encrypted." if passphrase.value else "It holds students' work: keep it safe.", path
+            )
+
+    @flow
+    async def _restore(self) -> None:
+        home = self.desk.store.home
+        kept = Shelf(home).backups()
+        options = ["A backup on a stick", *(backup.description for backup in kept)]
+        if index := (await self.ask(Pick("Restore which backup?", options)) if kept else 0):
+            await restore(self, home, kept[index - 1].path)
+        elif index == 0:
+            await restore_from_stick(self, home)
+
+    @flow
+    async def _save_lessons(self) -> None:
+        if not self.desk.library.lessons():
+            raise PrecisError("There is no lesson to save. Press 3, and add one.")
+        lesson_ids = await self._choose_lessons("Save which lessons?")
+        if lesson_ids is not None and (folder := await self.ask(FilePicker("Save lessons"))):
+            path = await self.wait_for(
+                "Saving. Leave the stick in", export_lessons, self.desk.store, folder, lesson_ids
+            )
+            await self._saved("On the other box, choose Load lessons.", path)
+
+    @flow
+    async def _load_lessons(self) -> None:
+        if path := await self.ask(FilePicker("Load lessons", [archive.SUFFIXES[archive.LESSONS]])):
+            imported = await self.wait_for(f"Reading {path.name}", import_lessons, self.desk.store, path)
+            await self.ask(Notice("Lessons loaded", f"{imported.summary} Press 3, then A, to give them to classes."))
+
+    @flow
+    async def _merge(self) -> None:
+        if not (place := await self.ask(FilePicker("Merge other boxes", BACKUP_FILES, or_folder=True))):
+            return
+        store, paths = self.desk.store, await self.wait_for("Checking", checked_backups, [place])
+        question = (
+            f"The classes, students, lessons and work in {counted(len(paths), 'backup')} will join this box's, and "
+            "stay. Those students cannot sign in here. Merging a backup twice does no harm."
+        )
+        if await self.ask(Confirm("Merge?", question, "Merge")):
+            keyring, report = Keyring(self), []
+            for number, path in enumerate(paths, 1):
+                self.seat.last_touched = time.monotonic()  # a district's backups can outlast an idle seat
+                merged = await keyring.open(f"Merging {number} of {len(paths)}", path, partial(merge, store, path))
+                report.append(f"{path.name}\n  {merged.summary if merged else 'Passed over.'}")
+            await self.ask(Notice("Merged", lines(*report)))
+
+    @flow
+    async def _compare(self) -> None:
+        from tui.transfer.compare import Comparison
+
+        await self.ask(Comparison(self.desk))
+
+    async def _choose_lessons(self, title: str) -> list[int] | None:
+        choices: dict[str, list[int]] = {}
+        for lesson in self.desk.library.lessons():
+            if lesson.book:
+                choices.setdefault(f"All of {lesson.book}", []).append(lesson.id)
+            label = f"  {lesson.section}. {lesson.title}" if lesson.book else lesson.title
+            choices.setdefault(label + " (archived)" * lesson.archived, []).append(lesson.id)
+        return await self._choose(title, "Every lesson", choices)
+
+    async def _choose(self, title: str, everything: str, choices: dict[str, list[int]]) -> list[int] | None:
+        """The ids of the choice, none for everything, or None if it is cancelled."""
+        index = await self.ask(Pick(title, [everything, *choices])) if len(choices) > 1 else 0
+        return None if index is None else [[], *choices.values()][index]
+
+    async def _saved(self, note: str, *paths: Path) -> None:
+        names = (plain(f"  {path.name}", "bold") for path in paths)
+        await self.ask(
+            Notice("Saved", lines(f"In {paths[0].parent}:", *names, "", note, "", plain(SAFE_TO_PULL, "$good")))
+        )

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,60 +14,122 @@ from appliance.cli.output import PATH, Program, say
 from appliance.errors import PrecisError
 
 if TYPE_CHECKING:
+    from exporter.longformer.training import LongformerRun
     from exporter.training import Run
 
+Command = Callable[..., None]
+development_option = click.option("--development", is_flag=True, help="Use the rows kept for choosing between designs.")
 
-def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.argument("data", type=PATH),
-        click.option("--settings", type=PATH, metavar="FILE", help="A TOML file of settings to change."),
-        click.option("--run", "folder", type=PATH, metavar="DIR", default="runs", help="Where checkpoints are kept."),
-    ):
-        command = option(command)
-    return command
+
+@dataclass(frozen=True)
+class Work:
+    """What every command is told. Nothing heavy loads until it is all known to be sound."""
+
+    data: Path
+    settings: Path | None
+    folder: Path
+    teacher: str | None
+    teacher_settings: Path | None
+
+    def longformer(self) -> "LongformerRun":
+        from exporter.corpus import read_corpus
+        from exporter.longformer.settings import read_preset
+
+        settings, corpus = read_preset(self.teacher or "cpu", self.teacher_settings), read_corpus(self.data)
+        from exporter.longformer.training import LongformerRun
+
+        return LongformerRun(corpus, settings, self.folder)
+
+    def student(self, teacher: "LongformerRun | None" = None) -> "Run":
+        from exporter.corpus import read_corpus
+        from exporter.settings import read_settings
+
+        settings, corpus = read_settings(self.settings), read_corpus(self.data)
+        from exporter.training import Run
+
+        return Run(corpus, settings, self.folder, teacher or (self.longformer() if self.teacher else None))
+
+
+def with_work(command: Command) -> Command:
+    @click.argument("data", type=PATH)
+    @click.option("--settings", type=PATH, metavar="FILE", help="A TOML file of the student's settings to change.")
+    @click.option("--run", "folder", type=PATH, metavar="DIR", default="runs", help="Where checkpoints are kept.")
+    @click.option("--teacher", type=click.Choice(["cpu", "paper"]), help="The Longformer's preset.")
+    @click.option("--teacher-settings", type=PATH, metavar="FILE", help="A TOML file of changes to the preset.")
+    @wraps(command)
+    def start(**given: Any) -> None:
+        if not find_spec("optimum"):
+            raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
+        command(Work(**{name: given.pop(name) for name in Work.__annotations__}), **given)
+
+    return start
 
 
 @click.group(cls=Program)
 def precis_export() -> None:
-    """Make and measure model packs. Needs a connection once, to fetch the encoder."""
+    """Make and measure model packs. Needs a connection once, to fetch the encoder. Run a command again to resume."""
 
 
 @precis_export.command()
-@run_options
+@with_work
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the pack.")
-def train(data: Path, settings: Path | None, folder: Path, out: Path) -> None:
-    """Train on all of DATA, export to INT8, and write a pack. Run it again to resume."""
-    run = _start(data, settings, folder)
+def train(work: Work, out: Path) -> None:
+    """Train the student on all of DATA, export to INT8, and write a pack. With --teacher, distil into it."""
+    run = work.student()
     from exporter.card import write_card
     from exporter.packing import write_pack
 
     accuracy = json.loads(run.figures.read_bytes()) if run.figures.exists() else {}
     write_pack(run, run.train_scorer(), out, accuracy)
-    write_card(out, run.settings)
+    write_card(out, "card.md", settings=run.settings, teacher=run.teacher and run.teacher.settings)
     say(f"Wrote the pack in {out}.")
 
 
 @precis_export.command()
-@run_options
-@click.option("--development", is_flag=True, help="Measure on the rows kept for choosing between designs.")
-def evaluate(data: Path, settings: Path | None, folder: Path, development: bool) -> None:
-    """Leave one source of DATA out at a time, and measure the INT8 graphs on it. Run it again to resume."""
-    run = _start(data, settings, folder)
+@with_work
+@development_option
+def evaluate(work: Work, development: bool) -> None:
+    """Leave one source of DATA out at a time, and measure the student's INT8 pack on it."""
+    run = work.student()
     from exporter import card, evaluation
 
     accuracy = evaluation.evaluate(run, development=development)
     if not development:
         run.figures.write_text(json.dumps(accuracy), encoding="utf-8")
-    click.echo(card.report(accuracy))
+    click.echo(card.render("accuracy.md", accuracy=accuracy))
 
 
-def _start(data: Path, settings: Path | None, folder: Path) -> "Run":
-    if not find_spec("optimum"):
-        raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
-    from exporter.corpus import read_corpus
-    from exporter.settings import read_settings
+@precis_export.command()
+@with_work
+@click.option("--out", type=PATH, metavar="DIR", help="Write a pack that scores with the Longformer.")
+@click.option("--base", type=PATH, metavar="DIR", help="The pack that gives it key phrases and the gate.")
+@click.option("--folds", is_flag=True, help="Train with each source left out, for `ablate`, and not on all of them.")
+def longformer(work: Work, out: Path | None, base: Path | None, folds: bool) -> None:
+    """Train the published design, a Longformer, on DATA. For GPUs, run it under `accelerate launch`."""
+    if out and folds:
+        raise click.UsageError("A pack is trained on all the sources. Give --out or --folds, not both.")
+    run = work.longformer()
+    from appliance.inference.pack import DEFAULT_PACK
+    from exporter.card import write_card
+    from exporter.longformer.packing import write_longformer_pack
 
-    chosen, corpus = read_settings(settings), read_corpus(data)
-    from exporter.training import Run
+    for source in run.corpus.sources if folds else ():
+        run.train(source)
+    scorer = None if folds else run.train()
+    if scorer is not None and out and run.is_main_process:
+        write_longformer_pack(run, scorer, base or DEFAULT_PACK, out)
+        write_card(out, "longformer-card.md", settings=run.settings)
+        say(f"Wrote the pack in {out}.")
 
-    return Run(corpus, chosen, folder)
+
+@precis_export.command()
+@with_work
+@development_option
+@click.option("--rows", type=click.IntRange(1), default=250, show_default=True, help="Summaries of each source.")
+def ablate(work: Work, development: bool, rows: int) -> None:
+    """Measure the Longformer, and the student without distillation and with it, leaving each source out."""
+    teacher = work.longformer()
+    from exporter import ablation, card
+
+    table = ablation.ablate(work.student(teacher), teacher, rows, development=development)
+    click.echo(card.render("ablation.md", table=table))

@@ -11,12 +11,15 @@ from appliance.cli.output import with_progress
 from appliance.inference.encoder import EncodedSentence, Encoder
 from appliance.inference.session import Array, Network
 from appliance.summary.comparison import compare
-from appliance.summary.features import ScorerInputs, scorer_inputs
+from appliance.summary.features import scorer_inputs
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.text.document import Document
 from appliance.text.passage import Passage
-from exporter.checkpoints import load_checkpoint, save_checkpoint
+from exporter.checkpoints import fingerprint, load_checkpoint, save_checkpoint
+from exporter.networks import pool
 from exporter.spoiling import Pair
+
+CHECKPOINT_SENTENCES = 2000
 
 
 def as_network(module: torch.nn.Module) -> Network:
@@ -31,34 +34,44 @@ def as_network(module: torch.nn.Module) -> Network:
 
 
 class RememberingEncoder(Encoder):
-    """Reads each sentence once, however many pairs, folds and runs it turns up in."""
+    """Reads each sentence once, however many pairs, folds and runs it turns up in. This is most of the training."""
 
     def __init__(self, tokenizer: Path, network: Network, memory: Path) -> None:
         super().__init__(tokenizer, network)
         self._memory = memory
-        saved = load_checkpoint(memory) or {}
-        self._read_before = {text: EncodedSentence(*(part.numpy() for part in parts)) for text, parts in saved.items()}
-        self._saved = len(saved)
+        memory.mkdir(exist_ok=True)
+        self._read_before = {
+            text: EncodedSentence(*(part.numpy() for part in parts))
+            for file in sorted(memory.glob("*.pt"))
+            for text, parts in (load_checkpoint(file) or {}).items()
+        }
+        self._unsaved: list[str] = []
 
     def encode(self, sentences: Sequence[str]) -> Iterator[EncodedSentence]:
         new = [text for text in dict.fromkeys(sentences) if text not in self._read_before]
         for text, encoded in zip(new, super().encode(new), strict=True):
             self._read_before[text] = replace(encoded, states=encoded.states.astype(np.float16))
+        self._unsaved += new
+        if len(self._unsaved) >= CHECKPOINT_SENTENCES:
+            self.save()
         return (self._read_before[text] for text in sentences)
 
     def save(self) -> None:
-        if len(self._read_before) > self._saved:
-            known = {text: [*map(torch.from_numpy, astuple(read))] for text, read in self._read_before.items()}
-            save_checkpoint(self._memory, known)
-            self._saved = len(known)
+        if self._unsaved:
+            new = {text: [*map(torch.from_numpy, astuple(self._read_before[text]))] for text in self._unsaved}
+            save_checkpoint(self._memory / f"{fingerprint(self._unsaved)}.pt", new)
+            self._unsaved = []
 
 
-def read_pairs(pairs: Sequence[Pair], encoder: RememberingEncoder) -> list[ScorerInputs]:
+def read_pairs(pairs: Sequence[Pair], encoder: RememberingEncoder) -> tuple[list[str], torch.Tensor]:
+    """The features' names, and a row for each pair."""
     lessons: dict[Document, Lesson] = {}
-    inputs = []
+    rows = []
     for pair in with_progress(pairs, "Reading the corpus"):
         if pair.lesson not in lessons:
             lessons[pair.lesson] = embed_lesson(pair.lesson, encoder)
-        inputs.append(scorer_inputs(compare(lessons[pair.lesson], Passage.of(pair.text), encoder)))
+        inputs = scorer_inputs(compare(lessons[pair.lesson], Passage.of(pair.text), encoder))
+        parts = (inputs.states, inputs.marks, np.array([*inputs.features.values()]))
+        rows.append(pool(*(torch.from_numpy(part).float()[None] for part in parts)))
     encoder.save()
-    return inputs
+    return list(inputs.features), torch.cat(rows)

@@ -18,6 +18,7 @@ from optimum.utils import NormalizedTextConfig
 
 from appliance.errors import PrecisError
 from appliance.summary.features import MARKS
+from exporter.longformer.network import LongformerScorer
 from exporter.networks import ScorerNetwork, SentenceEncoder, Tagger
 
 OPSET = 17
@@ -58,7 +59,6 @@ def export_scorer(scorer: ScorerNetwork, path: Path) -> None:
         "features": torch.zeros(1, len(scorer.features)),
     }
     _export(scorer, examples, {"states": _TOKENS, "marks": _TOKENS, "features": {}}, {"prediction": {}}, path)
-    onnx.save(_fuse(scorer, path, attentions=len(scorer.student.layers)), path)
 
 
 def export_tagger(tagger: Tagger, path: Path) -> None:
@@ -66,10 +66,18 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
     _export(tagger, examples, {"states": {0: "words"}}, {"classes": {0: "words"}}, path)
 
 
+def export_longformer(scorer: LongformerScorer, path: Path) -> None:
+    examples = {"summary_ids": torch.full((1, 8), 5), "lesson_ids": torch.full((1, 12), 5)}
+    _export(scorer, examples, {"summary_ids": {1: "summary"}, "lesson_ids": {1: "lesson"}}, {"scores": {}}, path)
+    onnx.save(_fuse(scorer, path, attentions=0), path)
+
+
 def quantise(source: Path, target: Path) -> None:
     """The transformer layers and the embeddings. The heads are tiny, and stay exact."""
     nodes = onnx.load(source).graph.node
-    large = [node.name for node in nodes if re.search("Attention|/layer|word_embeddings", node.name)]
+    large = [
+        node.name for node in nodes if re.search("Attention|/(layer|dense|query|key|value)|word_embeddings", node.name)
+    ]
     logging.getLogger().addFilter(_not_advice_to_preprocess)
     quantize_dynamic(
         source,

@@ -1,7 +1,6 @@
 """The PyTorch side of a pack's three graphs."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 
 import torch
 from torch import Tensor, nn
@@ -11,8 +10,17 @@ from appliance.summary.candidates import WordClass
 from appliance.summary.features import IN_LESSON_MARK, MARKS
 
 # These tell spoiled summaries from genuine ones. Among genuine ones, they mostly tell the sources apart.
-FORM_CLUES = ("variety", "content_share", "repeated_share", "redundancy", "restated_share")
-TOPIC_CLUES = ("mean_rarity", "density_in_lesson", "recurring_foreign_share", "main_terms_used")
+FORM_CLUES = ("variety", "content_share", "repeated_share", "repeated_8_share", "redundancy", "restated_share")
+TOPIC_CLUES = (
+    "mean_rarity",
+    "density_in_lesson",
+    "recurring_foreign_share",
+    "main_terms_used",
+    "rare_foreign_share",
+    "rare_shared_share",
+    "foreign_pair_share",
+    "shared_pair_share",
+)
 GATE_ONLY = (*FORM_CLUES, *TOPIC_CLUES)
 TOPIC_FEATURES = (
     *TOPIC_CLUES,
@@ -30,16 +38,18 @@ TOPIC_FEATURES = (
 )
 COHERENCE_FEATURES = (*FORM_CLUES, "words", "sentences", "longest_sentence")
 
+# The student's kernel, chosen on the development rows. Each part's weight sets how far the ridge shrinks it.
+WAVES = 500
+KERNEL_SHARPNESS = 0.3
+FEATURE_WEIGHT, WORDS_WEIGHT = 0.03, 0.08
+
 
 class SentenceEncoder(nn.Module):
-    """A pretrained encoder, never trained here. The other networks read the states of its lower layers."""
+    """A pretrained encoder, never trained here. The other networks read the states of one of its layers."""
 
     def __init__(self, name: str, shared_layers: int) -> None:
         super().__init__()
-        # No dropout, for the student's copies of these layers: on a CPU it would take 40% of each step.
-        self.bert = AutoModel.from_pretrained(
-            name, attn_implementation="eager", hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
-        )
+        self.bert = AutoModel.from_pretrained(name, attn_implementation="eager")
         self.config = self.bert.config
         self.shared_layers = shared_layers
 
@@ -50,71 +60,89 @@ class SentenceEncoder(nn.Module):
         return {"outputs": read.last_hidden_state, "states": read.hidden_states[self.shared_layers]}
 
 
-class Head(nn.Module):
-    """A small network over some columns of its input, which it standardises."""
+def pool(states: Tensor, marks: Tensor, features: Tensor) -> Tensor:
+    """A summary as one row: its features, the mean of its tokens, and the mean of those that the lesson lacks."""
+    own = 1 - marks[..., IN_LESSON_MARK, None]
+    return torch.cat([features, states.mean(1), (torch.cat([states, marks], 2) * own).sum(1) / (own.sum(1) + 3)], 1)
+
+
+class Standardised(nn.Module):
+    """Some columns of its input, as z-scores."""
 
     columns: Tensor
     mean: Tensor
     scale: Tensor
 
-    def __init__(self, columns: Sequence[int], outputs: int) -> None:
+    def __init__(self, columns: Sequence[int]) -> None:
         super().__init__()
         self.register_buffer("columns", torch.tensor(columns))
         self.register_buffer("mean", torch.zeros(len(columns)))
         self.register_buffer("scale", torch.ones(len(columns)))
-        self.mix = nn.Sequential(nn.Linear(len(columns), 64), nn.GELU(), nn.Linear(64, outputs))
 
-    def standardise_on(self, rows: Tensor) -> None:
+    def fit(self, rows: Tensor) -> None:
         self.mean, self.scale = rows[:, self.columns].mean(0), rows[:, self.columns].std(0) + 1e-3
 
     def forward(self, rows: Tensor) -> Tensor:
-        outputs: Tensor = self.mix(((rows[:, self.columns] - self.mean) / self.scale).clamp(-5, 5))
+        return ((rows[:, self.columns] - self.mean) / self.scale).clamp(-5, 5)
+
+
+class Head(nn.Module):
+    """A small network over some columns of its input."""
+
+    def __init__(self, columns: Sequence[int], outputs: int) -> None:
+        super().__init__()
+        self.read = Standardised(columns)
+        self.mix = nn.Sequential(nn.Linear(len(columns), 64), nn.GELU(), nn.Linear(64, outputs))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        outputs: Tensor = self.mix(self.read(rows))
         return outputs
 
 
 class Student(nn.Module):
-    """Reads the summary alone, and is told how each token stands to the lesson."""
+    """Kernel ridge regression: a Gaussian kernel on the features, as random waves, and a linear one on the words.
 
-    def __init__(self, encoder: SentenceEncoder, layers: int, features: Sequence[str]) -> None:
+    It reads only the words that the lesson lacks. The lesson's own would teach it the topic, and not the writing.
+    """
+
+    frequencies: Tensor
+
+    def __init__(self, features: Sequence[str], width: int) -> None:
         super().__init__()
-        width = encoder.config.hidden_size
-        self.marks = nn.Linear(MARKS, width, bias=False)
-        self.layers = deepcopy(encoder.bert.encoder.layer[encoder.shared_layers :][:layers])
-        self.from_text = nn.Linear(width, 2, bias=False)
-        self.from_features = Head([place for place, name in enumerate(features) if name not in GATE_ONLY], 2)
-        nn.init.normal_(self.marks.weight, std=0.05)
-        nn.init.zeros_(self.from_text.weight)
+        columns = [place for place, name in enumerate(features) if name not in GATE_ONLY]
+        self.read, self.words = Standardised(columns), width + MARKS
+        spread = (2 * KERNEL_SHARPNESS / len(columns)) ** 0.5
+        self.register_buffer("frequencies", spread * torch.randn(len(columns), WAVES))
+        self.scores = nn.Linear(2 * WAVES + len(columns) + self.words, 2)
 
-    def forward(self, features: Tensor, states: Tensor, marks: Tensor, is_token: Tensor | None = None) -> Tensor:
-        """`is_token` tells tokens from padding in a training batch. The box reads one summary, and pads nothing."""
-        hidden = states + self.marks(marks)
-        for layer in self.layers:
-            hidden = layer(hidden, None if is_token is None else (is_token[:, None, None] - 1) * 1e4)[0]
-        # Pool only what the lesson does not say: its own words would teach the topic, and not the writing.
-        own = 1 - marks[..., IN_LESSON_MARK, None]
-        if is_token is not None:
-            own = own * is_token[..., None]
-        scores: Tensor = self.from_text((hidden * own).sum(1) / (own.sum(1) + 3)) + self.from_features(features)
+    def expand(self, rows: Tensor) -> Tensor:
+        features = self.read(rows)
+        phases = features @ self.frequencies
+        waves = torch.cat([phases.cos(), phases.sin()], 1) / WAVES**0.5
+        return torch.cat([waves, features * FEATURE_WEIGHT, rows[:, -self.words :] * WORDS_WEIGHT], 1)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        scores: Tensor = self.scores(self.expand(rows))
         return scores
 
 
 class ScorerNetwork(nn.Module):
     """The student and the gate's two heads. They are trained apart: sharing a network costs the scores accuracy."""
 
-    def __init__(self, encoder: SentenceEncoder, layers: int, features: Sequence[str]) -> None:
+    def __init__(self, config: PretrainedConfig, features: Sequence[str]) -> None:
         super().__init__()
-        self.config = encoder.config
+        self.config = config
         self.features = list(features)
-        pooled_states = range(len(features), len(features) + self.config.hidden_size)
-        self.student = Student(encoder, layers, features)
+        mean_states = range(len(features), len(features) + config.hidden_size)
+        self.student = Student(features, config.hidden_size)
         # Topic is judged on features alone, so that it cannot learn the topics of the training lessons.
         self.on_topic = Head([*map(features.index, TOPIC_FEATURES)], 1)
-        self.coherent = Head([*map(features.index, COHERENCE_FEATURES), *pooled_states], 1)
+        self.coherent = Head([*map(features.index, COHERENCE_FEATURES), *mean_states], 1)
 
     def forward(self, states: Tensor, marks: Tensor, features: Tensor) -> dict[str, Tensor]:
-        row = torch.cat([features, states.mean(1)], 1)
-        scores = self.student(features, states, marks)
-        return {"prediction": torch.cat([scores, self.on_topic(row).sigmoid(), self.coherent(row).sigmoid()], 1)}
+        row = pool(states, marks, features)
+        gate = torch.cat([self.on_topic(row), self.coherent(row)], 1).sigmoid()
+        return {"prediction": torch.cat([self.student(row), gate], 1)}
 
 
 class Tagger(nn.Module):

@@ -1,7 +1,7 @@
 """Writes a pack, and proves that its graphs do what the PyTorch networks do."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +20,9 @@ from appliance.summary.lesson import embed_lesson
 from appliance.text.passage import Passage
 from exporter.examples import as_network
 from exporter.graphs import export_encoder, export_scorer, export_tagger, quantise
+from exporter.longformer.settings import LongformerSettings
 from exporter.networks import ScorerNetwork
+from exporter.settings import Settings
 from exporter.training import Run
 
 COMPARED_SUMMARIES = 40
@@ -47,22 +49,27 @@ def write_pack(run: Run, scorer: ScorerNetwork, folder: Path, accuracy: dict[str
         export_scorer(scorer, fp32 / SCORER)
         export_tagger(run.tagger, fp32 / TAGGER)
         shutil.copytree(fp32, int8)
-        for graph in (ENCODER, SCORER):
-            quantise(fp32 / graph, int8 / graph)
+        quantise(fp32 / ENCODER, int8 / ENCODER)
 
         manifest = Manifest({name: checksum(int8 / name) for name in FILES}, scorer.features, [], TRAINING_DATA, {})
         expected = _predict(run, torch_pack(run, scorer, Encoder(fp32 / TOKENIZER, as_network(run.network))))
         pack = open_pack(int8, manifest)
-        gaps = {
-            "fp32_largest_gap": float(np.abs(_predict(run, open_pack(fp32, manifest)) - expected).max()),
-            "int8_mean_gap": float(np.abs(_predict(run, pack) - expected)[:, :2].mean()),
-        }
-        limits = (run.settings.fp32_tolerance, run.settings.int8_tolerance)
-        for (name, gap), limit in zip(gaps.items(), limits, strict=True):
-            if not gap <= limit:
-                raise PrecisError(f"The graphs do not match PyTorch: {name} is {gap:.4f}, over {limit}. No pack made.")
+        fp32_gap = float(np.abs(_predict(run, open_pack(fp32, manifest)) - expected).max())
+        gaps = check_gaps(fp32_gap, float(np.abs(_predict(run, pack) - expected)[:, :2].mean()), run.settings)
         replace(manifest, references=_references(run, pack), accuracy=accuracy | gaps).write(int8)
         shutil.copytree(int8, folder, dirs_exist_ok=True)
+
+
+def check_gaps(fp32: float, int8: float, settings: Settings | LongformerSettings) -> dict[str, float]:
+    gaps = {"fp32_largest_gap": fp32, "int8_mean_gap": int8}
+    for (name, gap), limit in zip(gaps.items(), (settings.fp32_tolerance, settings.int8_tolerance), strict=True):
+        if not gap <= limit:
+            raise PrecisError(f"The graphs do not match PyTorch: {name} is {gap:.4f}, over {limit}. No pack made.")
+    return gaps
+
+
+def with_outputs(references: Iterable[Reference], pack: Pack) -> list[Reference]:
+    return [replace(one, outputs=np.round(pack.run_reference(one), 4).tolist()) for one in references]
 
 
 def torch_pack(run: Run, scorer: ScorerNetwork, encoder: Encoder) -> Pack:
@@ -81,7 +88,5 @@ def _predict(run: Run, pack: Pack) -> Array:
 
 def _references(run: Run, pack: Pack) -> list[Reference]:
     """The features are the training summaries' means, so a pack holds nothing of any one student."""
-    marked = run.inputs[: len(run.corpus.summaries)]
-    typical = {name: round(float(np.mean([one.features[name] for one in marked])), 3) for name in pack.features}
-    asked = (Reference(sentences, [0.5] * MARKS, typical, []) for sentences in REFERENCE_SENTENCES)
-    return [replace(reference, outputs=np.round(pack.run_reference(reference), 4).tolist()) for reference in asked]
+    typical = {name: round(float(run.marked_rows[:, place].mean()), 3) for place, name in enumerate(run.features)}
+    return with_outputs((Reference(sentences, [0.5] * MARKS, typical, []) for sentences in REFERENCE_SENTENCES), pack)

@@ -16,11 +16,9 @@ class Settings:
     seed: int
     encoder: str
     shared_layers: int
-    student_layers: int
-    epochs: int
-    batch_size: int
-    learning_rate: float
-    checkpoint_steps: int
+    ridge: float
+    generated: int
+    teacher_share: float
     head_steps: int
     spoiled: int
     fp32_tolerance: float
@@ -28,14 +26,19 @@ class Settings:
 
 
 def read_settings(path: Path | None) -> Settings:
-    defaults = _read(DEFAULTS)
+    return Settings(**read_over(DEFAULTS, path))
+
+
+def read_over(preset: Path, path: Path | None) -> dict[str, Any]:
+    """The preset's settings, with the changes in the file at `path`."""
+    defaults = _read(preset)
     changes = _read(path) if path else {}
     for name, value in changes.items():
         if name not in defaults:
             raise PrecisError(f"{path}: there is no setting {name}. The settings are {', '.join(defaults)}.")
         if type(value) is not type(defaults[name]):
             raise PrecisError(f"{path}: {name} cannot be {value!r}. Give a value such as {defaults[name]!r}.")
-    return Settings(**defaults | changes)
+    return defaults | changes
 
 
 def _read(path: Path) -> dict[str, Any]:

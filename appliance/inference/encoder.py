@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from appliance.inference.session import Array, Network
+from appliance.text.words import by_initial
 
 PIECE_TOKENS = 128  # the encoder was trained on this many; a longer sentence is read in pieces
 ROW_TOKENS = 192  # pieces share a row up to here, past which attention costs more than a call saves
@@ -44,10 +46,12 @@ class _Piece(NamedTuple):
 class Encoder:
     def __init__(self, tokenizer: Path, network: Network) -> None:
         self._network = network
-        self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # a typed [SEP] is ordinary text
+        self._tokenizer = load_tokenizer(tokenizer)
+
+    @cached_property
+    def common_words(self) -> dict[str, list[str]]:
+        """The whole words of its vocabulary by their first letter, the commonest first."""
+        return by_initial(map(self._tokenizer.id_to_token, range(self._tokenizer.get_vocab_size())))
 
     def embed(self, sentences: Sequence[str]) -> Array:
         """A row of length one for each sentence."""
@@ -86,6 +90,14 @@ class Encoder:
         )
         cuts = np.cumsum(lengths)[:-1]
         return zip(row, np.split(outputs[0], cuts), np.split(states[0], cuts), strict=True)
+
+
+def load_tokenizer(file: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(file))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # a typed [SEP] is ordinary text
+    return tokenizer
 
 
 def unit(vector: Array) -> Array:

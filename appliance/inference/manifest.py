@@ -11,6 +11,7 @@ from appliance.errors import PrecisError
 FORMAT = 1
 MANIFEST = "manifest.json"
 TOKENIZER, ENCODER, SCORER, TAGGER = FILES = ("tokenizer.json", "encoder.onnx", "scorer.onnx", "tagger.onnx")
+LONGFORMER_TOKENIZER, LONGFORMER = LONGFORMER_FILES = ("longformer-tokenizer.json", "longformer.onnx")  # optional
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,12 @@ class Manifest:
     accuracy: dict[str, Any]
 
     @property
+    def files(self) -> tuple[str, ...]:
+        return FILES + LONGFORMER_FILES if LONGFORMER in self.checksums else FILES
+
+    @property
     def id(self) -> str:
-        return hashlib.sha256("".join(self.checksums[name] for name in FILES).encode()).hexdigest()[:12]
+        return hashlib.sha256("".join(self.checksums[name] for name in self.files).encode()).hexdigest()[:12]
 
     def write(self, folder: Path) -> None:
         fields = {"format": FORMAT, **asdict(self)}
@@ -51,7 +56,7 @@ def read_manifest(folder: Path) -> Manifest:
         if (found := fields.pop("format")) != FORMAT:
             raise PrecisError(f"{folder} is a pack of format {found}, and this Précis reads {FORMAT}. Upgrade Précis.")
         manifest = Manifest(**fields | {"references": [Reference(**entry) for entry in fields["references"]]})
-        changed = [name for name in FILES if checksum(folder / name) != manifest.checksums[name]]
+        changed = [name for name in manifest.files if checksum(folder / name) != manifest.checksums[name]]
     except OSError as error:
         raise PrecisError(
             f"{folder} is not a whole model pack: {error.filename}: {error.strerror}. Copy the pack's folder again."

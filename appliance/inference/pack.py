@@ -9,11 +9,21 @@ import numpy as np
 
 from appliance.errors import PrecisError
 from appliance.inference.encoder import Encoder
-from appliance.inference.manifest import ENCODER, SCORER, TAGGER, TOKENIZER, Manifest, Reference, read_manifest
+from appliance.inference.longformer import Longformer
+from appliance.inference.manifest import (
+    ENCODER,
+    LONGFORMER,
+    LONGFORMER_TOKENIZER,
+    SCORER,
+    TAGGER,
+    TOKENIZER,
+    Manifest,
+    Reference,
+    read_manifest,
+)
 from appliance.inference.session import Array, Network, open_network
 
 DEFAULT_PACK = Path(__file__).parents[2] / "models" / "default"
-WINDOW_TOKENS = 384  # about 270 words; a longer summary is read in several windows
 REFERENCE_TOLERANCE = 0.1  # processors round INT8 differently; saturated sums miss by far more
 
 
@@ -31,15 +41,13 @@ class Pack:
     scorer: Network
     tagger: Network
     features: Sequence[str]
+    longformer: Longformer | None = None  # if there is one, its scores replace the student's
 
     def predict(self, states: Array, marks: Array, features: Mapping[str, float]) -> Prediction:
         states = states.astype(np.float32, copy=False)  # the exporter remembers them at half precision
         row = np.array([[features[name] for name in self.features]], dtype=np.float32)
-        outputs = [
-            self.scorer({"states": states[None, window], "marks": marks[None, window], "features": row})[0][0]
-            for window in _windows(len(states))
-        ]
-        return Prediction(*np.mean(outputs, axis=0).tolist())
+        (outputs,) = self.scorer({"states": states[None], "marks": marks[None], "features": row})
+        return Prediction(*outputs[0].tolist())
 
     def tag(self, states: Array) -> Array:
         """The `WordClass` of each word, from the state of its first token."""
@@ -50,22 +58,21 @@ class Pack:
         states = np.concatenate([sentence.states for sentence in sentences])
         marks = np.tile(np.array(reference.marks, dtype=np.float32), (len(states), 1))
         cosine = float(sentences[0].vector @ sentences[-1].vector)
-        return [*self.predict(states, marks, reference.features), cosine]
-
-
-def _windows(tokens: int) -> list[slice]:
-    """As few windows as will hold the tokens, of even size."""
-    count = -(-tokens // WINDOW_TOKENS)
-    return [slice(tokens * index // count, tokens * (index + 1) // count) for index in range(count)]
+        scores = self.longformer.score(*reference.sentences).tolist() if self.longformer else []
+        return [*self.predict(states, marks, reference.features), cosine, *scores]
 
 
 def open_pack(folder: Path, manifest: Manifest) -> Pack:
+    longformer = None
+    if LONGFORMER in manifest.files:
+        longformer = Longformer(folder / LONGFORMER_TOKENIZER, open_network(folder / LONGFORMER))
     return Pack(
         id=manifest.id,
         encoder=Encoder(folder / TOKENIZER, open_network(folder / ENCODER)),
         scorer=open_network(folder / SCORER),
         tagger=open_network(folder / TAGGER),
         features=manifest.features,
+        longformer=longformer,
     )
 
 

@@ -22,6 +22,15 @@ class Filter(str, Enum):
     OFF_TOPIC = "off-topic"
 
 
+class Role(str, Enum):
+    """What a sentence does for a summary. Only an idea adds to it."""
+
+    IDEA = "idea"
+    REPEAT = "repeat"
+    VAGUE = "vague"
+    STRAY = "stray"
+
+
 @dataclass(frozen=True)
 class Rules:
     least_words: int = 50
@@ -52,6 +61,14 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class SentenceNote:
+    start: int
+    end: int
+    role: Role
+    paragraph: int | None = None  # that its idea comes from
+
+
+@dataclass(frozen=True)
 class Assessment:
     status: Status
     rejected: tuple[Filter, ...]  # the filters that it fails, even where they were not enforced
@@ -65,6 +82,9 @@ class Assessment:
     missing: tuple[MissingPhrase, ...]
     verdicts: tuple[Verdict, ...]
     feedback: tuple[str, ...]
+    offset: float = 0.0  # of `content`, from the teacher's marks
+    sentences: tuple[SentenceNote, ...] = ()
+    untouched: tuple[int, ...] = ()  # paragraphs of the lesson
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Assessment":
@@ -76,5 +96,7 @@ class Assessment:
             "missing": tuple(MissingPhrase(**phrase) for phrase in fields["missing"]),
             "verdicts": tuple(Verdict(**verdict) for verdict in fields["verdicts"]),
             "feedback": tuple(fields["feedback"]),
+            "sentences": tuple(SentenceNote(**note | {"role": Role(note["role"])}) for note in fields["sentences"]),
+            "untouched": tuple(fields["untouched"]),
         }
         return cls(**fields | nested)

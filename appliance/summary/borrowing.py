@@ -10,6 +10,7 @@ from appliance.text.lemmas import Word
 
 RUN_LENGTHS = (1, 2, 3, 5, 8, 13)
 COPIED_RUN = 5  # shorter runs are mostly names and terms, which have no other words
+OWN_STRETCH = 7  # fewer words of one's own, between copied ones, are only a patch
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -19,6 +20,7 @@ class WordRuns:
     def __init__(self, words: Sequence[Word]) -> None:
         self._runs = np.unique(np.concatenate(list(_hash_runs(words, RUN_LENGTHS).values())))
         self._trigrams = _content_trigrams(words)
+        self._bridges = np.unique(np.concatenate(list(_hash_bridges(words).values())))
 
     def copied_lengths(self, words: Sequence[Word]) -> Array:
         """For each word, the longest of RUN_LENGTHS that it lies in and the lesson has too; 0 for none."""
@@ -27,6 +29,13 @@ class WordRuns:
             starts = np.flatnonzero(_among(hashes, self._runs))
             lengths[starts[:, None] + np.arange(length)] = length
         return lengths
+
+    def patched(self, words: Sequence[Word]) -> Array:
+        """For each word, whether it is within two pairs of words that follow closely here and in the lesson."""
+        patched = np.zeros(len(words), dtype=bool)
+        for length, hashes in _hash_bridges(words).items():
+            patched[np.flatnonzero(_among(hashes, self._bridges))[:, None] + np.arange(length)] = True
+        return patched
 
     def containment(self, words: Sequence[Word]) -> float:
         """The share of the distinct trigrams, stop words removed, that the lesson has."""
@@ -41,10 +50,17 @@ def copied_spans(words: Sequence[Word], copied_lengths: Array) -> tuple[tuple[in
     return tuple((run[0].start, run[-1].end) for run in copied)
 
 
-def repeated_share(words: Sequence[Word]) -> float:
-    """The share of a text's trigrams that it has used before."""
-    trigrams = _hash_runs(words, [3])[3]
-    return 1 - len(np.unique(trigrams)) / len(trigrams) if len(trigrams) else 0.0
+def patchwork(patched: Array) -> float:
+    """The share of a text that is the lesson's, counting the few words swapped in. With little copied, just that."""
+    stretches = (len(list(stretch)) for is_patched, stretch in groupby(patched.tolist()) if not is_patched)
+    own = sum(length for length in stretches if length >= OWN_STRETCH)
+    return 1 - own / len(patched) if patched.mean() >= 0.5 else float(patched.mean())
+
+
+def repeated_share(words: Sequence[Word], length: int = 3) -> float:
+    """The share of a text's runs of so many words that it has used before."""
+    runs = _hash_runs(words, [length])[length]
+    return 1 - len(np.unique(runs)) / len(runs) if len(runs) else 0.0
 
 
 def _content_trigrams(words: Sequence[Word]) -> Array:
@@ -57,6 +73,12 @@ def _hash_runs(words: Sequence[Word], lengths: Sequence[int]) -> dict[int, Array
     for length in range(2, max(lengths) + 1):
         runs[length] = runs[length - 1][:-1] * _MIXER + singles[length - 1 :]
     return {length: runs[length] for length in lengths}
+
+
+def _hash_bridges(words: Sequence[Word]) -> dict[int, Array]:
+    """Each two pairs of words with none, one or two between them, by the length of the whole."""
+    pairs = _hash_runs(words, [2])[2]
+    return {2 + step: pairs[:-step] * _MIXER * _MIXER + pairs[step:] for step in (2, 3, 4)}
 
 
 def _among(hashes: Array, known: Array) -> Array:

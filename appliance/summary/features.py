@@ -15,7 +15,7 @@ import numpy as np
 from appliance.inference.encoder import MOST_RARITY
 from appliance.inference.session import Array
 from appliance.summary.borrowing import RUN_LENGTHS, repeated_share
-from appliance.summary.comparison import Comparison
+from appliance.summary.comparison import RESTATED, Comparison
 from appliance.text.lemmas import is_english
 
 QUOTATION = re.compile(r'["“][^"“”]*["”]')
@@ -23,6 +23,7 @@ LINKING_WORDS = frozenset(
     "also although another because but finally first however lastly second since so then therefore "  # noqa: SIM905
     "thus when which while".split()
 )
+RARE = 2.0  # the rarity from which a word is likely to be a term of some subject
 MARKS = len(RUN_LENGTHS) + 5  # the columns of `ScorerInputs.marks`
 IN_LESSON_MARK = len(RUN_LENGTHS)
 
@@ -50,7 +51,7 @@ class _Words:
 
 
 def scorer_inputs(comparison: Comparison) -> ScorerInputs:
-    summary = comparison.summary
+    summary = comparison.read
     lengths = [len(sentence.starts) for sentence in comparison.sentences]
     token_sentence = np.repeat(np.arange(len(lengths)), lengths)
     within_sentence = np.concatenate([sentence.starts for sentence in comparison.sentences])
@@ -85,7 +86,7 @@ def scorer_inputs(comparison: Comparison) -> ScorerInputs:
 
 
 def _describe_words(comparison: Comparison, starts: Array, rarity: Array) -> _Words:
-    summary = comparison.summary
+    summary = comparison.read
     sentence = np.maximum(np.searchsorted([span.start for span in summary.sentences], starts, "right") - 1, 0)
     quotation_edges = [edge for match in QUOTATION.finditer(summary.text) for edge in match.span()]
     in_lesson = np.array([word.lemma in comparison.lesson.lemmas for word in summary.words])
@@ -111,7 +112,8 @@ def _form(comparison: Comparison, words: _Words) -> dict[str, float]:
         "lemmas": _distinct(words.lemma[words.is_content]),
         "variety": len(set(words.lemma)) / count,
         "content_share": words.is_content.sum() / count,
-        "repeated_share": repeated_share(comparison.summary.words),
+        "repeated_share": repeated_share(comparison.read.words),
+        "repeated_8_share": repeated_share(comparison.read.words, 8),
         "linking_words": log1p(len(LINKING_WORDS.intersection(words.lemma[words.copied < 3]))),
     }
 
@@ -123,6 +125,8 @@ def _borrowing(comparison: Comparison, words: _Words) -> dict[str, float]:
     return {
         "containment": comparison.containment,
         **{f"copied_{length}_share": (words.copied >= length).sum() / count for length in RUN_LENGTHS[1:]},
+        "patched_share": comparison.patched.mean(),
+        "unpatched_words": log1p((~comparison.patched).sum()),
         "own_words": log1p(own.sum()),
         "words_outside_long_runs": log1p((words.copied < 8).sum()),
         "quoted_share": words.is_quoted.sum() / count,
@@ -148,6 +152,10 @@ def _terms(comparison: Comparison, words: _Words) -> dict[str, float]:
         "mean_rarity": words.rarity[known].sum() / (known.sum() + 1),
         "density_in_lesson": weights @ np.log1p(1000 * in_lesson / lesson.lemmas.total()),
         "recurring_foreign_share": weights @ (foreign & (in_summary > 1)),
+        "rare_foreign_share": _rarity(words, foreign & (words.rarity > RARE)) / (_rarity(words, known) + 1),
+        "rare_shared_share": _rarity(words, shared & (words.rarity > RARE)) / (_rarity(words, known) + 1),
+        "foreign_pair_share": (foreign[1:] & known[:-1] | foreign[:-1] & known[1:]).sum() / (known.sum() + 1),
+        "shared_pair_share": (known[1:] & known[:-1] & (words.copied[1:] > 1)).sum() / (known.sum() + 1),
         "main_terms_used": sum(share for lemma, share in lesson.main_terms.items() if lemma in uses),
     }
 
@@ -155,8 +163,7 @@ def _terms(comparison: Comparison, words: _Words) -> dict[str, float]:
 def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
     count = len(words.lemma)
     covered = np.sort(comparison.closeness.max(axis=0))[::-1]  # the lesson's sentences, best covered first
-    vectors = np.array([sentence.vector for sentence in comparison.sentences])
-    likeness = np.triu(np.einsum("ad,bd->ab", vectors, vectors), 1).max(axis=0)  # to an earlier sentence
+    likeness = comparison.likeness[words.sentence]
     nearest = comparison.closeness.argmax(axis=1)[comparison.closeness.max(axis=1) > 0.5]
     return {
         "similarity": comparison.similarity,
@@ -166,8 +173,8 @@ def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
         "paraphrased_words": log1p(((words.closeness > 0.55) & (words.copied < 3)).sum()),
         **{f"best_{top}_covered": covered[:top].mean() for top in (3, 10)},
         "sentences_matched": log1p(len(set(nearest))),
-        "redundancy": likeness[words.sentence].mean(),
-        "restated_share": (likeness[words.sentence] > 0.85).sum() / count,
+        "redundancy": likeness.mean(),
+        "restated_share": (likeness > RESTATED).sum() / count,
     }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from appliance.inference.pack import Prediction
-from appliance.summary.assessment import Filter, KeyPhrase, MissingPhrase, Rules, Verdict
+from appliance.summary.assessment import Filter, KeyPhrase, MissingPhrase, Role, Rules, SentenceNote, Verdict
 from appliance.summary.borrowing import COPIED_RUN, repeated_share
 from appliance.summary.comparison import Comparison
 from appliance.summary.features import LINKING_WORDS, QUOTATION
@@ -23,7 +23,6 @@ COPIED_BANDS = (0.15, 0.5)  # shares of the words
 LONG_COPY_WORDS = 10
 LONG_SENTENCE_WORDS = 50
 REPEATED_SHARE = 0.25
-STRAY_CLOSENESS = 0.24  # one development summary in 300 has such a sentence
 RETOLD_CLOSENESS = 0.6
 IDEAS_CONSIDERED = 3
 ROOM_WORDS = 25  # enough for one more idea
@@ -37,6 +36,7 @@ class Review:
     prediction: Prediction  # with the gate applied to its scores
     rules: Rules
     word_count: int
+    notes: Sequence[SentenceNote]
     copied: Sequence[tuple[int, int]]
     covered: Sequence[KeyPhrase]
     missing: Sequence[MissingPhrase]
@@ -112,11 +112,8 @@ def _mend_sense(review: Review) -> Iterator[str]:
         yield say("step.repeated")
     elif review.prediction.coherent < TRUSTED:
         yield say("step.incoherent")
-    # Short sentences such as "That is all." are far from any lesson, and do no harm.
-    sentences = zip(review.comparison.closeness.max(axis=1), summary.sentence_texts, strict=True)
-    closeness, sentence = min((pair for pair in sentences if count_words(pair[1]) >= 7), default=(1.0, ""))
-    if closeness < STRAY_CLOSENESS:
-        yield say("step.stray", sentence=opening(sentence))
+    if strays := [summary.text[note.start : note.end] for note in review.notes if note.role is Role.STRAY]:
+        yield say("step.stray", sentence=opening(max(strays, key=len)))
     elif review.prediction.on_topic < TRUSTED:
         yield say("step.drifting")
 

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from appliance.summary.assessment import Filter, Rules
+from appliance.summary.borrowing import patchwork
 from appliance.summary.comparison import Comparison
 from appliance.summary.gate import DISTRUSTED
 from appliance.summary.language import reads_as_english
 from appliance.summary.offensive import find_offensive
 from appliance.summary.phrasebook import say
 
-# iTELL's 0.6 rejects 4.3% of the good development summaries, which quote their evidence. This rejects 1.8%.
-MOST_CONTAINMENT = 0.7
+# iTELL's 0.6 rejects 4.3% of the good development summaries, which quote their evidence. These reject 2%.
+MOST_CONTAINMENT = 0.75
+MOST_PATCHWORK = 0.86
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def _check_offensive(comparison: Comparison) -> Rejection | None:
 
 
 def _check_borrowing(comparison: Comparison) -> Rejection | None:
-    if comparison.containment < MOST_CONTAINMENT:
+    if comparison.containment < MOST_CONTAINMENT and patchwork(comparison.patched) < MOST_PATCHWORK:
         return None
     return Rejection(Filter.BORROWED, say("rejected.borrowed"))
 

@@ -12,11 +12,13 @@ from appliance.inference.session import Array
 from appliance.summary.assessment import KeyPhrase
 from appliance.summary.borrowing import WordRuns
 from appliance.summary.divergence import WordDistribution
+from appliance.summary.spelling import Speller
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 
 MAIN_TERMS = 15
+SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 
 
 class Lesson:
@@ -35,6 +37,10 @@ class Lesson:
         commonest = Counter(word.lemma for word in words if not word.is_stop).most_common(MAIN_TERMS)
         self.main_terms = {lemma: count / sum(dict(commonest).values()) for lemma, count in commonest}
         self.runs = WordRuns(words)
+        self.speller = Speller(words)
+        self.full_paragraphs = [
+            number for number, text in enumerate(document.paragraphs, 1) if len(text.split()) >= SHORTEST_PARAGRAPH
+        ]
         self.distribution = WordDistribution(words)
 
 

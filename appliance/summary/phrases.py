@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA
-
 from appliance.summary.assessment import KeyPhrase
 from appliance.text.document import Document
-from appliance.text.lemmas import Word, find_words, is_english
+from appliance.text.lemmas import Word, find_words
 
 
 def locate_phrase(document: Document, phrase: str) -> KeyPhrase:
@@ -26,20 +24,9 @@ def locate_phrases(document: Document, phrases: Iterable[str]) -> list[KeyPhrase
 
 
 def mentioned(phrases: Iterable[KeyPhrase], summary: Sequence[Word]) -> set[KeyPhrase]:
-    """The phrases whose words are all in the summary, in any order, and however the student spells them."""
+    """The phrases whose words are all in the summary, in any order."""
     lemmas = {word.lemma for word in summary}
-    misspelt = {word.form for word in summary if not is_english(word.form)}
-
-    def is_there(word: Word) -> bool:
-        slips = (len(word.lemma) >= 5) + (len(word.lemma) >= 7)
-        return word.lemma in lemmas or any(
-            OSA.distance(typed, right, score_cutoff=slips) <= slips
-            for typed in misspelt
-            for right in (word.form, word.lemma)
-            if typed[0] == right[0]
-        )
-
-    return {phrase for phrase in phrases if all(map(is_there, _needed_words(phrase.phrase)))}
+    return {key for key in phrases if all(word.lemma in lemmas for word in _needed_words(key.phrase))}
 
 
 @lru_cache(maxsize=1000)

@@ -1,13 +1,13 @@
 """The way in: prepare a lesson once, then score any number of summaries of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from appliance.errors import PrecisError
 from appliance.inference.encoder import unit
-from appliance.inference.pack import DEFAULT_PACK, Pack, load_pack
+from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
     MAX_SUMMARY_CHARACTERS,
@@ -15,12 +15,15 @@ from appliance.summary.assessment import (
     Filter,
     KeyPhrase,
     MissingPhrase,
+    Role,
     Rules,
+    SentenceNote,
     Status,
 )
 from appliance.summary.borrowing import copied_spans
 from appliance.summary.candidates import Mention, find_mentions
-from appliance.summary.comparison import compare
+from appliance.summary.comparison import Comparison, compare
+from appliance.summary.explanation import explain_sentences, untouched_paragraphs
 from appliance.summary.features import scorer_inputs
 from appliance.summary.feedback import Review, give_verdicts, write_feedback
 from appliance.summary.filters import check_filters
@@ -56,20 +59,27 @@ class Scorer:
         best = rank_candidates(mentions, centre, self.pack.encoder, key_phrases)
         return Lesson(document, locate_phrases(document, map(spelling, best)), pack_vectors(placed))
 
-    def score(self, lesson: Lesson, text: str, rules: Rules = DEFAULT_RULES, *, filters: bool = True) -> Assessment:
-        """Any text gets an assessment. Without `filters`, one that fails them is scored all the same."""
+    def score(
+        self, lesson: Lesson, text: str, rules: Rules = DEFAULT_RULES, *, filters: bool = True, offset: float = 0.0
+    ) -> Assessment:
+        """Any text gets an assessment. Without `filters`, one that fails them is scored all the same.
+
+        `offset` is added to Content: see `calibration.fit_offset`.
+        """
         if len(text) > MAX_SUMMARY_CHARACTERS or not WORD.search(text):
             return _unread(lesson, text, rules)
         summary = Passage.of(text)
         comparison = compare(lesson, summary, self.pack.encoder)
-        inputs = scorer_inputs(comparison)
-        prediction = apply_gate(self.pack.predict(inputs.states, inputs.marks, inputs.features))
-        covered = mentioned(lesson.key_phrases, summary.words)
+        notes = explain_sentences(comparison)
+        prediction = apply_gate(self._without_strays(comparison, notes))
+        prediction = prediction._replace(content=round(prediction.content + offset, 3))
+        covered = mentioned(lesson.key_phrases, comparison.read.words)
         review = Review(
             comparison=comparison,
             prediction=prediction,
             rules=rules,
             word_count=count_words(text),
+            notes=notes,
             copied=copied_spans(summary.words, comparison.copied_lengths),
             covered=[key for key in lesson.key_phrases if key in covered],
             missing=_missing(key for key in lesson.key_phrases if key not in covered),
@@ -91,7 +101,27 @@ class Scorer:
             missing=tuple(review.missing),
             verdicts=give_verdicts(review, failed, scored=scored),
             feedback=write_feedback(review) if scored else tuple(rejection.advice for rejection in rejections),
+            offset=offset,
+            sentences=notes,
+            untouched=untouched_paragraphs(comparison, notes),
         )
+
+    def _without_strays(self, comparison: Comparison, notes: Sequence[SentenceNote]) -> Prediction:
+        """Padding and notes to the marker would earn their length. The gate still sees them."""
+        whole = self._predict(comparison)
+        kept = [comparison.summary.text[note.start : note.end] for note in notes if note.role is not Role.STRAY]
+        if len(kept) in (0, len(notes)):
+            return whole
+        rest = self._predict(compare(comparison.lesson, Passage.of(" ".join(kept)), self.pack.encoder))
+        return whole._replace(content=min(whole.content, rest.content), wording=min(whole.wording, rest.wording))
+
+    def _predict(self, comparison: Comparison) -> Prediction:
+        inputs = scorer_inputs(comparison)
+        prediction = self.pack.predict(inputs.states, inputs.marks, inputs.features)
+        if self.pack.longformer:
+            content, wording = self.pack.longformer.score(comparison.summary.text, comparison.lesson.document.text)
+            return prediction._replace(content=content, wording=wording)
+        return prediction
 
 
 def _check_lesson(document: Document) -> None:

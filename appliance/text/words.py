@@ -1,6 +1,8 @@
 """What counts as a word. Light enough for a seat to call on every key press."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"  # soft hyphens and joiners, which arrive with pasted text
 # Letters and digits with their combining accents, joined by an apostrophe (don't) or inside a number (1,000.5).
@@ -11,3 +13,11 @@ _HYPHENATED = re.compile(rf"{WORD.pattern}(?:-{WORD.pattern})*")
 def count_words(text: str) -> int:
     """Count as a student would: `well-known` is one word, and a lone dash is none."""
     return sum(1 for _ in _HYPHENATED.finditer(text))
+
+
+def by_initial(words: Iterable[str]) -> dict[str, list[str]]:
+    """Those of letters alone, in their order."""
+    grouped = defaultdict(list)
+    for word in filter(str.isalpha, words):
+        grouped[word[0]].append(word)
+    return dict(grouped)

@@ -1,16 +1,13 @@
 """Runs each benchmark in a process of its own, so that one's imports never weigh on another's memory."""
 
-import importlib
 from multiprocessing import get_context
 from pathlib import Path
 
 import click
 
+from scripts.benchmarks.measuring import run_benchmark
+
 BENCHMARKS = ("scoring", "trust", "keyphrases")
-
-
-def run(name: str, data: Path) -> None:
-    importlib.import_module(f"scripts.benchmarks.{name}").main(data)
 
 
 @click.command()
@@ -20,7 +17,7 @@ def bench(names: tuple[str, ...], data: Path) -> None:
     """Print each figure beside its target. With no name, runs all but `folds`, which trains."""
     for name in names or BENCHMARKS:
         click.echo(f"\n== {name}")
-        process = get_context("spawn").Process(target=run, args=(name, data))
+        process = get_context("spawn").Process(target=run_benchmark, args=(name, data))
         process.start()
         process.join()
         if process.exitcode:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean
 
-from nltk.stem import PorterStemmer
+import snowballstemmer
 
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
@@ -13,11 +13,11 @@ from appliance.text.words import WORD
 from exporter.corpus import read_textbook
 from scripts.benchmarks.measuring import show
 
-_STEMMER = PorterStemmer()
+_STEMMER = snowballstemmer.stemmer("porter")
 
 
 def stemmed(text: str) -> str:
-    return "".join(f"<{_STEMMER.stem(word)}>" for word in WORD.findall(text))
+    return "".join(f"<{_STEMMER.stemWord(word.lower())}>" for word in WORD.findall(text))
 
 
 def hits(scorer: Scorer, document: Document, top: int, theirs: Iterable[str]) -> tuple[int, int]:
@@ -31,6 +31,10 @@ def main(data: Path) -> None:
     scorer = Scorer()
     abstracts = map(json.loads, (data / "keyphrases" / "inspec-validation.jsonl").read_bytes().splitlines())
     counts = [hits(scorer, Document(row["id"], (Block(row["text"]),)), 5, row["phrases"]) for row in abstracts]
-    show("Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts if present))
-    counts = [hits(scorer, part.document, 10, part.glossary) for part in read_textbook(data, "macroeconomics")]
-    show("Macroeconomics: recall@10 of glossary terms", mean(found / present for found, present in counts if present))
+    show("Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts if present), least=0.32)
+    recalls = []
+    for book in ("macroeconomics", "biology"):
+        counts = [hits(scorer, part.document, 10, part.glossary) for part in read_textbook(data, book)]
+        recalls.append(mean(found / present for found, present in counts if present))
+        show(f"Recall@10 of glossary terms: {book}", recalls[-1])
+    show("  mean of the two, though the ranking was chosen on biology", mean(recalls), least=0.5)

@@ -1,5 +1,6 @@
 """Timing, and printing a figure beside its target."""
 
+import importlib
 import os
 import statistics
 import subprocess
@@ -7,6 +8,10 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+
+
+def run_benchmark(name: str, data: Path) -> None:
+    importlib.import_module(f"scripts.benchmarks.{name}").main(data)
 
 
 def show(measure: str, figure: float, unit: str = "", *, most: float | None = None, least: float | None = None) -> None:

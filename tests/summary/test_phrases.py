@@ -30,11 +30,10 @@ def test_paragraphs_count_from_one_without_headings_and_the_fullest_comes_first(
     [
         ("art", "A particle moves.", False),
         ("cell", "CELLS divide.", True),
-        ("pharaohs", "The pharoh ruled.", True),
         ("plate", "They plant seeds.", False),
         ("law of demand", "Demand has a law.", True),
         ("shield volcano", "A volcano erupts.", False),
     ],
 )
-def test_phrases_match_by_lemma_and_forgive_typos(phrase, summary, is_there):
+def test_phrases_match_by_lemma(phrase, summary, is_there):
     assert bool(mentioned([KeyPhrase(phrase, (1,))], find_words(summary))) == is_there

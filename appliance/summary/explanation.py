@@ -1,0 +1,38 @@
+"""Why a summary scores as it does: what each of its sentences adds, and what it leaves untouched."""
+
+from appliance.summary.assessment import Role, SentenceNote
+from appliance.summary.comparison import RESTATED, Comparison
+from appliance.text.lemmas import find_words
+
+# Cosines with the lesson's nearest sentence, chosen on the development summaries and on Concepts of Biology.
+STRAY_CLOSENESS = 0.24  # one development summary in 300 has a sentence of any length this far from its lesson
+IDEA_CLOSENESS = 0.4
+TOUCHED_CLOSENESS = 0.55
+SHORTEST_STRAY = 5  # words: "That is all." is far from any lesson, and does no harm
+FEWEST_TERMS = 2  # of the lesson's, in a sentence that carries an idea
+
+
+def explain_sentences(comparison: Comparison) -> tuple[SentenceNote, ...]:
+    lesson = comparison.lesson
+    in_paragraphs = comparison.closeness * (lesson.sentence_paragraphs > 0)  # a heading is no idea
+    notes = []
+    for index, text in enumerate(comparison.read.sentence_texts):
+        span, words, nearest = comparison.summary.sentences[index], find_words(text), in_paragraphs[index].argmax()
+        terms = {word.lemma for word in words if not word.is_stop and word.lemma in lesson.lemmas}
+        if comparison.likeness[index] > RESTATED:
+            note = SentenceNote(*span, Role.REPEAT)
+        elif in_paragraphs[index, nearest] >= IDEA_CLOSENESS and len(terms) >= FEWEST_TERMS:
+            note = SentenceNote(*span, Role.IDEA, int(lesson.sentence_paragraphs[nearest]))
+        elif comparison.closeness[index].max() < STRAY_CLOSENESS and len(words) >= SHORTEST_STRAY:
+            note = SentenceNote(*span, Role.STRAY)
+        else:
+            note = SentenceNote(*span, Role.VAGUE)
+        notes.append(note)
+    return tuple(notes)
+
+
+def untouched_paragraphs(comparison: Comparison, notes: tuple[SentenceNote, ...]) -> tuple[int, ...]:
+    lesson = comparison.lesson
+    near = lesson.sentence_paragraphs[comparison.closeness.max(axis=0) >= TOUCHED_CLOSENESS]
+    touched = {*near.tolist(), *(note.paragraph for note in notes)}
+    return tuple(number for number in lesson.full_paragraphs if number not in touched)

@@ -1,0 +1,65 @@
+"""Reading a summary as its writer meant it, so that spelling moves neither its scores nor the ideas that it covers."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
+
+from appliance.text.lemmas import STOP_WORDS, Word, find_words, is_english
+from appliance.text.passage import Passage
+from appliance.text.sentences import Span
+from appliance.text.words import by_initial
+
+SHORTEST_MENDED = 3
+TWO_SLIPS = 7  # letters, from which a word of the lesson is still known with two slips in it
+_BRITISH = {"our": "or", "is": "iz", "ys": "yz", "re": "er", "ae": "e", "oe": "e", "ence": "ense", "ph": "f"}
+_BRITISH_PLACES = re.compile(
+    r"(?<=\w\w)(?:our|[iy]s(?=e|ing|ation)|(?<=[tb])re(?=s?$)|ence(?=s?$)|(?<=sul)ph)|[ao]e(?=[mtcs]\w\w)"
+)
+
+
+class Speller:
+    def __init__(self, lesson: Sequence[Word]) -> None:
+        self._forms = Counter(word.form for word in lesson)
+        self._own = by_initial([*(form for form, _ in self._forms.most_common()), *sorted(STOP_WORDS)])
+        self._by_american = {_american(form): form for form in self._forms}
+
+    def respell(self, typed: Passage, common: Mapping[str, Sequence[str]]) -> Passage:
+        """Word for word and sentence for sentence, so that what is found in one can be shown in the other."""
+        changes = [(word, form) for word in typed.words if (form := self._meant(word.form, common)) != word.form]
+        if not changes:
+            return typed
+        growth = [0, *accumulate(len(form) - (word.end - word.start) for word, form in changes)]
+        ends = [word.end for word, _ in changes]
+        kept = zip([0, *ends], [*(word.start for word, _ in changes), None], strict=True)
+        text = "".join(
+            typed.text[start:end] + form for (start, end), (_, form) in zip(kept, [*changes, (0, "")], strict=True)
+        )
+
+        def moved(place: int) -> int:
+            return place + growth[bisect_right(ends, place)]
+
+        mended = {word: find_words(form)[0] for word, form in changes}
+        words = [Word(*mended.get(word, word)[:3], moved(word.start), moved(word.end)) for word in typed.words]
+        return Passage(text, words, [Span(moved(start), moved(end)) for start, end in typed.sentences])
+
+    def _meant(self, form: str, common: Mapping[str, Sequence[str]]) -> str:
+        if form in self._forms or len(form) < SHORTEST_MENDED or not form.isalpha():
+            return form
+        if len(form) > 4 and (variant := self._by_american.get(_american(form))):
+            return variant
+        if is_english(form):
+            return form
+        tries = ((self._own, 1), (common, 1), (self._own, 1 + (len(form) >= TWO_SLIPS)))
+        for words, slips in tries:
+            if found := extractOne(form, words.get(form[0], ()), scorer=OSA.distance, score_cutoff=slips):
+                return found[0]
+        return form
+
+
+def _american(form: str) -> str:
+    return _BRITISH_PLACES.sub(lambda match: _BRITISH[match[0]], form)

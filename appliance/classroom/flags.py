@@ -13,6 +13,7 @@ class Reason(str, Enum):
     HELP = "help"
     UNSCORED = "unscored"
     STUCK = "stuck"
+    UNSURE = "unsure"  # the model gave no level
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The kinds of assignment, as the worker sees them. Seats import this, so no model is imported until it is needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from appliance.classroom.attempts import Analysis, Attempt
 from appliance.classroom.flags import Reason
-from appliance.classroom.library import Version
+from appliance.classroom.library import Lesson, Version
 from appliance.classroom.store import Store
 from appliance.text.document import Document
 
@@ -28,6 +28,23 @@ class Analyst(Protocol):
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
         """The analysis, and a reason for the teacher to look if there is one."""
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """A lesson's row in the table `learnt`. If learning fails, its detail is {"fault": a message for the teacher}."""
+
+    detail: dict[str, Any]
+    model: bytes = b""
+    rescore: Sequence[int] = ()  # attempts to analyse again, now that this is known
+
+
+@runtime_checkable
+class Learner(Protocol):
+    """An analyst may also be this. The worker calls it, while nothing waits, for each lesson with new marks."""
+
+    def learn(self, lesson: Lesson, pause: Callable[[], object]) -> Learnt:
+        """Call `pause` between short steps: it scores whatever has been handed in meanwhile."""
 
 
 def _summary_analyst(store: Store) -> Analyst:

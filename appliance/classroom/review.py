@@ -1,5 +1,6 @@
 """A teacher looks at the work: who is stuck, what waits for them, and their own marks."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ MEMBERS = """SELECT student_id FROM enrolments JOIN students ON students.id = st
              JOIN classes ON classes.id = class_id
              WHERE class_id = ?1 AND active AND (classes.archived OR NOT students.archived)"""
 _WAITING_FLAGS = "FROM flags JOIN students ON students.id = student_id WHERE NOT done AND NOT students.archived"
+_ANSWERED = (Reason.HELP, Reason.STUCK, Reason.UNSCORED)  # flagged language stays until it is dismissed
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,16 @@ class Review:
 
     def override(self, attempt_id: int, outcome: Outcome | None) -> None:
         """Set the teacher's mark, or with None leave it to the model again."""
-        self._mark(attempt_id, outcome=outcome)
+        self._mark(attempt_id, _ANSWERED, outcome=outcome)
+
+    def grade(self, attempt_id: int, grade: float | None, outcome: Outcome | None) -> None:
+        """Set the teacher's own score, with what it means for progress. None for both leaves it to the model again."""
+        with self._store.transaction():
+            self._mark(attempt_id, (Reason.UNSCORED,), grade=grade, outcome=outcome)  # a plea for help still waits
+            self._store.revise("flags", {"attempt_id": attempt_id, "reason": Reason.UNSURE.value}, done=True)
 
     def comment(self, attempt_id: int, comment: str) -> None:
-        self._mark(attempt_id, comment=clean_note(comment))
+        self._mark(attempt_id, _ANSWERED, comment=clean_note(comment))
 
     def release(self, attempt_id: int) -> None:
         """Have an attempt scored although a filter rejected it, or although scoring it failed."""
@@ -90,21 +98,20 @@ class Review:
             if not can_release(attempt):
                 raise PrecisError("Only an attempt that was rejected, or could not be scored, can be released.")
             enqueue(self._store, attempt_id)
-            self._mark(attempt_id, released=True)
+            self._mark(attempt_id, _ANSWERED, released=True)
 
     def _attempt(self, attempt_id: int) -> Attempt:
         for attempt in select_attempts(self._store, "id = ?", attempt_id):
             return attempt
         raise PrecisError("That attempt is gone: its student has been erased.")
 
-    def _mark(self, attempt_id: int, **changes: Any) -> None:
+    def _mark(self, attempt_id: int, settles: Sequence[Reason], **changes: Any) -> None:
         with self._store.transaction():
             attempt = self._attempt(attempt_id)
             mark = asdict(replace(attempt.mark, teacher=self._teacher, **changes))
             self._store.append("marks", {"attempt_id": attempt_id}, time=Box(self._store).note_time(), **mark)
             refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
-            # Answering is what these wait for. Flagged language stays until it is dismissed.
-            lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.HELP, Reason.STUCK, Reason.UNSCORED)
+            lower_flags(self._store, attempt.student_id, attempt.lesson_id, *settles)
 
 
 def can_release(attempt: Attempt) -> bool:

@@ -1,6 +1,7 @@
 """The summary scorer, fitted to the worker."""
 
 from dataclasses import asdict
+from functools import cache
 
 from appliance.classroom.attempts import Analysis, Attempt, Outcome
 from appliance.classroom.flags import Reason
@@ -16,9 +17,15 @@ from appliance.text.document import Document
 _LESSONS_KEPT = 16
 
 
+@cache
+def shared_scorer() -> Scorer:
+    """The worker's one copy of the pack."""
+    return Scorer()
+
+
 class SummaryAnalyst:
     def __init__(self) -> None:
-        self._scorer = Scorer()
+        self._scorer = shared_scorer()
         self._lessons: dict[int, Lesson] = {}
         self.pack_id = self._scorer.pack_id
 

@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -10,10 +11,10 @@ from typing import TextIO
 
 from appliance.classroom.attempts import Analysis, Attempt, Outcome, select_attempts
 from appliance.classroom.box import Box
-from appliance.classroom.flags import Reason, raise_flag
+from appliance.classroom.flags import Reason, lower_flags, raise_flag
 from appliance.classroom.home import LOG, is_locked, log_fault, take_lock
-from appliance.classroom.kinds import ANALYSTS, SUMMARY, Analyst, Preparation
-from appliance.classroom.library import Library, Version
+from appliance.classroom.kinds import ANALYSTS, SUMMARY, Analyst, Learner, Learnt, Preparation
+from appliance.classroom.library import Lesson, Library, Version
 from appliance.classroom.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.classroom.progress import refresh_progress
 from appliance.classroom.store import Store, StoreError
@@ -24,6 +25,17 @@ RETRY_SECONDS = 3
 MAX_CRASHES = 5  # more than a run of power cuts would pin on an innocent attempt
 HUNG_SECONDS = 300
 _STANDARD_ERROR = 2
+_GROWTH = 1.25
+# Whether any lesson's basis can have changed. Most writes are drafts, and this is far quicker than _BASES.
+_LATEST = """SELECT (SELECT max(id) FROM marks), (SELECT max(id) FROM versions), (SELECT max(id) FROM attempts),
+    (SELECT count(*) FROM erasures), (SELECT count(*) FROM learnt), (SELECT total(revision + 1) FROM examples)"""
+# Archived lessons too, so that no model outlives the writing that it was made from.
+_BASES = """SELECT id, kind, basis, coalesce(handed_in, 0), version_id, marked, imported FROM current_lessons
+    LEFT JOIN learnt ON learnt.lesson_id = id
+    LEFT JOIN (SELECT lesson_id AS id, sum(attempts) AS handed_in FROM progress GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT lesson_id AS id, total(revision + 1) AS imported FROM examples GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT lesson_id AS id, count(*) || '/' || max(marks.id) AS marked
+               FROM marks CROSS JOIN attempts ON attempts.id = attempt_id GROUP BY 1) USING (id)"""
 
 
 class Worker:
@@ -33,12 +45,15 @@ class Worker:
         self._lock = lock
         self._analysts: dict[str, Analyst] = {}
         self._tried: set[int] = set()
+        self._failed: set[tuple[int, str]] = set()  # lessons that could not be learnt from, with their bases
+        self._learnt_up_to: tuple[object, ...] = ()
+        self._looked = 0.0
 
     def catch_up(self) -> None:
-        """Score all that waits, and read new lessons while nothing does."""
+        """Score all that waits, and read new lessons and marks while nothing does."""
         self._analyst(SUMMARY)  # loaded before anyone waits for it
         self.report_fault("")
-        while self._score_next() or self._prepare_next():
+        while self._score_next() or self._prepare_next() or self._learn_next():
             pass
 
     def report_fault(self, fault: str) -> None:
@@ -52,7 +67,10 @@ class Worker:
             self._lock.truncate(0)
 
     def _score_next(self) -> bool:
-        job = self._store.row("SELECT id, attempt_id, crashes FROM queue ORDER BY crashes, id LIMIT 1")
+        job = self._store.row(  # a student who has just handed in goes before work that is being scored again
+            """SELECT id, attempt_id, crashes FROM queue
+               ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1"""
+        )
         if job is None:
             return False
         for attempt in select_attempts(self._store, "id = ?", job["attempt_id"]):
@@ -72,6 +90,8 @@ class Worker:
             if self._store.row("DELETE FROM queue WHERE id = ? RETURNING id", job_id):
                 fields = vars(analysis) | {"detail": json.dumps(analysis.detail)}
                 self._store.append("analyses", {"attempt_id": attempt.id}, **fields)
+                if analysis.score is not None:
+                    lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.UNSURE)
                 if reason:
                     raise_flag(self._store, reason, attempt.student_id, attempt.lesson_id, attempt.id)
                 refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
@@ -91,6 +111,46 @@ class Worker:
                     return True
         return False
 
+    def _learn_next(self) -> bool:
+        if (latest := tuple(self._store.rows(_LATEST)[0])) == self._learnt_up_to:
+            return False
+        for lesson_id, kind, known, attempts, *parts in self._store.rows(_BASES):
+            analyst = self._analyst(kind)
+            # New answers change what is best marked next, but too little to learn again for each.
+            basis = " ".join(map(str, (analyst.pack_id, *parts, int(math.log(1 + attempts, _GROWTH)))))
+            if isinstance(analyst, Learner) and basis != known and (lesson_id, basis) not in self._failed:
+                self._learn(analyst, self._library.lesson(lesson_id), basis)
+                return True
+        self._learnt_up_to = latest
+        return False
+
+    def _learn(self, learner: Learner, lesson: Lesson, basis: str) -> None:
+        learnt = Learnt({"fault": f"The box could not learn from these marks. See {self._store.home / LOG}."})
+        with self._contained(f"the marks of lesson {lesson.id}"):
+            try:
+                learnt = learner.learn(lesson, self._pause)
+            except StoreError:
+                raise
+            except PrecisError as error:
+                learnt = Learnt({"fault": str(error)})
+        if "fault" in learnt.detail:  # the next worker tries again
+            self._failed.add((lesson.id, basis))
+            basis = ""
+        with self._store.transaction():
+            sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?, ?, ?)"
+            self._store.run(sql, lesson.id, basis, json.dumps(learnt.detail), learnt.model)
+            for attempt_id in learnt.rescore:
+                self._store.run(
+                    "INSERT OR IGNORE INTO queue (attempt_id) SELECT id FROM attempts WHERE id = ?", attempt_id
+                )
+
+    def _pause(self) -> None:
+        if time.monotonic() - self._looked >= POLL_SECONDS:
+            while self._score_next():
+                pass
+            self._looked = time.monotonic()
+            self._watch(0)
+
     def _preparation(self, version: Version) -> Preparation:
         analyst = self._analyst(version.kind)
         key = {"text_id": version.text_id, "kind": version.kind, "pack": analyst.pack_id}
@@ -109,9 +169,7 @@ class Worker:
     @contextmanager
     def _contained(self, what: str, job_id: int = 0) -> Iterator[None]:
         """An error costs only this job. So does a crash or a hang: the next worker learns which job it was."""
-        if self._lock:
-            os.pwrite(self._lock.fileno(), f"{job_id:<20}".encode(), 0)
-            faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
+        self._watch(job_id)
         try:
             yield
         except StoreError:
@@ -122,6 +180,11 @@ class Worker:
             if self._lock:
                 faulthandler.cancel_dump_traceback_later()
                 self._lock.truncate(0)
+
+    def _watch(self, job_id: int) -> None:
+        if self._lock:
+            os.pwrite(self._lock.fileno(), f"{job_id:<20}".encode(), 0)
+            faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
 
 
 def run_worker(store: Store, *, until: Callable[[], bool]) -> bool:

@@ -76,10 +76,10 @@ def from_bytes(data: bytes, name: object) -> "LevelModel":
         )
 
 
-def describe(data: bytes, name: object) -> tuple[Question, Agreement]:
-    """The question that a model is for, and how well it did, once the whole file has been checked."""
+def describe(data: bytes, name: object) -> tuple[list[int], Agreement]:
+    """The levels that a model gives and how well it did, once the whole file has been checked."""
     with _opened(data, name) as (_, contents):
-        return Question.from_dict(contents["question"]), Agreement(**contents["agreement"])
+        return contents["scale"]["levels"], Agreement(**contents["agreement"])
 
 
 def model_bytes(path: Path) -> bytes:

@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from appliance.inference.encoder import Encoder
+from appliance.inference.encoder import EncodedSentence, Encoder
 from appliance.inference.session import Array
 from appliance.levels.spelling import TOKEN
 from appliance.levels.substitution import Substitutes
@@ -32,7 +32,8 @@ class Reader:
     """Remembers what the encoder made of each text, so that retraining reads only what is new."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
+        self._encoder = encoder
+        self.encode = lru_cache(maxsize=1)(self._encode_alone)  # an answer's ideas and its level share one pass
         self._meanings: dict[str, Array] = {}
 
     def read(self, mended: str, substitutes: Substitutes) -> Features:
@@ -41,20 +42,20 @@ class Reader:
 
     def signature(self) -> Array:
         """Tells encoders apart by what they do, so that a pack with a new id and the same encoder still fits."""
-        [probe] = self.encoder.encode([_PROBE])
-        return np.concatenate([probe.vector, _unit_rows(probe.states.mean(axis=0))]) / np.sqrt(np.float32(2))
+        probe = self._encode_alone(_PROBE)
+        return unit_rows(np.concatenate([probe.vector, unit_rows(probe.states.mean(axis=0))]))
 
-    def forget(self) -> None:
-        self._meanings.clear()
+    def _encode_alone(self, text: str) -> EncodedSentence:
+        """INT8 texts that share a pass affect each other."""
+        return next(self._encoder.encode([text]))
 
     def _meaning(self, text: str) -> Array:
         if text not in self._meanings:
             if len(self._meanings) >= _KEPT:
                 del self._meanings[next(iter(self._meanings))]
-            # Alone, as INT8 texts that share a row affect each other.
-            [encoded] = self.encoder.encode([text])
+            encoded = self.encode(text)
             # Each detector is a fixed random direction, and fires if any token points that way: a soft bag of words.
-            strongest = (_unit_rows(encoded.states) @ _directions(encoded.states.shape[1])).max(axis=0)
+            strongest = (unit_rows(encoded.states) @ _directions(encoded.states.shape[1])).max(axis=0)
             parts = np.maximum(strongest - 2, 0), encoded.vector * len(encoded.states) ** 0.5, encoded.vector
             self._meanings[text] = np.concatenate(parts, dtype=np.float32)
         return self._meanings[text]
@@ -118,5 +119,5 @@ def _directions(width: int) -> Array:
     return bits.reshape(width, DETECTORS).astype(np.float32) * 2 - 1
 
 
-def _unit_rows(rows: Array) -> Array:
+def unit_rows(rows: Array) -> Array:
     return np.asarray(rows / np.linalg.norm(rows, axis=-1, keepdims=True))

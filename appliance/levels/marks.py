@@ -45,6 +45,10 @@ def read_answers(path: Path) -> list[tuple[str, str]]:
     return [(row.cells.get("id") or str(row.number), row.cells["text"]) for row in read_table(path, [_TEXT], ["id"])]
 
 
+def is_learnable(marked: Sequence[Marked]) -> bool:
+    return len({answer.level for answer in marked}) > 1 and len({one.writer or one.text for one in marked}) >= 4
+
+
 def check_learnable(marked: Sequence[Marked], source: object = "The table") -> None:
     levels = {answer.level for answer in marked}
     if len(levels) == 1:
@@ -54,7 +58,7 @@ def check_learnable(marked: Sequence[Marked], source: object = "The table") -> N
         )
     if len(levels) > MAX_LEVELS:
         raise PrecisError(f"{source} has {len(levels)} different levels. Group them into at most {MAX_LEVELS}.")
-    if len({answer.writer or answer.text for answer in marked}) < 4:
+    if not is_learnable(marked):
         raise PrecisError(f"{source} has too few different answers to learn from. Mark at least 4; 30 is a good start.")
 
 

@@ -38,6 +38,10 @@ class LevelModel:
     agreement: Agreement
     encoder_files: dict[str, bytes]
 
+    def tolerates(self, flaw: Flaw) -> bool:
+        """Whether the teacher gives credit to such texts."""
+        return self.ceilings[flaw] > self.scale.levels[0]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -67,9 +71,8 @@ class Marker:
         model = self.model
         mended = model.speller.mend(text)
         flaw = find_flaw(mended, model.question.text, model.speller) if screen else None
-        lowest = min(model.scale.levels + model.question.scale)
-        if flaw and model.ceilings[flaw] == lowest:
-            return Verdict(lowest, 1.0, flaw)
+        if flaw and not model.tolerates(flaw):
+            return Verdict(model.ceilings[flaw], 1.0, flaw)
         if self.has_encoder:
             scale, score = model.scale, model.weights.score(self._reader.read(mended, model.substitutes))
         else:

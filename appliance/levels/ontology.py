@@ -61,10 +61,16 @@ class Ontology:
             seen.update(found)
             ring = [self.terms[term_id] for term_id in found]
 
-    def terms_in(self, text: str) -> dict[str, str]:
-        """The word that stands for each term, by the term's id."""
-        words = (word for word in find_words(text) if not word.is_stop and word.lemma in self.mapped)
-        return {self.mapped[word.lemma].id: word.lemma for word in words}
+    def terms_in(self, text: str) -> list[str]:
+        """Their ids, once each."""
+        lemmas = (word.lemma for word in find_words(text) if not word.is_stop)
+        return list(dict.fromkeys(self.mapped[lemma].id for lemma in lemmas if lemma in self.mapped))
+
+    def search(self, part: str) -> list[Term]:
+        """The terms with that in their name or a synonym. The nearest names come first."""
+        part = part.casefold()
+        found = (term for term in self.terms.values() if part in " ".join([term.name, *term.synonyms]).casefold())
+        return sorted(found, key=lambda term: (not term.name.casefold().startswith(part), term.name.casefold()))
 
 
 def read_ontology(path: Path) -> Ontology:

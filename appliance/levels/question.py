@@ -128,6 +128,11 @@ def question_in(document: Document) -> Question:
         raise PrecisError(f"{document.name}: {error}") from error
 
 
+def title_in(document: Document) -> str:
+    titles = (heading for heading in document.headings if heading.strip(": ").casefold() not in ("levels", "ideas"))
+    return next(titles, document.name.rpartition(".")[0])
+
+
 def _filled(lines: Iterable[str]) -> Iterable[str]:
     for line in (" ".join(line.split()) for line in lines):
         if len(line) > MAX_LINE:

@@ -84,7 +84,7 @@ def cross_validate(
         pause()
         rows = np.flatnonzero(folds != fold)
         weights = design.fit(rows, targets[rows])
-        for row in np.flatnonzero(folds == fold):
+        for row in np.flatnonzero(folds == fold).tolist():
             scores[1, row] = weights.wording_score(answers[row].buckets, answers[row].values)
             scores[0, row] = scores[1, row] + weights.meaning @ answers[row].meaning
     return scores[0], scores[1]

@@ -31,12 +31,18 @@ def find_flaw(mended: str, question: str, speller: Speller) -> Flaw | None:
         return Flaw.GIBBERISH
     if _copied_share(tokens, TOKEN.findall(normalise(question))) >= MOST_COPIED:
         return Flaw.COPIED
-    if len(set(words)) < min(LEAST_VARIETY * len(words), 15) or not _has_sentences(words):
+    if len(set(words)) < min(LEAST_VARIETY * len(words), 15) or not (_is_joined(words) or _is_terse(mended)):
         return Flaw.LIST
     return None
 
 
-def _has_sentences(words: list[str]) -> bool:
+def _is_terse(text: str) -> bool:
+    """Short sentences can do without joining words: `Algae block light. Plants die.`"""
+    lengths = [len(words) for sentence in text.split(".") if (words := LETTERS.findall(sentence))]
+    return "." in text and "," not in text and max(lengths) <= 5 and sum(lengths) >= 2.5 * len(lengths)
+
+
+def _is_joined(words: list[str]) -> bool:
     """A few joining words at the start do not make a sentence of the list that follows."""
     joins = [-1, *(place for place, word in enumerate(words) if word in _JOINING), len(words)]
     longest_run = max(after - before - 1 for before, after in pairwise(joins))

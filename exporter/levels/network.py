@@ -61,7 +61,7 @@ class LevelNetwork(nn.Module):
             outputs = self.encoder(token_ids, positions, (pieces[:, :, None] == pieces[:, None]).int())["outputs"]
         pooling = (owners.flatten() == torch.arange(len(texts))[:, None]).float()
         vectors = nn.functional.normalize(pooling @ outputs.float().flatten(0, 1))
-        averages = torch.stack([part.mean(0) for part in vectors.split([len(versions) for versions in answers])])
+        averages = torch.stack([part.mean(0) for part in torch.split(vectors, [len(versions) for versions in answers])])
         scores: Tensor = self.head(averages * self.gain)[:, 0]
         return scores
 

@@ -1,5 +1,6 @@
 """One student's attempts at one lesson, and the teacher's say on each."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,6 +13,7 @@ from appliance.classroom.attempts import Attempt, Outcome
 from appliance.classroom.box import describe_time
 from appliance.classroom.flags import Reason
 from appliance.classroom.insights import word_differences
+from appliance.classroom.kinds import ANSWER
 from appliance.classroom.library import Lesson
 from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.review import can_release
@@ -30,6 +32,7 @@ REASONS = {
     Reason.HELP: ("Asks for help", "$focus"),
     Reason.UNSCORED: ("Not scored", "$care"),
     Reason.STUCK: ("Stuck", "$care"),
+    Reason.UNSURE: ("Needs a level", "$care"),
 }
 _OUTCOMES = {Outcome.PASSED: "$good", Outcome.REVISE: "$care", Outcome.REJECTED: "$bad", Outcome.FAILED: "$bad"}
 _MARKS = {"Pass it": Outcome.PASSED, "Send it back to revise": Outcome.REVISE, "Leave it to the model": None}
@@ -52,9 +55,13 @@ class AttemptsScreen(Page):
         self._desk, self._student_id, self._lesson, self._start = desk, student_id, lesson, start
         self._draft, self._differences = "", False
         self.place = f"{name} › {lesson.title}"
-        columns = [Column("No.", 3), Column("When", 17), Column("Model", 14), Column("Teacher", 8), Column("Comment")]
+        columns = [Column("No.", 3), Column("When", 17), Column("Model", 16), Column("Teacher", 16), Column("Comment")]
         self._listing = Listing[Attempt](
-            columns, _cells, empty="Nothing has been handed in yet.", key=lambda attempt: attempt.id, id="attempts"
+            columns,
+            partial(_cells, lesson.kind),
+            empty="Nothing has been handed in yet.",
+            key=lambda attempt: attempt.id,
+            id="attempts",
         )
 
     def body(self) -> ComposeResult:
@@ -143,10 +150,16 @@ def differences(before: str, after: str) -> Content:
     return Content(" ").join(plain(pattern.format(words), style) for pattern, style, words in runs)
 
 
-def _cells(attempt: Attempt) -> Cells:
+def _cells(kind: str, attempt: Attempt) -> Cells:
     model, analysis, mark = plain("waiting", "$quiet"), attempt.analysis, attempt.mark
     if analysis and not attempt.waiting:
-        score = "" if analysis.score is None else f" {analysis.score:+.2f}"
-        model = plain(f"{analysis.outcome.value}{score}", _OUTCOMES[analysis.outcome])
-    teacher = plain(mark.outcome.value, _OUTCOMES[mark.outcome]) if mark.outcome else "released" * mark.released
+        model = _result(kind, analysis.outcome, analysis.score)
+    teacher = _result(kind, mark.outcome, mark.grade) if mark.outcome else "released" * mark.released
     return str(attempt.number), describe_time(attempt.time), model, teacher, mark.comment
+
+
+def _result(kind: str, outcome: Outcome, score: float | None) -> Content:
+    if kind == ANSWER and outcome is Outcome.REVISE and score is None:
+        return plain("no level", "$quiet")
+    figure = "" if score is None else f", level {score:g}" if kind == ANSWER else f" {score:+.2f}"
+    return plain(f"{outcome.value}{figure}", _OUTCOMES[outcome])

@@ -1,0 +1,1 @@
+"""The screens of short answers to a science question."""

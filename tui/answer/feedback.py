@@ -1,0 +1,65 @@
+"""Feedback on an answer: its level in words, the ideas that it has, and those to think about."""
+
+from collections.abc import Iterator, Sequence
+
+from textual.content import Content
+
+from appliance.classroom.answers import level_of
+from appliance.classroom.attempts import Attempt, Outcome
+from appliance.levels.question import Question
+from tui.look import lines, plain
+
+
+def marked_text(attempt: Attempt) -> Content:
+    return plain(attempt.text)
+
+
+def for_student(attempts: Sequence[Attempt], question: Question) -> Content:
+    """On the last of these."""
+    attempt, mark = attempts[-1], attempts[-1].mark
+    parts: list[Content | str] = [*_headline(attempt, question)]
+    if mark.comment:
+        parts.append(plain(f"From {mark.teacher}: ", "bold $focus") + plain(mark.comment))
+    return lines(*parts, *_ideas(attempts, "You have", "Think about"))
+
+
+def findings(attempts: Sequence[Attempt]) -> Content:
+    attempt, analysis = attempts[-1], attempts[-1].analysis
+    if analysis is None or not analysis.detail:
+        return plain("Waiting to be read." if attempt.waiting else "The box could not read it.")
+    if analysis.score is not None or analysis.outcome is Outcome.REJECTED:
+        verdict = analysis.detail["feedback"][0]
+    else:
+        verdict = "The box is unsure of its level." if analysis.detail["unsure"] else "The box gave no level."
+    yours = "Press M to give a level." if attempt.mark.grade is None else f"Your level {attempt.mark.grade:g} stands."
+    return lines(verdict, plain(yours, "$focus"), "", *_ideas(attempts, "Has", "Lacks"))
+
+
+def _headline(attempt: Attempt, question: Question) -> Iterator[Content]:
+    if (level := level_of(attempt)) is not None:
+        passed = attempt.outcome is Outcome.PASSED
+        words = question.describe(level) or f"Level {level}"
+        yield plain(words, "bold $good" if passed else "bold $care")
+        by = "" if attempt.mark.grade is None else f"Marked by {attempt.mark.teacher}. "
+        yield plain(by + ("Passed. Well done!" if passed else "Revise it to go higher."))
+    elif attempt.waiting or attempt.analysis is None:
+        yield plain("Handed in and saved. Your feedback is on its way...", "$quiet")
+    elif attempt.outcome is Outcome.FAILED:
+        yield plain("The box could not read this one. It is saved, and your teacher will look.", "bold $care")
+    elif attempt.outcome is Outcome.REJECTED:
+        yield plain(attempt.analysis.detail["feedback"][0], "bold $care")
+    else:
+        yield plain("Handed in. Your level will come when your teacher has done some marking.", "bold")
+
+
+def _ideas(attempts: Sequence[Attempt], has: str, lacks: str) -> Iterator[Content]:
+    found, missing = _phrases(attempts[-1], "found"), _phrases(attempts[-1], "missing")
+    missed_before = _phrases(attempts[-2], "missing") if len(attempts) > 1 else []
+    for name in missing:
+        yield plain(f"? {lacks}: ", "$care") + plain(name)
+    for name in found:
+        yield plain(f"+ {has}: ", "$good") + plain(name) + plain(" (new)" * (name in missed_before), "$good")
+
+
+def _phrases(attempt: Attempt, key: str) -> list[str]:
+    return [idea["phrase"] for idea in attempt.analysis.detail.get(key, ())] if attempt.analysis else []

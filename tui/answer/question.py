@@ -1,0 +1,70 @@
+"""Writing a science question, with its levels and its ideas."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from appliance.classroom.answer_sample import add_sample_question
+from appliance.classroom.answers import AnswerLesson, AnswerSettings, add_question, usual_pass_level
+from appliance.classroom.library import Lesson
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.levels import question as rubric
+from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
+from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
+from tui.dialogs import Form, Pick
+from tui.page import Page
+from tui.teacher.files import FilePicker
+from tui.widgets.fields import line, text_box
+
+Result = TypeVar("Result")
+_WAYS = ("Type it", "Read it from a file", "Try the sample, which comes with marked answers")
+
+
+class QuestionForm(Form[Result]):
+    DEFAULT_CSS = """
+    QuestionForm .label { width: 10 !important; }
+    QuestionForm .hint { margin-left: 10 !important; }
+    QuestionForm .field.tall { min-height: 5; }
+    """
+
+    def __init__(
+        self, heading: str, title: str, old: AnswerSettings, save: Callable[[str, Question, int], Result]
+    ) -> None:
+        name, passing = line("Title", title), line("To pass", old.pass_level)
+        text = text_box("Question", old.question.text, MAX_QUESTION)
+        levels = text_box("Levels", rubric.level_lines(old.question.levels), MAX_QUESTION)
+        hint = "One a line. A hint that students see: an example; another"
+        ideas = text_box("Ideas", rubric.idea_lines(old.question.ideas), MAX_QUESTION, hint)
+
+        def apply() -> Result:
+            scale, points = rubric.parse_levels(levels.value.split("\n")), rubric.parse_ideas(ideas.value.split("\n"))
+            level = rubric.whole_number(passing.value)
+            return save(
+                name.value, Question(text.value, scale, points), passing.whole_number if level is None else level
+            )
+
+        boxes = [box.add_class("tall") for box in (text, ideas, levels)]
+        super().__init__(heading, [name, *boxes, passing], apply, large=True)
+
+
+async def create(page: Page, desk: TeacherDesk) -> list[int]:
+    way, title, question = await page.ask(Pick("A science question", _WAYS)), "", Question()
+    if way == 2:
+        return [await page.wait_for("Adding the sample", add_sample_question, desk.store)]
+    if way == 1 and (path := await page.ask(FilePicker("Add a science question", DOCUMENT_SUFFIXES))):
+        document = await page.wait_for(f"Reading {path.name}", read_document, path)
+        title, question = rubric.title_in(document), rubric.question_in(document)
+    elif way != 0:
+        return []
+    question = replace(question, levels=question.levels or DEFAULT_LEVELS)
+
+    def save(title: str, typed: Question, pass_level: int) -> int:
+        return add_question(desk.library, title, AnswerSettings(typed, pass_level))
+
+    form = QuestionForm("A new science question", title, AnswerSettings(question, usual_pass_level(question)), save)
+    return [lesson_id] if (lesson_id := await page.ask(form)) else []
+
+
+def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
+    source = AnswerLesson(desk.store, lesson.id)
+    return QuestionForm("Edit the question", lesson.title, source.settings, source.edit)

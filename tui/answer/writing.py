@@ -1,0 +1,84 @@
+"""Answering a science question. The question, the answer and the feedback are all in sight at once."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from appliance.classroom.answers import AnswerSettings
+from appliance.classroom.attempts import Outcome
+from appliance.classroom.progress import State
+from appliance.classroom.student_desk import StudentDesk
+from appliance.text.words import count_words
+from tui.answer.feedback import for_student
+from tui.look import counted, lines, plain
+from tui.page import Keys
+from tui.student.work import WorkPage
+from tui.widgets.text_pane import text_pane
+
+
+class AnswerScreen(WorkPage):
+    BINDINGS: ClassVar[Keys] = [
+        Binding("f2", "look('question')", "Question"),
+        Binding("f3", "look('feedback')", "Feedback"),
+        Binding("enter", "write", "Write"),
+        Binding("left", "step(-1)", "Attempts", key_display="←→"),
+        Binding("right", "step(1)", show=False),
+    ]
+    DEFAULT_CSS = """
+    AnswerScreen .question { height: auto !important; max-height: 35%; }
+    AnswerScreen .question:focus { max-height: 60%; }
+    AnswerScreen .feedback { height: auto !important; max-height: 42%; }
+    AnswerScreen Editor { min-height: 4; }
+    """
+
+    def __init__(self, desk: StudentDesk, lesson_id: int) -> None:
+        super().__init__(desk, lesson_id, "Answer in a few sentences of your own.")
+        self.editor.border_title = "Your answer"
+        self._panes = {name: text_pane(name.title(), id=name).add_class(name) for name in ("question", "feedback")}
+        self._back = 0  # attempts before the latest
+
+    def body(self) -> ComposeResult:
+        yield from (self._panes["question"], self.editor, self._panes["feedback"])
+
+    def show_work(self) -> None:
+        version = self.desk.version(self.lesson_id)
+        self.write("#question", "\n".join(block.text for block in version.document.blocks))
+        shown = self.attempts[: len(self.attempts) - self._back]
+        if not shown:
+            self.write("#feedback", plain("Hand in your answer with Ctrl+S. Feedback appears here.", "$quiet"))
+            return
+        parts: list[Content | str] = [for_student(shown, AnswerSettings.of(version).question)]
+        if self._back:
+            parts += [plain("You wrote: ", "bold $focus") + plain(shown[-1].text)]
+        elif self.assignment.progress.state is State.PASSED and shown[-1].outcome not in (Outcome.PASSED, None):
+            parts += ["Your earlier pass still counts."]
+        earlier_news = any(attempt.mark.grade is not None or attempt.mark.comment for attempt in shown[:-1])
+        pane = self._panes["feedback"]
+        pane.border_title = f"Feedback on attempt {len(shown)} of {len(self.attempts)}"
+        pane.border_subtitle = "F3, then ←: your teacher marked an earlier one" * earlier_news
+        self.write("#feedback", lines(*parts))
+        self.refresh_bindings()
+
+    def status(self) -> Content:
+        return plain(counted(count_words(self.editor.text), "word"))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "step":
+            return self._panes["feedback"].has_focus and len(self.attempts) > 1
+        return action != "write" or self.focused is not self.editor
+
+    def handed_in(self) -> None:
+        self.action_step(len(self.attempts))
+
+    def action_look(self, name: str) -> None:
+        self.set_focus(self._panes[name])
+
+    def action_write(self) -> None:
+        self.set_focus(self.editor)
+
+    def action_step(self, by: int) -> None:
+        self._back = max(0, min(self._back - by, len(self.attempts) - 1))
+        self._panes["feedback"].scroll_home(animate=False)
+        self.show_work()

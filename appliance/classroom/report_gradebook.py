@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from appliance.classroom.attempts import Outcome
 from appliance.classroom.insights import BAND, spread
 from appliance.classroom.kinds import ANSWER
 from appliance.classroom.library import Lesson
 from appliance.classroom.report_people import Person
 from appliance.classroom.report_scope import Group
-from appliance.classroom.report_work import NOT_STARTED, Work, counted_attempt, mark_in_words
+from appliance.classroom.report_work import NOT_STARTED, REVISE, Work, counted_attempt, mark_in_words
 
 OTHER_WORK = "Other work"
 MOST_MISSED = 8
@@ -99,7 +100,7 @@ class Overview:
 
     lesson: Lesson
     results: list[tuple[str, int]]
-    handed_in: int
+    behind: dict[str, list[str]]  # the names of those who have work to do, by their result
     mean: float | None
     spread: list[tuple[str, int]]  # students in each band of marks, the highest first
     progress: list[tuple[int, float, int]]  # an attempt's number, its mean mark, and how many have a mark for it
@@ -110,15 +111,17 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
     for column, lesson in enumerate(sheet.lessons):
         entries = [row[column] for _, row in sheet.rows]
         marks = [entry.mark for entry in entries if entry.mark is not None]
-        by_attempt = defaultdict(list)
-        for entry in entries:
+        by_attempt, behind = defaultdict(list), defaultdict(list)
+        for (person, _), entry in zip(sheet.rows, entries, strict=True):
+            if entry.result in (REVISE, Outcome.REJECTED.value, NOT_STARTED):
+                behind[entry.result].append(person.name)
             for number, mark in enumerate(entry.marks[:_ATTEMPTS_FOLLOWED], 1):
                 if mark is not None:
                     by_attempt[number].append(mark)
         yield Overview(
             lesson=lesson,
             results=Counter(entry.result for entry in entries).most_common(),
-            handed_in=sum(bool(entry.marks) for entry in entries),
+            behind=behind if any(entry.marks for entry in entries) else {},
             mean=fmean(marks) if marks else None,
             spread=_bands(lesson.kind, marks)[::-1] if marks else [],
             progress=[(number, fmean(given), len(given)) for number, given in sorted(by_attempt.items())],

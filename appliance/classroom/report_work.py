@@ -73,20 +73,19 @@ class Work:
     @property
     def percent(self) -> int | None:
         """The mark from 0 to 100, for gradebooks that know no other scale. An essay has none."""
-        mark, percent = self.mark, None
-        if self.lesson.kind == ESSAY:
+        mark = self.mark
+        if self.lesson.kind == ESSAY or (mark is None and self.result != PASSED):
             return None
-        if mark is not None and self.lesson.kind == SUMMARY:
+        if mark is None:
+            percent = PASS_PERCENT
+        elif self.lesson.kind == SUMMARY:
             percent = round(PASS_PERCENT + _PERCENT_PER_POINT * (mark - self.settings["rules"]["pass_mark"]))
-        elif mark is not None:
-            percent = round(100 * mark / (max((level["level"] for level in self.settings["levels"]), default=0) or 1))
+        else:
+            percent = round(100 * mark / max([1, *(level["level"] for level in self.settings["levels"])]))
         # A summary's result, and any that a teacher gave without a mark, decides which side of the pass it is on.
         if self.lesson.kind == SUMMARY or (self.teacher_result and self.teacher_mark is None):
-            if self.result == PASSED:
-                percent = max(percent or 0, PASS_PERCENT)
-            elif percent is not None:
-                percent = min(percent, PASS_PERCENT - 1)
-        return None if percent is None else min(max(percent, 0), 100)
+            percent = max(percent, PASS_PERCENT) if self.result == PASSED else min(percent, PASS_PERCENT - 1)
+        return min(max(percent, 0), 100)
 
 
 def mark_in_words(kind: str, mark: float | None) -> str:
@@ -136,6 +135,8 @@ class WorkReader:
             outcome = WAITING
         elif outcome == Outcome.FAILED.value:
             outcome = "not scored"
+        elif lesson.kind == ANSWER and outcome == REVISE and score is None:
+            outcome = "no level yet"
         return Work(
             *(lesson, self._settings[version_id], number, time, text, pack, outcome, score),
             *(teacher, teacher_outcome, grade, comment or ""),

@@ -13,7 +13,8 @@ MAX_WRITERS = 500  # of one subject
 HEADINGS = ("Subject", "Writer", "n", "Mean", "SD", "Group", "Content", "Wording")
 LEGEND = (
     "Mean and SD are of the Jensen-Shannon divergence from the source's words. Lower is closer, and copying is "
-    "closest, so it is never a mark. In a subject, writers who share no Group letter differ significantly."
+    "closest, so it is never a mark. In a subject, writers who share no Group letter differ significantly. "
+    "One summary alone cannot be tested."
 )
 
 

@@ -67,7 +67,7 @@ class _Export:
         self._delivery.write(self._students(), "attempts.jsonl")
         if not self.attempts and self._selection.period:
             raise PrecisError(f"No work is dated {self._selection.period}. Check the dates, and the box's own date.")
-        if not self.gradebook.people and self._selection != EVERYTHING:
+        if not self.gradebook.people and (self._selection.class_ids or self._selection.lesson_ids):
             raise PrecisError("No student has that class and that lesson. Choose others.")
         sheets, workbook = list(self.gradebook.sheets()), self._store.home / "gradebook.xlsx"
         write_workbook(workbook, sheets, self._about)

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from appliance.classroom.answers import AnswerSettings
 from appliance.classroom.box import Box
+from appliance.classroom.essays import Brief
 from appliance.classroom.home import scratch
-from appliance.classroom.kinds import ANALYSTS, ANSWER, ESSAY
-from appliance.classroom.library import Lesson, Library, Settings, select_lessons
+from appliance.classroom.kinds import ANSWER, ESSAY, SUMMARY
+from appliance.classroom.library import Lesson, Library, Settings, Version, select_lessons
 from appliance.classroom.names import clean_name
 from appliance.classroom.store import Store, StoreError
 from appliance.classroom.summaries import SummarySettings
 from appliance.errors import PrecisError
-from appliance.summary.assessment import Rules
 from appliance.text.document import Block, Document
 from appliance.transfer import archive
 from appliance.transfer.archive import LESSONS, SUFFIXES
@@ -91,9 +92,9 @@ def _add_set(store: Store, content: dict[str, Any]) -> Imported:
             raise ValueError(digest)
         store.run("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?)", digest, str(attachment["name"]), data)
     for lesson in content["lessons"]:
-        _check_settings(store, lesson["kind"], lesson["settings"])
         lesson_ids.append(lesson_id := _find_or_add(store, lesson))
         library.edit(lesson_id, tries=int(lesson["tries"]), settings=lesson["settings"])
+        _check_settings(store, library.version(library.lesson(lesson_id).version_id))
         if _add_examples(store, lesson_id, lesson["examples"]):
             grown.add(lesson_id)
     here = {*lesson_ids} & before.keys()
@@ -113,20 +114,18 @@ def _find_or_add(store: Store, lesson: dict[str, Any]) -> int:
     return lesson_id
 
 
-def _check_settings(store: Store, kind: str, settings: Settings) -> None:
-    if kind not in ANALYSTS:
-        raise PrecisError("It has a kind of lesson from a newer release of Précis. Install that release.")
-    if not all(store.row("SELECT 1 FROM attachments WHERE digest = ?", digest) for digest in _attached(settings)):
+def _check_settings(store: Store, version: Version) -> None:
+    """Read them as their kind will, so that a lesson that cannot work is refused now."""
+    if not all(store.row("SELECT 1 FROM attachments WHERE digest = ?", key) for key in _attached(version.settings)):
         raise KeyError("attachments")
-    if kind == ANSWER:
-        is_sound = all((type(one["level"]), type(one["description"])) == (int, str) for one in settings["levels"])
-    elif kind == ESSAY:
-        is_sound = isinstance(settings["may_paste"], bool)
+    if version.kind == SUMMARY:
+        SummarySettings.of(version).checked()
+    elif version.kind == ESSAY:
+        Brief.of(version)
+    elif version.kind == ANSWER:
+        AnswerSettings.of(version).checked()
     else:
-        SummarySettings(Rules(**settings["rules"])).checked()
-        is_sound = all(isinstance(phrase, str) for phrase in settings["key_phrases"] or ())
-    if not is_sound:
-        raise TypeError("settings")
+        raise PrecisError("It has a kind of lesson from a newer release of Précis. Install that release.")
 
 
 def _attached(settings: Settings) -> list[str]:

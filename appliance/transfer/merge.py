@@ -110,7 +110,7 @@ def _gather(store: Store) -> dict[str, int]:
                 f"""INSERT INTO {table}_ids SELECT theirs.id, ours.id
                     FROM incoming.{table} AS theirs CROSS JOIN main.{table} AS ours USING ({key[0]})"""
             )
-    _update_queue(store)
+    _update_queue(store, last["analyses"])
     _update_progress(store, last)
     for kind, name in store.rows("SELECT type, name FROM temp.sqlite_master"):
         store.run(f"DROP {kind} temp.{name}")
@@ -154,13 +154,10 @@ def _keep_later(columns: Sequence[str], key: Sequence[str]) -> str:
     return f"UPDATE SET {changes} WHERE ({rank('excluded')}) > ({rank('ours')})"
 
 
-def _update_queue(store: Store) -> None:
+def _update_queue(store: Store, last_analysis: int) -> None:
     """What no box has scored yet is scored here, as its own box may be gone."""
-    store.run(
-        """DELETE FROM main.queue WHERE attempt_id IN (SELECT ours FROM attempts_ids)
-           AND EXISTS (SELECT 1 FROM main.analyses WHERE attempt_id = queue.attempt_id)
-           AND NOT EXISTS (SELECT 1 FROM main.marks WHERE attempt_id = queue.attempt_id AND released)"""
-    )
+    sql = "DELETE FROM main.queue WHERE attempt_id IN (SELECT attempt_id FROM main.analyses WHERE id > ?)"
+    store.run(sql, last_analysis)
     store.run(
         """INSERT OR IGNORE INTO main.queue (attempt_id)
            SELECT ours FROM incoming.queue JOIN attempts_ids ON theirs = attempt_id

@@ -14,9 +14,10 @@ from appliance.text.terminal import printable
 from appliance.transfer.saving import numbered
 
 _NOTES = "Notes"
-_HEADINGS = {"Result": 11, "Mark": 7, "By": 8, "Attempts": 9}  # and their widths
+_HEADINGS = {"Result": 12, "Mark": 7, "By": 8, "Attempts": 9}  # and their widths
 _NAMES = {"Student": 26, "Username": 14}
 _MOST_LESSONS = 4_000  # on one sheet, which has 16,384 columns
+_LESSONS_A_PAGE = 3
 _LEGEND = (
     "Result and Mark are of the attempt that counts: the latest pass, or else the latest attempt with a mark.",
     "By says whose they are. Where a teacher has set the result or the mark, it outranks the model's, and is shaded.",
@@ -77,5 +78,7 @@ def _write_class(book: Any, page: Any, sheet: Sheet, part: slice) -> None:
     page.set_row(0, 32)
     page.freeze_panes(2, 1)
     page.set_landscape()
+    page.set_print_scale(70)
+    page.set_v_pagebreaks(starts[_LESSONS_A_PAGE::_LESSONS_A_PAGE])
     page.repeat_rows(0, 1)
     page.repeat_columns(0)

@@ -31,6 +31,10 @@ def test_export_says_when_the_stick_can_be_pulled(school, tmp_path):
     assert "pull the stick" in run("export", tmp_path / "out", "--pseudonyms").stderr
 
 
+def test_an_empty_box_exports_empty_files(tmp_path):
+    assert lines("export", tmp_path)[0]["students"] == 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

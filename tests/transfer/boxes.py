@@ -4,24 +4,24 @@ import hashlib
 import json
 import shutil
 
-from appliance.classroom.kinds import ANSWER
+from appliance.classroom import answers
 from appliance.classroom.library import Library
 from appliance.classroom.progress import refresh_progress
 from appliance.classroom.store import Store
 from appliance.classroom.student_desk import add_attempt
-from appliance.text.document import Block, Document
+from appliance.levels.question import Level, Question
 from appliance.transfer.restore import restoring
 
 ONTOLOGY = b"[Term]\nid: X:1\nname: magma\n"
-LEVELS = [{"level": level, "description": f"Names {level} causes"} for level in range(3)]
+LEVELS = tuple(Level(level, f"Names {level} causes") for level in range(3))
 
 
 def add_question(store):
     """A short-answer lesson with an attachment and a marked example."""
     digest = hashlib.sha256(ONTOLOGY).hexdigest()
     store.run("INSERT OR IGNORE INTO attachments VALUES (?, 'rocks.obo', ?)", digest, ONTOLOGY)
-    settings = {"levels": LEVELS, "attachments": {"ontology": digest}}
-    [lesson] = Library(store).add([Document("Why lava flows", (Block("Why does lava flow?"),))], ANSWER, settings)
+    settings = answers.AnswerSettings(Question("Why does lava flow?", LEVELS), 2, {answers.ONTOLOGY: digest})
+    lesson = answers.add_question(Library(store), "Why lava flows", settings)
     store.insert("examples", lesson_id=lesson, text="It is hot.", grade=1)
     return lesson
 

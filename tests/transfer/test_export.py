@@ -62,7 +62,7 @@ def mark(school, attempt, **fields):
 
 @pytest.fixture
 def term(school):
-    """Søren has work of all three kinds, with a teacher's marks. Ada has one summary, and Ben none."""
+    """Søren has work of all three kinds, with a teacher's marks. Ada has a summary and an answer, and Ben none."""
     soren, ada, _ = map(school.enrol, ["Søren Müller", "Ada One", "Ben Two"])
     library, summary = school.teacher.library, school.assign(VOLCANOES, pass_mark=HARD)
     essay, question = add_essay(library, "Living there", Brief("Why live by a volcano?")), add_question(school.store)
@@ -72,7 +72,9 @@ def term(school):
     school.teacher.review.comment(last.id, "Good, Søren.")
     school.hand_in(soren, essay, (SAMPLES / "essay.md").read_text(encoding="utf-8") + "\n\nSøren Müller")
     school.hand_in(ada, summary, TRIES[0])
-    mark(school, record(school.store, school.ids["Søren Müller"], question, "It melts.", score=0), grade=2)
+    school.hand_in(ada, question, "It flows because the rock is hot and melts.")
+    answer = record(school.store, school.ids["Søren Müller"], question, "It melts.", score=0)
+    school.teacher.review.grade(answer, 2, Outcome.PASSED)
     return school
 
 
@@ -83,21 +85,22 @@ def test_the_teachers_mark_outranks_the_models_in_every_file(term, stick):
     facts = {key: (row["result"], row["marked_by"], row["model_result"]) for key, row in book.items()}
     assert facts["Søren Müller", "summary"] == ("passed", "teacher", "revise")
     assert facts["Ada One", "summary"] == ("revise", "model", "revise")
+    assert facts["Ada One", "answer"] == ("no level yet", "", "no level yet")
     assert facts["Ben Two", "summary"] == ("not started", "", "")
     assert [book["Søren Müller", "essay"][key] for key in ("result", "mark", "percent")] == ["handed in", "", ""]
     assert [book["Søren Müller", "answer"][key] for key in ("mark", "model_mark")] == ["2.0", "0.0"]
     score = float(book["Søren Müller", "summary"]["mark"])
     assert sheets(folder)["7A"][4] == [
         *("Søren Müller", "smuller", "passed", score, "teacher", 2),
-        *("handed in", "", "", 1, "revise", 2, "teacher", 1),
+        *("handed in", "", "", 1, "passed", 2, "teacher", 1),
     ]
     ada, ben, soren = rows(folder / "7A/moodle.csv")
     assert (soren["username"], soren["Volcanoes"], soren["Why lava flows"]) == ("smuller", "50", "100")
     assert soren["Volcanoes (feedback)"] == "Passed, marked by the teacher. Good, Søren."
     assert (0 <= int(ada["Volcanoes"]) < 50, ben["Volcanoes"], "Living there" in ben) == (True, "-", False)
     lines = attempts(folder)
-    assert [line["marked_by"] for line in lines] == ["model", "model", "teacher", None, "teacher"]
-    assert [line["text"] for line in lines[1:]] == [
+    assert [line["marked_by"] for line in lines] == ["model", None, "model", "teacher", None, "teacher"]
+    assert [line["text"] for line in lines[2:]] == [
         row[0] for row in term.store.rows("SELECT text FROM attempts WHERE student_id = 1 ORDER BY lesson_id, number")
     ]
     secrets = [*term.pins.values(), "argon2", term.recovery_code]
@@ -111,7 +114,7 @@ def test_reports_are_whole_in_themselves_and_show_the_work(term, stick):
         for link in (anchor["href"] for anchor in page(path).select("a[href]")):
             assert page(path).select(link) if link.startswith("#") else (path.parent / unquote(link)).is_file()
     student = page(folder / "7A/Søren-Müller.html")
-    first = attempts(folder)[1]
+    first = attempts(folder)[2]
     assert (student.blockquote.text, student.select_one(".attempt li").text) == (TRIES[0], first["feedback"][0])
     assert len(student.select("svg.progress circle")) == 2
     assert student.select(".essay-report")
@@ -184,10 +187,6 @@ def test_leavers_and_namesakes_from_other_boxes_are_all_there(school, stick, tmp
     assert len({line["student_id"] for line in attempts(folder)}) == 4
     assert len({str(path).lower() for path in folder.glob("*/*.html") if "report" not in path.name}) == 4
     assert [name[:15] for name in sheets(folder)] == ["7A at Classroom", "7A at Classroom", "Other work", "Notes"]
-
-
-def test_an_empty_box_exports_empty_files(stick):
-    assert rows(export(Store(), stick).folder / "gradebook.csv") == []
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -32,7 +32,7 @@ class UsbTab(MenuTab):
             [
                 Setting("Save everything", "All results and a backup, on one stick", self._everything),
                 Setting("Export results", "By class, lesson or date, or with pseudonyms", self._export),
-                Setting("Back up", "The whole box as one file, which can be encrypted", self._back_up),
+                Setting("Back up", "The whole box as one file, encrypted if you wish", self._back_up),
                 Setting("Restore a backup", on_box, self._restore),
                 Setting("Save lessons", "With their settings, for another box", self._save_lessons),
                 Setting("Load lessons", "From another box", self._load_lessons),

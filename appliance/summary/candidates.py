@@ -13,6 +13,7 @@ MOST_WORDS = 4
 _NAMING = re.compile(r"\b(?:called|termed|known as|referred to as|defined as) (?:an? |the )?[\"“]?$", re.IGNORECASE)
 _SUBJECT = re.compile(r"(?:^|, )(?:an? |the )?$", re.IGNORECASE)
 _DEFINING = re.compile(r"(?: \([^()]{1,30}\))?,? (?:(?:which )?(?:is|are) (?:an?|the|defined)|refers? to|means) ")
+_GLOSS = re.compile(r", (?:or|which|an?|the|in which)\b|—| \(")
 
 
 class WordClass(IntEnum):
@@ -28,7 +29,9 @@ class Mention:
     paragraph: int  # 0 in a heading
     is_whole: bool  # and not the tail of a longer phrase
     is_defined: bool
+    is_glossed: bool  # an aside follows it
     opens_sentence: bool
+    ends_clause: bool
 
 
 def find_mentions(sentence: LessonSentence, pack: Pack) -> Iterator[Mention]:
@@ -52,7 +55,9 @@ def find_mentions(sentence: LessonSentence, pack: Pack) -> Iterator[Mention]:
                     paragraph=sentence.paragraph,
                     is_whole=not first,
                     is_defined=is_defined and not first,
+                    is_glossed=bool(_GLOSS.match(sentence.text, end)),
                     opens_sentence=tail[0] is words[0],
+                    ends_clause=sentence.text[end : end + 1] in ".,",
                 )
 
 

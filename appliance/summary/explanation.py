@@ -1,5 +1,7 @@
 """Why a summary scores as it does: what each of its sentences adds, and what it leaves untouched."""
 
+from collections.abc import Sequence
+
 from appliance.summary.assessment import Role, SentenceNote
 from appliance.summary.comparison import RESTATED, Comparison
 from appliance.text.lemmas import find_words
@@ -7,9 +9,9 @@ from appliance.text.lemmas import find_words
 # Cosines with the lesson's nearest sentence, chosen on the development summaries and on Concepts of Biology.
 STRAY_CLOSENESS = 0.24  # one development summary in 300 has a sentence of any length this far from its lesson
 IDEA_CLOSENESS = 0.4
-TOUCHED_CLOSENESS = 0.55
+TOUCHED_CLOSENESS = 0.6
 SHORTEST_STRAY = 5  # words: "That is all." is far from any lesson, and does no harm
-FEWEST_TERMS = 2  # of the lesson's, in a sentence that carries an idea
+FEWEST_TERMS = 2  # of a paragraph's, in a sentence that carries its idea
 
 
 def explain_sentences(comparison: Comparison) -> tuple[SentenceNote, ...]:
@@ -18,11 +20,12 @@ def explain_sentences(comparison: Comparison) -> tuple[SentenceNote, ...]:
     notes = []
     for index, text in enumerate(comparison.read.sentence_texts):
         span, words, nearest = comparison.summary.sentences[index], find_words(text), in_paragraphs[index].argmax()
-        terms = {word.lemma for word in words if not word.is_stop and word.lemma in lesson.lemmas}
+        paragraph = int(lesson.sentence_paragraphs[nearest])
+        terms = lesson.terms_of(paragraph).intersection(word.lemma for word in words)
         if comparison.likeness[index] > RESTATED:
             note = SentenceNote(*span, Role.REPEAT)
         elif in_paragraphs[index, nearest] >= IDEA_CLOSENESS and len(terms) >= FEWEST_TERMS:
-            note = SentenceNote(*span, Role.IDEA, int(lesson.sentence_paragraphs[nearest]))
+            note = SentenceNote(*span, Role.IDEA, paragraph)
         elif comparison.closeness[index].max() < STRAY_CLOSENESS and len(words) >= SHORTEST_STRAY:
             note = SentenceNote(*span, Role.STRAY)
         else:
@@ -31,8 +34,6 @@ def explain_sentences(comparison: Comparison) -> tuple[SentenceNote, ...]:
     return tuple(notes)
 
 
-def untouched_paragraphs(comparison: Comparison, notes: tuple[SentenceNote, ...]) -> tuple[int, ...]:
-    lesson = comparison.lesson
-    near = lesson.sentence_paragraphs[comparison.closeness.max(axis=0) >= TOUCHED_CLOSENESS]
-    touched = {*near.tolist(), *(note.paragraph for note in notes)}
-    return tuple(number for number in lesson.full_paragraphs if number not in touched)
+def touched_paragraphs(comparison: Comparison, notes: Sequence[SentenceNote]) -> set[int]:
+    near = comparison.lesson.sentence_paragraphs[comparison.closeness.max(axis=0) >= TOUCHED_CLOSENESS]
+    return {*near.tolist(), *(note.paragraph for note in notes if note.paragraph)}

@@ -23,7 +23,6 @@ COPIED_BANDS = (0.15, 0.5)  # shares of the words
 LONG_COPY_WORDS = 10
 LONG_SENTENCE_WORDS = 50
 REPEATED_SHARE = 0.25
-RETOLD_CLOSENESS = 0.6
 IDEAS_CONSIDERED = 3
 ROOM_WORDS = 25  # enough for one more idea
 
@@ -37,6 +36,7 @@ class Review:
     rules: Rules
     word_count: int
     notes: Sequence[SentenceNote]
+    touched: set[int]  # paragraphs
     copied: Sequence[tuple[int, int]]
     covered: Sequence[KeyPhrase]
     missing: Sequence[MissingPhrase]
@@ -120,8 +120,7 @@ def _mend_sense(review: Review) -> Iterator[str]:
 
 def _add_idea(review: Review) -> Iterator[str]:
     """One missed idea, if it can be from a paragraph that the summary has not put in other words."""
-    comparison = review.comparison
-    retold = set(comparison.lesson.sentence_paragraphs[comparison.closeness.max(axis=0) > RETOLD_CLOSENESS].tolist())
+    retold = review.touched
     choices = sorted(review.missing[:IDEAS_CONSIDERED], key=lambda missed: missed.paragraph in retold)
     if review.prediction.content >= EXCELLENT_CONTENT:  # it has the ideas, so another word for one is no fault
         choices = [missed for missed in choices if missed.paragraph not in retold]

@@ -42,6 +42,13 @@ class Lesson:
             number for number, text in enumerate(document.paragraphs, 1) if len(text.split()) >= SHORTEST_PARAGRAPH
         ]
         self.distribution = WordDistribution(words)
+        self._terms: dict[int, set[str]] = {}
+
+    def terms_of(self, paragraph: int) -> set[str]:
+        if paragraph not in self._terms:
+            words = find_words(self.document.paragraphs[paragraph - 1])
+            self._terms[paragraph] = {word.lemma for word in words if not word.is_stop}
+        return self._terms[paragraph]
 
 
 @dataclass(frozen=True)

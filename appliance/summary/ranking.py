@@ -8,39 +8,44 @@ from math import log1p
 import numpy as np
 import rustworkx
 
-from appliance.inference.encoder import MOST_RARITY, EncodedSentence, Encoder
+from appliance.inference.encoder import MOST_RARITY, EncodedSentence, Encoder, unit
 from appliance.inference.session import Array
 from appliance.summary.candidates import Mention
 from appliance.text.lemmas import is_english
 
 SHORTLIST = 80  # only so many go through the encoder, however long the lesson
 SHORT_TEXT_PHRASES = 60  # about 200 words: too few for a term to show itself by recurring
-# Chosen on Concepts of Biology's glossaries and summaries, and on what good development summaries mention.
+# Chosen on Concepts of Biology, between finding its glossaries' terms and finding what its summaries mention.
 WEIGHTS = {
-    "whole": 1.5,
-    "mentions": 0.5,
-    "pagerank": 0.3,
-    "defined": 1.8,
-    "in_heading": 1.2,
-    "several_words": 0.4,
-    "term": 0.7,
-    "wordy": -0.4,
-    "meaning": 2.5,
-    "rarity": 0.4,
+    "whole": 2.1,
+    "pagerank": 0.1,
+    "defined": 2.8,
+    "glossed": 0.7,
+    "ends_clause": 0.45,
+    "in_heading": 1.25,
+    "term": 0.85,
+    "said_in_passing": -0.85,
+    "wordy": -0.2,
+    "scattered": -0.6,
+    "centre": 3.0,
+    "nearest_sentence": 1.5,
+    "rarity": 0.7,
 }
 
 Candidate = list[Mention]  # every mention of one phrase, in the lesson's order
 
 
-def rank_candidates(mentions: Sequence[Mention], centre: Array, encoder: Encoder, top: int) -> list[Candidate]:
-    """The best first. Ties keep the lesson's order, so results repeat."""
+def rank_candidates(mentions: Sequence[Mention], sentences: Array, encoder: Encoder, top: int) -> list[Candidate]:
+    """The best first, given the vectors of the lesson's sentences. Ties keep the lesson's order, so results repeat."""
     whole = [mention.lemmas for mention in mentions if mention.is_whole]
     pagerank, is_short = _pagerank(whole), len(whole) < SHORT_TEXT_PHRASES
-    scored = [(_score_use(candidate, pagerank, is_short), candidate) for candidate in _gather(mentions)]
+    paragraphs = max((mention.paragraph for mention in mentions), default=1)
+    scored = [(_score_use(candidate, pagerank, paragraphs, is_short), candidate) for candidate in _gather(mentions)]
+    centre = unit(sentences.mean(axis=0))
     shortlist = sorted(scored, key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
     phrases = encoder.encode([candidate[0].text for _, candidate in shortlist])
     finals = [
-        score + _score_meaning(candidate, phrase, centre)
+        score + _score_meaning(candidate, phrase, sentences, centre)
         for (score, candidate), phrase in zip(shortlist, phrases, strict=True)
     ]
     chosen: list[Candidate] = []
@@ -67,24 +72,30 @@ def _gather(mentions: Iterable[Mention]) -> list[Candidate]:
     return [group for group in grouped.values() if any(mention.paragraph for mention in group)]
 
 
-def _score_use(candidate: Candidate, pagerank: dict[str, float], is_short: bool) -> float:
+def _score_use(candidate: Candidate, pagerank: dict[str, float], paragraphs: int, is_short: bool) -> float:
     lemmas = candidate[0].lemmas
-    whole = sum(mention.is_whole for mention in candidate)
+    in_text = [mention for mention in candidate if mention.paragraph]
+    whole = [mention for mention in in_text if mention.is_whole]
+    first = (whole or in_text)[0]
     return _weigh(
-        whole=log1p(whole),
-        mentions=log1p(len(candidate)),
+        whole=log1p(len(whole)),
         pagerank=log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
         defined=any(mention.is_defined for mention in candidate),
         in_heading=any(mention.is_whole and not mention.paragraph for mention in candidate),
-        several_words=len(lemmas) > 1 and whole > 0,
-        term=len(lemmas) > 1 and (len(candidate) > 1 or is_short),
+        glossed=first.is_glossed,
+        ends_clause=first.ends_clause,
+        # In a short text every phrase of several words is taken for a term, and doubly so.
+        term=(len(lemmas) > 1) * (2 if is_short else len(candidate) > 1),
+        said_in_passing=len(lemmas) > 1 and len(candidate) == 1 and not is_short,
+        scattered=(in_text[-1].paragraph - in_text[0].paragraph) / paragraphs,
         wordy=len(lemmas) > 2,
     )
 
 
-def _score_meaning(candidate: Candidate, phrase: EncodedSentence, centre: Array) -> float:
+def _score_meaning(candidate: Candidate, phrase: EncodedSentence, sentences: Array, centre: Array) -> float:
     rarity = min(phrase.rarities.sum() / len(candidate[0].lemmas), MOST_RARITY)
-    return _weigh(meaning=float(phrase.vector @ centre), rarity=rarity)
+    nearest = np.einsum("sd,d->s", sentences, phrase.vector).max()
+    return _weigh(centre=float(phrase.vector @ centre), nearest_sentence=float(nearest), rarity=rarity)
 
 
 def _weigh(**signs: float) -> float:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from appliance.errors import PrecisError
-from appliance.inference.encoder import unit
 from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
@@ -23,7 +22,7 @@ from appliance.summary.assessment import (
 from appliance.summary.borrowing import copied_spans
 from appliance.summary.candidates import Mention, find_mentions
 from appliance.summary.comparison import Comparison, compare
-from appliance.summary.explanation import explain_sentences, untouched_paragraphs
+from appliance.summary.explanation import explain_sentences, touched_paragraphs
 from appliance.summary.features import scorer_inputs
 from appliance.summary.feedback import Review, give_verdicts, write_feedback
 from appliance.summary.filters import check_filters
@@ -55,8 +54,7 @@ class Scorer:
         for sentence in read_sentences(document, self.pack.encoder):
             placed.append((sentence.paragraph, sentence.encoded.vector))
             mentions += find_mentions(sentence, self.pack)
-        centre = unit(np.mean([vector for _, vector in placed], axis=0))
-        best = rank_candidates(mentions, centre, self.pack.encoder, key_phrases)
+        best = rank_candidates(mentions, np.array([vector for _, vector in placed]), self.pack.encoder, key_phrases)
         return Lesson(document, locate_phrases(document, map(spelling, best)), pack_vectors(placed))
 
     def score(
@@ -80,6 +78,7 @@ class Scorer:
             rules=rules,
             word_count=count_words(text),
             notes=notes,
+            touched=touched_paragraphs(comparison, notes),
             copied=copied_spans(summary.words, comparison.copied_lengths),
             covered=[key for key in lesson.key_phrases if key in covered],
             missing=_missing(key for key in lesson.key_phrases if key not in covered),
@@ -103,7 +102,7 @@ class Scorer:
             feedback=write_feedback(review) if scored else tuple(rejection.advice for rejection in rejections),
             offset=offset,
             sentences=notes,
-            untouched=untouched_paragraphs(comparison, notes),
+            untouched=tuple(number for number in lesson.full_paragraphs if number not in review.touched),
         )
 
     def _without_strays(self, comparison: Comparison, notes: Sequence[SentenceNote]) -> Prediction:

@@ -10,7 +10,6 @@ from accelerate import Accelerator
 from accelerate.utils import set_seed
 from torch import Tensor
 from torch.nn.functional import mse_loss
-from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
 from appliance.cli.output import with_progress
@@ -26,6 +25,7 @@ from exporter.longformer.settings import LongformerSettings
 from exporter.spoiling import Pair
 
 _SORTED_BATCHES = 4  # so many at a time are sorted by length: little padding, and still a mix of lengths
+_PADDED_TO = 32  # the CPU's kernels are compiled and kept for each new shape
 
 
 class LongformerRun:
@@ -106,8 +106,10 @@ class LongformerRun:
     ) -> list[Tensor]:
         """Summaries, lessons and marks. A pair too long for the network is learnt from its first window."""
         pairs = (next(tokenizer.split(row.text, self.corpus.sources[row.source].text)) for row in rows)
-        padded = (
-            pad_sequence([*map(torch.tensor, column)], batch_first=True, padding_value=scorer.config.pad_token_id)
-            for column in zip(*pairs, strict=True)
-        )
+        padded = (_pad(column, scorer.config.pad_token_id) for column in zip(*pairs, strict=True))
         return [*padded, torch.tensor([row.marks for row in rows])]
+
+
+def _pad(rows: Sequence[list[int]], padding: int) -> Tensor:
+    length = -(-max(map(len, rows)) // _PADDED_TO) * _PADDED_TO
+    return torch.tensor([row + [padding] * (length - len(row)) for row in rows])

@@ -16,6 +16,7 @@ from appliance.classroom.progress import State
 from appliance.classroom.student_desk import Assignment
 from appliance.classroom.summaries import assessment_of, improvements
 from appliance.summary.assessment import Assessment, MissingPhrase
+from appliance.summary.phrasebook import describe_sentence, describe_untouched
 from tui.look import lines, plain
 
 _HEADLINES = {
@@ -93,11 +94,21 @@ class FeedbackPane(VerticalScroll):
 
 
 def marked_text(attempt: Attempt) -> Content:
-    assessment, parts, position = assessment_of(attempt), [], 0
-    for start, end in assessment.copied if assessment else ():
-        parts += [plain(attempt.text[position:start]), plain(f"«{attempt.text[start:end]}»", "$care")]
-        position = end
-    return Content("").join([*parts, plain(attempt.text[position:])])
+    """With «copied» stretches marked and, once it is scored, what each sentence adds."""
+    assessment, text = assessment_of(attempt), plain(attempt.text)
+    if assessment is None:
+        return text
+    signs = []
+    for start, end in assessment.copied:
+        text = text.stylize("$care", start, end)
+        signs += [(start, plain("«", "$care")), (end, plain("»", "$care"))]
+    for note in assessment.sentences if assessment.content is not None else ():
+        signs.append((note.end, plain(f" [{describe_sentence(note)}]", "$good" if note.paragraph else "$quiet")))
+    parts, position = [], 0
+    for place, sign in sorted(signs, key=lambda pair: pair[0]):
+        parts += [text[position:place], sign]
+        position = place
+    return Content("").join([*parts, text[position:]])
 
 
 def findings(attempts: Sequence[Attempt]) -> Content:
@@ -144,3 +155,5 @@ def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Con
             plain(f"{number} ", "bold $care") + plain(idea.phrase) + plain(f", paragraph {idea.paragraph}", "$quiet")
         )
         yield entry.stylize(Style.from_meta({"idea": number}))
+    if assessment.content is not None and assessment.untouched:
+        yield from ("", describe_untouched(assessment.untouched))

@@ -1,10 +1,15 @@
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from appliance.cli.output import PATH, json_option, pack_option, print_json, print_table, say, with_progress
 from appliance.summary.assessment import Assessment, Rules, Status
+from appliance.summary.phrasebook import describe_sentence, describe_untouched, opening
+
+if TYPE_CHECKING:
+    from appliance.summary.submissions import Submission
 
 
 @click.command()
@@ -14,6 +19,7 @@ from appliance.summary.assessment import Assessment, Rules, Status
 @click.option("--least-words", type=click.IntRange(1), default=Rules.least_words, show_default=True)
 @click.option("--most-words", type=click.IntRange(1), default=Rules.most_words, show_default=True)
 @click.option("--pass-mark", type=float, default=Rules.pass_mark, show_default=True, help="The least Content to pass.")
+@click.option("--explain", is_flag=True, help="Add to the table what each sentence does, and what is untouched.")
 @pack_option
 @json_option
 def score(
@@ -23,6 +29,7 @@ def score(
     least_words: int,
     most_words: int,
     pass_mark: float,
+    explain: bool,
     pack: Path | None,
     as_json: bool,
 ) -> None:
@@ -42,21 +49,29 @@ def score(
     scorer = Scorer(pack)
     lesson = scorer.prepare(document)
     results = (
-        (submission.id, scorer.score(lesson, submission.text, rules, filters=not no_filters))
+        (submission, scorer.score(lesson, submission.text, rules, filters=not no_filters))
         for submission in with_progress(submissions, "Scoring", least=30)
     )
     if as_json:
-        for name, assessment in results:
-            print_json({"id": name, **asdict(assessment)})
+        for submission, assessment in results:
+            print_json({"id": submission.id, **asdict(assessment)})
     else:
-        _print_results(list(results))
+        _print_results(list(results), explain)
 
 
-def _print_results(results: list[tuple[str, Assessment]]) -> None:
-    rows = ((name, _outcome(assessment), "\n".join(assessment.feedback)) for name, assessment in results)
+def _print_results(results: list[tuple["Submission", Assessment]], explain: bool) -> None:
+    rows = (
+        (submission.id, _outcome(result), "\n".join([*result.feedback, *(_explain(submission.text, result) * explain)]))
+        for submission, result in results
+    )
     print_table(("Summary", "Result", "Feedback"), rows, ruled=True)
     passed, revise, rejected = (sum(result.status is status for _, result in results) for status in Status)
     say(f"\n{passed} passed, {revise} to revise, {rejected} rejected. A score of 0 is a typical student's.")
+
+
+def _explain(text: str, assessment: Assessment) -> list[str]:
+    lines = [f"- {opening(text[note.start : note.end])} [{describe_sentence(note)}]" for note in assessment.sentences]
+    return [*lines, describe_untouched(assessment.untouched)] if assessment.untouched else lines
 
 
 def _outcome(assessment: Assessment) -> str:

@@ -18,7 +18,7 @@ from appliance.levels.agreement import LEAST_MARKS, Agreement
 from appliance.levels.archive import from_bytes, to_bytes
 from appliance.levels.choosing import most_informative
 from appliance.levels.features import Reader
-from appliance.levels.ideas import IdeaFinder
+from appliance.levels.ideas import idea_finder
 from appliance.levels.marks import MAX_MARKS, MAX_READ, Marked, is_learnable
 from appliance.levels.model import Marker, Verdict
 from appliance.levels.ontology import parse_ontology
@@ -40,7 +40,6 @@ class AnswerAnalyst:
         pack = shared_scorer().pack
         self.pack_id, self._store, self._reader = pack.id, store, Reader(pack.encoder)
         self._substitutes: dict[str, Substitutes] = {}
-        self._rubric = lru_cache(maxsize=16)(self._read_rubric)
         self._learnt = lru_cache(maxsize=8)(self._open_learnt)
         self._pack = lru_cache(maxsize=2)(self._open_pack)
 
@@ -49,7 +48,7 @@ class AnswerAnalyst:
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
         settings, screen = AnswerSettings.of(version), not attempt.mark.released
-        speller, finder, allowed = self._rubric(settings.question)
+        speller, allowed = _vocabulary(settings.question)
         if screen and find_offensive(attempt.text, allowed):
             return feedback.rejection(self.pack_id, feedback.OFFENSIVE), Reason.LANGUAGE
         if screen and len(attempt.text) > MAX_READ:
@@ -61,7 +60,7 @@ class AnswerAnalyst:
         flaw = find_flaw(mended, settings.question.text, speller) if screen else None
         if flaw and not (marker and marker.model.tolerates(flaw)):
             return feedback.rejection(self.pack_id, feedback.ADVICE[flaw]), None
-        found = finder.found(mended)
+        found = idea_finder(settings.question, self._reader).found(mended)
         level = _claim(marker.mark(attempt.text, screen=bool(flaw)), settings) if marker and gives_levels else None
         unsure = gives_levels and level is None
         analysis = feedback.assessment(self.pack_id, settings, found, level, unsure=unsure)
@@ -81,7 +80,7 @@ class AnswerAnalyst:
         elif len(marked) > 1 and len(levels := {answer.level for answer in marked}) == 1:
             notes = [f"Every mark so far is level {min(levels)}. The box needs answers of another level too."]
         latest, earlier = unmarked_attempts(self._store, lesson.id)
-        speller = marker.model.speller if marker else self._rubric(settings.question)[0]
+        speller = marker.model.speller if marker else _vocabulary(settings.question)[0]
         standing = Standing(len(marked), agreement, notes, self._order(marked, earlier + latest, speller, pause))
         stale = _now_markable(latest, marker, settings, pause) if marker and standing.gives_levels else []
         return Learnt(asdict(standing), model, stale)
@@ -103,10 +102,6 @@ class AnswerAnalyst:
             self._substitutes[digest] = Substitutes.find(ontology, vocabulary_of(DEFAULT_PACK))
         return self._substitutes[digest]
 
-    def _read_rubric(self, question: Question) -> tuple[Speller, IdeaFinder, set[str]]:
-        lemmas = {word.lemma for word in find_words(question.wording)}
-        return Speller.learn(question.wording), IdeaFinder(question, self._reader), lemmas
-
     def _open_learnt(self, lesson_id: int, basis: str | None) -> tuple[Marker | None, bool]:
         """The lesson's marker, and whether its levels may be shown. `basis` tells the cache when it has changed."""
         row = self._store.row("SELECT detail, model FROM learnt WHERE lesson_id = ?", lesson_id)
@@ -120,6 +115,12 @@ class AnswerAnalyst:
     def _open_pack(self, digest: str) -> Marker:
         content, name = attachment(self._store, digest)
         return Marker(from_bytes(content, name), self._reader, name)
+
+
+@lru_cache(maxsize=16)
+def _vocabulary(question: Question) -> tuple[Speller, set[str]]:
+    """The teacher's words: to mend spelling by, and which a student may repeat without offence."""
+    return Speller.learn(question.wording), {word.lemma for word in find_words(question.wording)}
 
 
 def _claim(verdict: Verdict, settings: AnswerSettings) -> int | None:

@@ -18,7 +18,7 @@ from appliance.text.lemmas import STOP_WORDS
 BUCKETS = 2**18  # for each kind of n-gram
 DETECTORS = 2048
 STEM = 5  # letters; past these, endings and misspellings differ more than meanings
-_KEPT = 8_000  # readings, at 11 kB each
+_KEPT = 6_000  # readings, at about 20 kB each
 _PROBE = "Warm air rises and cools, so the water vapour in it condenses into clouds."
 
 
@@ -29,36 +29,32 @@ class Features(NamedTuple):
 
 
 class Reader:
-    """Remembers what the encoder made of each text, so that retraining reads only what is new."""
+    """Remembers what it made of each text, so that retraining reads only what is new."""
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self.encode = lru_cache(maxsize=1)(self._encode_alone)  # an answer's ideas and its level share one pass
-        self._meanings: dict[str, Array] = {}
+        self.encode = lru_cache(maxsize=1)(self._encode)  # an answer's ideas and its level share one pass
+        self._ngrams, self._meaning = lru_cache(_KEPT)(ngrams), lru_cache(_KEPT)(self._find_meaning)
 
     def read(self, mended: str, substitutes: Substitutes) -> Features:
-        meanings = [self._meaning(version) for version in substitutes.versions(mended)]
-        return Features(*ngrams(mended), np.mean(meanings, axis=0))
+        first, *others = map(self._meaning, substitutes.versions(mended))
+        return Features(*self._ngrams(mended), np.mean([first, *others], axis=0) if others else first)
 
     def signature(self) -> Array:
         """Tells encoders apart by what they do, so that a pack with a new id and the same encoder still fits."""
-        probe = self._encode_alone(_PROBE)
+        probe = self._encode(_PROBE)
         return unit_rows(np.concatenate([probe.vector, unit_rows(probe.states.mean(axis=0))]))
 
-    def _encode_alone(self, text: str) -> EncodedSentence:
-        """INT8 texts that share a pass affect each other."""
+    def _encode(self, text: str) -> EncodedSentence:
+        """Alone, as INT8 texts that share a pass affect each other."""
         return next(self._encoder.encode([text]))
 
-    def _meaning(self, text: str) -> Array:
-        if text not in self._meanings:
-            if len(self._meanings) >= _KEPT:
-                del self._meanings[next(iter(self._meanings))]
-            encoded = self.encode(text)
-            # Each detector is a fixed random direction, and fires if any token points that way: a soft bag of words.
-            strongest = (unit_rows(encoded.states) @ _directions(encoded.states.shape[1])).max(axis=0)
-            parts = np.maximum(strongest - 2, 0), encoded.vector * len(encoded.states) ** 0.5, encoded.vector
-            self._meanings[text] = np.concatenate(parts, dtype=np.float32)
-        return self._meanings[text]
+    def _find_meaning(self, text: str) -> Array:
+        encoded = self.encode(text)
+        # Each detector is a fixed random direction, and fires if any token points that way: a soft bag of words.
+        strongest = (unit_rows(encoded.states) @ _directions(encoded.states.shape[1])).max(axis=0)
+        parts = np.maximum(strongest - 2, 0), encoded.vector * len(encoded.states) ** 0.5, encoded.vector
+        return np.concatenate(parts, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -100,7 +96,8 @@ def ngrams(mended: str) -> tuple[Array, Array]:
     words = TOKEN.findall(mended)
     buckets, values = [], []
     for number, kind in enumerate(KINDS):
-        hashes = np.unique(np.array([crc32(gram.encode()) for gram in kind.find(words)], dtype=np.int64) % BUCKETS)
+        hashes = np.sort(np.fromiter(map(crc32, map(str.encode, kind.find(words))), np.int64) % BUCKETS)
+        hashes = hashes[np.diff(hashes, prepend=-1) > 0]
         buckets.append(hashes + number * BUCKETS)
         values.append(np.full(len(hashes), (len(hashes) + 1) ** -0.5 if kind.by_length else 1))
     return np.concatenate(buckets).astype(np.int32), np.concatenate(values, dtype=np.float32)

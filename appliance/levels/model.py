@@ -12,6 +12,7 @@ from appliance.inference.manifest import ENCODER, TOKENIZER
 from appliance.inference.session import Array, open_network
 from appliance.levels.agreement import Agreement
 from appliance.levels.features import Reader, ngrams
+from appliance.levels.ideas import idea_finder
 from appliance.levels.question import Question
 from appliance.levels.ridge import Weights
 from appliance.levels.scale import Scale
@@ -31,6 +32,7 @@ class LevelModel:
     speller: Speller
     substitutes: Substitutes
     weights: Weights
+    idea_weight: float  # what each of the rubric's ideas adds to the score
     scale: Scale
     wording_scale: Scale  # for the n-grams alone, should the encoder ever be another
     ceilings: dict[Flaw, int]  # the highest level for a text with each flaw
@@ -67,6 +69,10 @@ class Marker:
         if model.encoder_files and not self.has_encoder:
             raise PrecisError(f"{name} gives wrong results on this computer. Train on the box instead.")
 
+    def score(self, mended: str) -> float:
+        ideas = self.model.idea_weight * idea_finder(self.model.question, self._reader).count(mended)
+        return ideas + self.model.weights.score(self._reader.read(mended, self.model.substitutes))
+
     def mark(self, text: str, *, screen: bool = True) -> Verdict:
         model = self.model
         mended = model.speller.mend(text)
@@ -74,7 +80,7 @@ class Marker:
         if flaw and not model.tolerates(flaw):
             return Verdict(model.ceilings[flaw], 1.0, flaw)
         if self.has_encoder:
-            scale, score = model.scale, model.weights.score(self._reader.read(mended, model.substitutes))
+            scale, score = model.scale, self.score(mended)
         else:
             scale, score = model.wording_scale, model.weights.wording_score(*ngrams(mended))
         level, confidence = int(scale.level(np.array(score))), round(float(scale.confidence(np.array(score))), 3)

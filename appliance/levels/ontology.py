@@ -45,10 +45,11 @@ class Ontology:
         weights = {lemma: 1 + math.log((1 + len(labels)) / (1 + count)) for lemma, count in uses.items()}
         # The TF-IDF cosine of one word with a label. A name beats a synonym, and then the shorter label wins.
         matches = sorted(
-            (cosine, label == term.name, -len(label), term.id, lemma)
+            (cosine, label == term.name, -len(label), term.id, word)
             for term, label, lemmas in labels
-            for lemma in lemmas
+            for lemma, form in lemmas.items()
             if (cosine := weights[lemma] / math.hypot(*(weights[each] for each in lemmas))) >= LEAST_COSINE
+            for word in (lemma, form)  # a label's `weed` may be taken for a form of `wee`
         )
         self.mapped = {lemma: terms[term_id] for *_, term_id, lemma in matches if lemma.isalpha() and len(lemma) > 2}
 
@@ -119,8 +120,8 @@ class _Lines(io.StringIO):
         return super().__next__()
 
 
-def _lemmas(label: str) -> set[str]:
-    return {word.lemma for word in find_words(label) if not word.is_stop}
+def _lemmas(label: str) -> dict[str, str]:
+    return {word.lemma: word.form for word in find_words(label) if not word.is_stop}
 
 
 def _quoted(value: str) -> str:

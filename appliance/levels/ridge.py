@@ -23,8 +23,9 @@ class Weights:
     bias: float
 
     def wording_score(self, buckets: Array, values: Array) -> float:
-        places = np.minimum(self.buckets.searchsorted(buckets), len(self.buckets) - 1)
-        return self.bias + float((self.wording[places] * values)[self.buckets[places] == buckets].sum())
+        places = self.buckets.searchsorted(buckets)
+        known = places != self.buckets.searchsorted(buckets, side="right")
+        return self.bias + float(self.wording[places[known]] @ values[known])
 
     def score(self, features: Features) -> float:
         return self.wording_score(features.buckets, features.values) + float(self.meaning @ features.meaning)

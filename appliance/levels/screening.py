@@ -39,7 +39,7 @@ def find_flaw(mended: str, question: str, speller: Speller) -> Flaw | None:
 def _is_terse(text: str) -> bool:
     """Short sentences can do without joining words: `Algae block light. Plants die.`"""
     lengths = [len(words) for sentence in text.split(".") if (words := LETTERS.findall(sentence))]
-    return "." in text and "," not in text and max(lengths) <= 5 and sum(lengths) >= 2.5 * len(lengths)
+    return "." in text and "," not in text and max(lengths) <= 5 and sum(lengths) > 2.2 * len(lengths)
 
 
 def _is_joined(words: list[str]) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from appliance.inference.session import Array
 from appliance.levels.agreement import Agreement
 from appliance.levels.features import MEANING_SHARES, Reader
+from appliance.levels.ideas import idea_finder
 from appliance.levels.marks import Marked, check_learnable
 from appliance.levels.model import LevelModel
 from appliance.levels.question import Question
@@ -18,6 +19,7 @@ from appliance.levels.screening import Flaw, find_flaw
 from appliance.levels.spelling import Speller
 from appliance.levels.substitution import Substitutes
 
+IDEAS_CORRELATION = 0.3
 LEAST_FLAWED = 5  # marks, before the teacher's view of a flaw replaces the lowest level
 LEAST_GAIN = 0.005  # of the squared error; substitution triples the cost of reading, so it must earn its place
 
@@ -55,13 +57,18 @@ def train(
     marks, folds = np.array([answer.level for answer in marked]), _folds(marked)
     targets = (marks - marks.min()).astype(float)
     speller = Speller.learn(question.wording, (answer.text for answer in marked))
-    texts, flaws = [], []
+    finder, texts, flaws, counts = idea_finder(question, reader), [], [], []
     for answer in marked:
         pause()
-        texts.append(speller.mend(answer.text))
-        flaws.append(find_flaw(texts[-1], question.text, speller))
+        texts.append(text := speller.mend(answer.text))
+        flaws.append(find_flaw(text, question.text, speller))
+        counts.append(finder.count(text))
+        reader.read(text, Substitutes())  # while the encoder's pass is still at hand
     ceilings = _ceilings(marked, flaws, min([int(marks.min()), *question.scale]))
     highest = np.array([ceilings[flaw] if flaw else marks.max() for flaw in flaws])
+    # More ideas are taken to be better before any mark says so. The regression learns the rest.
+    idea_weight = float(IDEAS_CORRELATION * marks.std() / max(np.std(counts), 0.5))
+    expected = idea_weight * np.array(counts)
 
     def attempt(chosen: Substitutes) -> tuple[LevelModel, Array]:
         answers = []
@@ -69,13 +76,22 @@ def train(
             pause()
             answers.append(reader.read(text, chosen))
         design = Design(answers, meaning_shares)
-        scores, wording_scores = cross_validate(design, answers, targets, folds, pause)
-        scale, wording_scale = Scale.fit(scores, marks), Scale.fit(wording_scores, marks)
-        agreement = Agreement.between(marks, np.minimum(scale.level(scores), highest))
+        scores, wording_scores = cross_validate(design, answers, targets - expected, folds, pause)
+        scale = Scale.fit(scores := scores + expected, marks)
         pause()
-        weights, signature = design.fit(np.arange(len(marks)), targets), reader.signature()
-        model = LevelModel(question, speller, chosen, weights, scale, wording_scale, ceilings, signature, agreement, {})
-        return model, scores
+        return LevelModel(
+            question=question,
+            speller=speller,
+            substitutes=chosen,
+            weights=design.fit(np.arange(len(marks)), targets - expected),
+            idea_weight=idea_weight,
+            scale=scale,
+            wording_scale=Scale.fit(wording_scores, marks),
+            ceilings=ceilings,
+            signature=reader.signature(),
+            agreement=Agreement.between(marks, np.minimum(scale.level(scores), highest)),
+            encoder_files={},
+        ), scores
 
     plain, scores = attempt(Substitutes())
     if all(substitutes.versions(text) == [text] for text in texts):

@@ -51,10 +51,10 @@ def make_pack(run: Run, student: LevelNetwork, substitutes: Substitutes) -> tupl
     old = ridge.model.weights
     weights = Weights(old.buckets, old.wording / 2, (old.meaning + head) / 2, (old.bias + bias) / 2)
     scale = Scale.fit((ridge.scores + own_scores(reader, run.texts[:learnt])) / 2, run.marks)
+    model = replace(ridge.model, substitutes=substitutes, weights=weights, idea_weight=ridge.model.idea_weight / 2)
     # The student is too sure of the answers that it learnt from, so confidence is fitted on the others.
-    unseen = np.array([weights.score(reader.read(text, substitutes)) for text in run.texts[learnt:]])
-    scale = scale.calibrated(unseen, np.array([answer.level for answer in run.held_out]))
-    model = replace(ridge.model, substitutes=substitutes, weights=weights, scale=scale, wording_scale=scale)
+    unseen = np.array([*map(Marker(model, reader).score, run.texts[learnt:])])
+    model = replace(model, scale=scale.calibrated(unseen, np.array([answer.level for answer in run.held_out])))
     before = measure_model(run, replace(model, signature=exact.signature()), exact)
     return replace(model, agreement=measure_model(run, model, reader), encoder_files=files), before
 

@@ -43,7 +43,9 @@ def test_the_pack_gives_on_the_box_the_levels_that_the_ablation_reports(tiny, tm
     assert {"n-grams", "BERT", "with augmentation", "with the ontology", "distilled", "INT8"} <= steps.keys()
     assert read_model(tmp_path / "pond.levels").encoder_files
 
-    predicted = CliRunner().invoke(precis, ["levels", "predict", f"{tmp_path}/pond.levels", str(ANSWERS_FILE), "--json"])
+    predicted = CliRunner().invoke(
+        precis, ["levels", "predict", f"{tmp_path}/pond.levels", str(ANSWERS_FILE), "--json"]
+    )
     given = dict(zip(MARKED, (json.loads(line)["level"] for line in predicted.stdout.splitlines()), strict=True))
     held_out = hold_out(MARKED)[1]
     assert np.mean([given[one] == one.level for one in held_out]) == pytest.approx(steps["INT8"]["accuracy"], abs=1e-4)

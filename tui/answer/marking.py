@@ -17,6 +17,7 @@ from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.levels.agreement import LEAST_MARKS, LEAST_QWK
 from appliance.levels.question import Level, Question
+from tui.answer.panes import fitted_pane
 from tui.dialogs import Dialog
 from tui.look import counted, lines, plain
 from tui.page import BACK, Keys, Page
@@ -50,11 +51,12 @@ def standing_line(standing: Standing) -> Content:
 class MarkingScreen(Page):
     """Shows neither the writer nor the model's level, so that the marks are a fair test of the model."""
 
-    BINDINGS: ClassVar[Keys] = [Binding("right", "step(1)", "Skip"), Binding("left", "step(-1)", "Previous"), BACK]
+    BINDINGS: ClassVar[Keys] = [
+        Binding("right", "step(1)", "Skip", priority=True),
+        Binding("left", "step(-1)", "Previous", priority=True),
+        BACK,
+    ]
     AUTO_FOCUS = ".answer"
-    DEFAULT_CSS = (
-        "MarkingScreen .fitted { height: auto !important; max-height: 40%; } MarkingScreen .short { max-height: 25%; }"
-    )
 
     def __init__(self, desk: TeacherDesk, lesson: Lesson) -> None:
         super().__init__()
@@ -66,10 +68,10 @@ class MarkingScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Static(id="standing", classes="note")
-        yield text_pane("Question", plain(self._question.text)).add_class("fitted", "short")
+        yield fitted_pane("Question", "question", 25)
         self._answer = text_pane("", id="answer").add_class("answer")
         yield self._answer
-        yield text_pane("Press the key of its level", id="levels").add_class("fitted")
+        yield fitted_pane("Press the key of its level", "levels", 40)
 
     def reload(self) -> None:
         waiting, seen = self._review.to_mark(), {attempt.id for attempt in self._seen}
@@ -78,6 +80,7 @@ class MarkingScreen(Page):
         attempt = self._current
         done = "That is all for now. Answers appear here as students hand them in. Press Esc to see the agreement."
         self._answer.border_title = f"Answer ({len(waiting):,} unmarked)"
+        self.write("#question", self._question.text)
         self.write("#standing", standing_line(self._review.standing()))
         self.write("#answer", attempt.text if attempt else plain(done, "$quiet"))
         self.write("#levels", key_list(self._question, self._given.get(attempt.id) if attempt else None))

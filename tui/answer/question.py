@@ -21,11 +21,7 @@ _WAYS = ("Type it", "Read it from a file", "Try the sample, which comes with mar
 
 
 class QuestionForm(Form[Result]):
-    DEFAULT_CSS = """
-    QuestionForm .label { width: 10 !important; }
-    QuestionForm .hint { margin-left: 10 !important; }
-    QuestionForm .field.tall { min-height: 5; }
-    """
+    DEFAULT_CSS = "QuestionForm .tall { min-height: 5; }"
 
     def __init__(
         self, heading: str, title: str, old: AnswerSettings, save: Callable[[str, Question, int], Result]
@@ -33,8 +29,8 @@ class QuestionForm(Form[Result]):
         name, passing = line("Title", title), line("To pass", old.pass_level)
         text = text_box("Question", old.question.text, MAX_QUESTION)
         levels = text_box("Levels", rubric.level_lines(old.question.levels), MAX_QUESTION)
-        hint = "One a line. A hint that students see: an example; another"
-        ideas = text_box("Ideas", rubric.idea_lines(old.question.ideas), MAX_QUESTION, hint)
+        ideas = text_box("Ideas", rubric.idea_lines(old.question.ideas), MAX_QUESTION)
+        ideas.control.border_subtitle = "One a line. The hint for students: an example; another"
 
         def apply() -> Result:
             scale, points = rubric.parse_levels(levels.value.split("\n")), rubric.parse_ideas(ideas.value.split("\n"))
@@ -45,6 +41,10 @@ class QuestionForm(Form[Result]):
 
         boxes = [box.add_class("tall") for box in (text, ideas, levels)]
         super().__init__(heading, [name, *boxes, passing], apply, large=True)
+
+    def on_mount(self) -> None:
+        for label in self.query(".label"):
+            label.styles.width = 10
 
 
 async def create(page: Page, desk: TeacherDesk) -> list[int]:

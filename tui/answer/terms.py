@@ -25,10 +25,7 @@ class TermsScreen(Page):
         Binding("slash", "find", "Find a term"),
         BACK,
     ]
-    DEFAULT_CSS = """
-    TermsScreen #terms { width: 36% !important; }
-    TermsScreen #definition { height: 3; }
-    """
+    DEFAULT_CSS = "TermsScreen #definition { min-height: 3; max-height: 3; } TermsScreen #terms { max-width: 36%; }"
     AUTO_FOCUS = "#terms"
 
     def __init__(self, place: str, ontology: "Ontology", used: Counter[str]) -> None:

@@ -12,10 +12,10 @@ from appliance.classroom.progress import State
 from appliance.classroom.student_desk import StudentDesk
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
+from tui.answer.panes import fitted_pane
 from tui.look import counted, lines, plain
 from tui.page import Keys
 from tui.student.work import WorkPage
-from tui.widgets.text_pane import text_pane
 
 
 class AnswerScreen(WorkPage):
@@ -23,20 +23,17 @@ class AnswerScreen(WorkPage):
         Binding("f2", "look('question')", "Question"),
         Binding("f3", "look('feedback')", "Feedback"),
         Binding("enter", "write", "Write"),
-        Binding("left", "step(-1)", "Attempts", key_display="←→"),
-        Binding("right", "step(1)", show=False),
+        Binding("left", "step(-1)", "Attempts", key_display="←→", priority=True),
+        Binding("right", "step(1)", show=False, priority=True),
     ]
-    DEFAULT_CSS = """
-    AnswerScreen .question { height: auto !important; max-height: 35%; }
-    AnswerScreen .question:focus { max-height: 60%; }
-    AnswerScreen .feedback { height: auto !important; max-height: 42%; }
-    AnswerScreen Editor { min-height: 4; }
-    """
+    DEFAULT_CSS = "AnswerScreen Editor { min-height: 4; }"
 
     def __init__(self, desk: StudentDesk, lesson_id: int) -> None:
         super().__init__(desk, lesson_id, "Answer in a few sentences of your own.")
         self.editor.border_title = "Your answer"
-        self._panes = {name: text_pane(name.title(), id=name).add_class(name) for name in ("question", "feedback")}
+        self._panes = {
+            name: fitted_pane(name.title(), name, most) for name, most in (("question", 35), ("feedback", 42))
+        }
         self._back = 0  # attempts before the latest
 
     def body(self) -> ComposeResult:

@@ -1,0 +1,104 @@
+"""Expertise levels on the box: agreement with the human marks on held-out answers, and speed."""
+
+import random
+import re
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from appliance.cli.commands.levels import read_question_and_marks
+from appliance.inference.encoder import Encoder
+from appliance.inference.pack import DEFAULT_PACK, load_pack
+from appliance.levels.agreement import Agreement
+from appliance.levels.choosing import most_informative
+from appliance.levels.features import Reader
+from appliance.levels.marks import Marked, hold_out, is_learnable
+from appliance.levels.model import Marker
+from appliance.levels.question import Idea, Question
+from appliance.levels.spelling import normalise
+from appliance.levels.substitution import Substitutes
+from appliance.levels.training import train
+from scripts.benchmarks.measuring import seconds, show
+
+QUESTIONS = (1, 2, 5, 6, 10)
+DRAWS = 10
+POOL = 150  # answers that a teacher could mark, when the box chooses which
+TARGETS = {"30 random marks": 0.62, "100 random marks": 0.71, "all marks": 0.8}
+
+
+class AnswerSet(NamedTuple):
+    question: Question
+    with_ideas: Question
+    marked: list[Marked]
+
+
+def main(data: Path) -> None:
+    sets, encoder = [read_set(data / "answers", number) for number in QUESTIONS], load_pack(DEFAULT_PACK).encoder
+    agreement(sets, encoder)
+    speed(sets, encoder)
+
+
+def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
+    figures = defaultdict(list)
+    for one in sets:
+        for name, figure in _agreements(*one, Reader(encoder)):
+            figures[name].append(figure)
+    for name, each in figures.items():
+        show(name, statistics.mean(each), least=TARGETS.get(name.removeprefix("Levels: QWK from ")))
+        print(f"    by question: {', '.join(f'{figure:.3f}' for figure in each)}")
+
+
+def speed(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
+    """From nothing: the worker has already read the answers, and is faster."""
+    question, marked = sets[0].with_ideas, (sets[0].marked + sets[1].marked)[:2000]  # no one question has 2,000
+    for count, most in ((200, 2), (2000, 20)):
+        taken = seconds(lambda count=count: train(marked[:count], Reader(encoder), question))
+        show(f"Levels: training on {count:,} marks", taken, "s", most=most)
+    marker = Marker(train(marked[:200], reader := Reader(encoder), question).model, reader)
+    times = [seconds(lambda answer=answer: marker.mark(answer.text)) for answer in marked[200:400]]
+    show("Levels: one answer, median", 1000 * statistics.median(times), "ms", most=15)
+
+
+def _agreements(
+    question: Question, with_ideas: Question, marked: list[Marked], reader: Reader
+) -> Iterator[tuple[str, float]]:
+    training, held_out = hold_out(marked)
+    human = [answer.level for answer in held_out]
+
+    def verdicts(sample: Sequence[Marked], asked: Question = question) -> list:
+        marker = Marker(train(sample, reader, asked).model, reader)
+        return [marker.mark(answer.text) for answer in held_out]
+
+    def qwk(sample: Sequence[Marked], asked: Question = question) -> float:
+        if not is_learnable(sample):  # every mark is the same, so the box would claim no level
+            return 0.0
+        return Agreement.between(human, (verdict.level for verdict in verdicts(sample, asked))).qwk
+
+    def chosen(pool: list[Marked]) -> list[Marked]:
+        order = most_informative([], [reader.read(normalise(answer.text), Substitutes()) for answer in pool])
+        return [pool[place] for place in order[:30]]
+
+    pools = [random.Random(seed).sample(training, POOL) for seed in range(DRAWS)]
+    for name, samples, asked in (
+        ("30 random marks", [pool[:30] for pool in pools], question),
+        ("30 random marks, with the rubric's ideas", [pool[:30] for pool in pools], with_ideas),
+        ("30 marks that the box chose", [*map(chosen, pools)], question),
+        ("100 random marks", [pool[:100] for pool in pools], question),
+    ):
+        yield f"Levels: QWK from {name}", statistics.mean(qwk(sample, asked) for sample in samples)
+    given = verdicts(training)
+    yield "Levels: QWK from all marks", Agreement.between(human, (verdict.level for verdict in given)).qwk
+    yield "Levels: share that go to the teacher, from all marks", statistics.mean(not one.is_sure for one in given)
+    right = [verdict.level == level for verdict, level in zip(given, human, strict=True) if verdict.is_sure]
+    yield "Levels: share of the others with the human's level", statistics.mean(right)
+
+
+def read_set(folder: Path, number: int) -> AnswerSet:
+    """Three of the five rubrics list their ideas, as bullets."""
+    path = folder / f"set{number}-question.txt"
+    question, marked = read_question_and_marks(path, folder / f"set{number}.csv")
+    bullets = re.findall("• (?!Other)(?:You need to know )?(.+)", path.read_text(encoding="utf-8"))
+    return AnswerSet(question, replace(question, ideas=tuple(Idea(line, (line,)) for line in bullets)), marked)

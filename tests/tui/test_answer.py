@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+from appliance.classroom.answers import AnswerLesson, level_of
+from appliance.levels.question import Idea, Level
+from tests.classroom.science import set_question
+from tests.pond import ANSWERS_FILE, BEGINNER, EXPERT, MARKED, ONTOLOGY_FILE, QUESTION
+from tests.tui.seat import seat, teacher_at
+
+
+async def test_a_student_hears_ideas_first_and_a_level_once_there_are_marks(school):
+    school.enrol("Ada One")
+    lesson, review = set_question(school)
+    async with seat() as ada:
+        await ada.sign_in("Ada One", school.pins["Ada One"])
+        await ada.press("enter", then="why the fish died")
+        await ada.type(BEGINNER, "ctrl+s", then="on its way")
+        school.score()
+        await ada.sees("+ You have: What the rain did", "? Think about: What the fish were short of", "level will come")
+        review.lesson.import_examples(MARKED)
+        school.score()
+        await ada.sees("Beginning: one step of the chain.")
+        review.give_level(school.teacher.review.attempts(school.ids["Ada One"], lesson)[0].id, 3)
+        await ada.sees("Secure: three steps", "Marked by Teacher. Passed.")
+
+
+async def test_a_teacher_types_a_question_and_a_slip_loses_nothing(school):
+    school.enrol("Ada One")
+    async with teacher_at("3") as teacher:
+        await teacher.press("n", "down", "down", "enter", then="Type it")
+        await teacher.press("enter", then="A new science question")
+        await teacher.type("Puddles [/]", "tab")
+        await teacher.type("Why do puddles dry?", "tab")
+        await teacher.type("Where it goes", "ctrl+s", then="needs a hint, a colon")
+        await teacher.type(": it evaporates; into the air", "ctrl+s", then="which classes get it?")
+    [lesson] = school.teacher.library.lessons()
+    settings = AnswerLesson(school.store, lesson.id).settings
+    assert (lesson.title, settings.question.scale, settings.pass_level) == ("Puddles [/]", [0, 1, 2, 3, 4], 3)
+    assert settings.question.ideas == (Idea("Where it goes", ("it evaporates", "into the air")),)
+
+
+async def test_a_teacher_marks_with_one_key_goes_back_and_changes_it(school):
+    ada = school.enrol("Ada One")
+    lesson, _ = set_question(school, replace(QUESTION, levels=(Level(0, "No"), Level(10, "Part"), Level(20, "Yes"))))
+    school.hand_in(ada, lesson, "I think [/] the rain did it.", EXPERT)
+    async with teacher_at("3") as teacher:
+        await teacher.press("i", then="Press M to mark")
+        await teacher.press("m", then="Rain washed the nitrates")
+        assert "Ada" not in teacher.screen
+        await teacher.press("7", "b", then="I think [/] the rain")
+        await teacher.press("left", then=">b  10: Part")
+        await teacher.press("c", "a", then="That is all for now")
+        assert [*map(level_of, ada.attempts(lesson))] == [0, 20]
+        await teacher.press("escape", "escape", "1", then="Ada One")
+        await teacher.press("enter", then="passed, level 20")
+        await teacher.press("m", "delete", then="Press M to give a level")
+    assert [*map(level_of, ada.attempts(lesson))] == [0, None]
+
+
+async def test_a_teacher_imports_marks_and_an_ontology_and_walks_its_graph(school):
+    ada = school.enrol("Ada One")
+    school.hand_in(ada, set_question(school)[0], "The bacterea in there took the oxygen.")
+    async with teacher_at("3") as teacher:
+        await teacher.press("i", then="Ideas most missed")
+        for keys, path, shown in (((), ANSWERS_FILE, "60 imported"), (("down",), ONTOLOGY_FILE, "Ontology: pond.obo")):
+            await teacher.press("a", *keys, "enter", then="Choose a file")
+            await teacher.press("slash", then="Path")
+            await teacher.fill(str(path), then=shown)
+        school.score()
+        await teacher.sees("60 marks, agreement 0.9", "Students see levels.", "You 4")
+        await teacher.press("t", then="bacteria: Living things")
+        await teacher.press("enter", "enter", then="bacteria › decomposer")
+        await teacher.press("left", "slash", then="Part of its name")
+        await teacher.fill("eutro", then="eutrophication: Too many nutrients")

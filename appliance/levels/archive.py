@@ -90,15 +90,14 @@ def model_bytes(path: Path) -> bytes:
 
 
 def read_model(path: Path) -> "LevelModel":
-    return from_bytes(model_bytes(path), path)
+    return from_bytes(model_bytes(path := _file_at(path)), path)
 
 
-def check_writable(path: Path) -> None:
-    """Called before training, so that a slip costs neither the wait nor another file."""
-    if os.path.isdir(path):  # noqa: PTH112 (this one never raises)
-        raise PrecisError(f"{path} is a folder. Name the file to write, such as {path / f'question{SUFFIX}'}.")
-    if os.path.exists(path) and not _may_replace(path):  # noqa: PTH110
+def writable(path: Path) -> Path:
+    """The file to write. Asked before training, so that a slip costs neither the wait nor another file."""
+    if os.path.exists(path := _file_at(path)) and not _may_replace(path):  # noqa: PTH110
         raise PrecisError(f"{path} is there already, and is not a level model. Choose another name.")
+    return path
 
 
 def write_model(model: "LevelModel", path: Path) -> None:
@@ -114,6 +113,10 @@ def write_model(model: "LevelModel", path: Path) -> None:
         if os.path.exists(unfinished):  # noqa: PTH110
             unfinished.unlink()
         raise PrecisError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
+
+
+def _file_at(path: Path) -> Path:
+    return path / f"model{SUFFIX}" if os.path.isdir(path) else path  # noqa: PTH112 (Path's own test can raise)
 
 
 def _may_replace(path: Path) -> bool:

@@ -24,14 +24,21 @@ class Marked:
 
 def read_marked(path: Path, scale: Collection[int] = ()) -> list[Marked]:
     """Rows with no level are not marked yet, and are passed over."""
-    marked = []
-    for row in read_table(path, [_TEXT, _LEVEL]):
+    marked: list[Marked] = []
+    for row in (rows := read_table(path, [_TEXT, _LEVEL])):
         if typed := row.cells["level"].strip():
             where = f"{path}, line {row.line}: the level “{typed[:20]}”"
             if (level := whole_number(typed)) is None:
                 raise PrecisError(f"{where} is not a whole number. Write levels in digits, such as 2.")
             if scale and level not in scale:
                 raise PrecisError(f"{where} is not one of this question's. Use {', '.join(map(str, scale))}.")
+            if (
+                marked
+                and not row.cells["text"].strip()
+                and row is rows[-1]
+                and level > max(one.level for one in marked)
+            ):
+                raise PrecisError(f"{where} has no answer, and looks like a total. Delete that row.")
             marked.append(Marked(row.cells["text"], level))
     if not marked:
         raise PrecisError(f"{path} has no marked answers. Fill in its `level` column.")

@@ -51,12 +51,12 @@ def train(
     """Fine-tune BERT on ANSWERS, a table with `text` and `level`, and distil it to an INT8 pack. It resumes."""
     if not find_spec("optimum"):
         raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
-    from appliance.levels.archive import check_writable, write_model
+    from appliance.levels.archive import writable, write_model
     from appliance.levels.ontology import read_ontology
 
     asked, marked = read_question_and_marks(question, answers)
     terms = read_ontology(ontology) if ontology else None
-    check_writable(out)
+    out = writable(out)
     from exporter.levels.pipeline import build
     from exporter.levels.run import Run
 

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, logging
 
 from appliance.errors import PrecisError
 from appliance.inference.encoder import PIECE_TOKENS, ROW_TOKENS
@@ -20,6 +20,7 @@ _READ_AT_ONCE = 16
 
 @contextmanager
 def fetching(name: str) -> Iterator[None]:
+    logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # it would list each head that goes unused
     try:
         yield
     except (OSError, ValueError, TypeError, AttributeError) as error:

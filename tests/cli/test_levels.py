@@ -12,7 +12,7 @@ def levels(*arguments):
 
 
 def test_train_then_predict(tmp_path):
-    model, answers = tmp_path / "new" / "model", tmp_path / "answers.tsv"
+    model, answers = tmp_path, tmp_path / "answers.tsv"
     options = "--question", QUESTION_FILE, "--ontology", ONTOLOGY_FILE
     trained = json.loads(levels("train", ANSWERS_FILE, "--out", model, *options, "--json").stdout)
     assert (trained["n"], trained["good_enough"], sum(map(sum, trained["confusion"]))) == (60, True, 60)
@@ -32,6 +32,7 @@ def test_train_then_predict(tmp_path):
         ("a,1\nb,2.5\n", "“2.5” is not a whole number"),
         ("a,2\nb,2.0\nc,2\nd,2\n", "has only answers of level 2"),
         ("a,1\nb,2\n", "too few"),
+        ("a,1\nb,2\n,3\n", "looks like a total"),
         ("a,\n", "no marked answers"),
         ("a,1\nb,7\n", "“7” is not one of this question's"),
     ],

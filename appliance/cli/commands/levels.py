@@ -36,10 +36,10 @@ def train(
     answers: Path, out: Path, question: Path | None, ontology: Path | None, pack: Path | None, as_json: bool
 ) -> None:
     """Learn from ANSWERS, a table with the columns `text` and `level`, and show the cross-validated agreement."""
-    from appliance.levels.archive import check_writable, write_model
+    from appliance.levels.archive import writable, write_model
 
     asked, marked = read_question_and_marks(question, answers)
-    check_writable(out)
+    out = writable(out)
     from appliance.inference.pack import DEFAULT_PACK, load_pack
     from appliance.levels import training
     from appliance.levels.features import Reader

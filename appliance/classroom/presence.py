@@ -4,6 +4,7 @@ import fcntl
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from appliance.classroom.home import is_locked, take_lock, wait_for_lock
@@ -11,7 +12,15 @@ from appliance.classroom.home import is_locked, take_lock, wait_for_lock
 WORKER_LOCK = "worker.lock"
 SEATS_LOCK = "seats.lock"
 STARTING_LOCK = "starting.lock"
+LAB, LAB_LOCK, LAB_NOTE = "lab", "lab/serving.lock", "lab/directions.txt"  # kept by `precis serve`
+PEER = "PRECIS_PEER"  # in a served seat's environment: the address that it is used from
+_REST_SECONDS = 5
 _WORKER = "from appliance.cli.main import precis; precis(['worker', '--with-seats'])"
+
+
+def is_served_seat() -> bool:
+    """Whether this seat is used over SSH or in a browser, by someone who may be far from the box and its sticks."""
+    return PEER in os.environ
 
 
 class Presence:
@@ -19,17 +28,21 @@ class Presence:
         self._home = home
         self._seat = wait_for_lock(home / SEATS_LOCK, fcntl.LOCK_SH)
         self.worker: subprocess.Popen[bytes] | None = None
+        self._started = 0.0
 
     def ensure_worker(self) -> None:
         """Cheap enough to call every second."""
         if self.worker and self.worker.poll() is None:
             return
+        if self.worker and self.worker.returncode > 0 and time.monotonic() - self._started < _REST_SECONDS:
+            return  # it gave up, as on a damaged store, and would only give up again
         # The child inherits this lock, so thirty seats that find no worker start one between them.
         starting = take_lock(self._home / STARTING_LOCK)
         if starting is None:
             return
         with starting:
             if not is_locked(self._home / WORKER_LOCK):
+                self._started = time.monotonic()
                 self.worker = subprocess.Popen(
                     [sys.executable, "-c", _WORKER],
                     cwd=self._home,

@@ -1,0 +1,1 @@
+"""Serving seats to a lab. All that opens a socket is here."""

@@ -1,0 +1,67 @@
+"""The box's health, and what to do about it."""
+
+import json
+import os
+import subprocess
+import sys
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.content import Content
+
+from appliance.doctor.finding import Finding, State
+from appliance.errors import PrecisError
+from tui.look import lines, plain
+from tui.page import BACK, Keys, Page, flow
+from tui.widgets.text_pane import text_pane
+
+_DOCTOR = "from appliance.cli.main import precis; precis(['doctor', '--json'])"
+_PATIENCE_SECONDS = 300
+_LOOKS = {State.FAULT: ("Fault", "$bad"), State.WARNING: ("Warning", "$care"), State.OK: ("OK", "$good")}
+
+
+class Doctor(Page):
+    BINDINGS: ClassVar[Keys] = [Binding("r", "check", "Check again"), BACK]
+    place = "Check the box"
+
+    def body(self) -> ComposeResult:
+        yield text_pane("Health", id="findings")
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.action_check)
+
+    @flow
+    async def action_check(self) -> None:
+        findings = await self.wait_for("Checking the box", self._examine)
+        findings.sort(key=lambda finding: list(_LOOKS).index(finding.state))
+        verdict = "All is well." if findings[0].state is State.OK else "Something needs attention."
+        self.write("#findings", lines(plain(verdict, "bold"), "", *map(_describe, findings)))
+
+    def _examine(self) -> list[Finding]:
+        """In a process of its own, as seats load no model."""
+        failure = PrecisError("The check did not finish. Switch the box off and on, then try again.")
+        try:
+            done = subprocess.run(
+                [sys.executable, "-c", _DOCTOR],
+                cwd=self.seat.home,
+                env=os.environ | {"PRECIS_HOME": str(self.seat.home)},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_PATIENCE_SECONDS,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise failure from error
+        found = [
+            Finding(**fields | {"state": State(fields["state"])})
+            for fields in map(json.loads, done.stdout.splitlines())
+        ]
+        if done.returncode != any(finding.state is State.FAULT for finding in found):
+            raise failure
+        return found
+
+
+def _describe(finding: Finding) -> Content:
+    word, style = _LOOKS[finding.state]
+    heading = plain(f"{finding.check.title()}: ", "bold") + plain(f"{word}. ", f"bold {style}") + plain(finding.found)
+    return lines(heading, plain(finding.advice, style), "") if finding.advice else heading

@@ -29,7 +29,8 @@ def class_samples(store: Store, by: str, selection: Selection) -> list[Sample]:
             scored = [work for work in attempts if lesson_id in sources and work.model_mark is not None]
             for writer, work in _writers(by, theirs, scored) if scored else ():
                 source, subject = sources[lesson_id]
-                measures = Measures(work.detail.js_divergence, work.model_mark, work.detail.wording)
+                content = (work.model_mark or 0) - work.detail.offset  # on the scale that imported summaries get
+                measures = Measures(work.detail.js_divergence, content, work.detail.wording)
                 samples.append(Sample(writer, subject, source, "", measures))
     return samples
 

@@ -6,21 +6,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from appliance.classroom.attempts import Outcome
+import msgspec
+
 from appliance.classroom.insights import BAND, spread
 from appliance.classroom.kinds import ANSWER
 from appliance.classroom.library import Lesson
 from appliance.classroom.report_people import Person
 from appliance.classroom.report_scope import Group
-from appliance.classroom.report_work import NOT_STARTED, REVISE, Work, counted_attempt, mark_in_words
+from appliance.classroom.report_work import NOT_STARTED, REJECTED, REVISE, Work, counted_attempt, mark_in_words
 
 OTHER_WORK = "Other work"
 MOST_MISSED = 8
 _ATTEMPTS_FOLLOWED = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(msgspec.Struct, frozen=True, gc=False):
     """What is kept of a student's attempts at a lesson. It is about the one that counts, and holds no writing."""
 
     result: str = NOT_STARTED
@@ -113,7 +113,7 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
         marks = [entry.mark for entry in entries if entry.mark is not None]
         by_attempt, behind = defaultdict(list), defaultdict(list)
         for (person, _), entry in zip(sheet.rows, entries, strict=True):
-            if entry.result in (REVISE, Outcome.REJECTED.value, NOT_STARTED):
+            if entry.result in (REVISE, REJECTED, NOT_STARTED):
                 behind[entry.result].append(person.name)
             for number, mark in enumerate(entry.marks[:_ATTEMPTS_FOLLOWED], 1):
                 if mark is not None:

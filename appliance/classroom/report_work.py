@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -15,15 +14,19 @@ from appliance.classroom.report_scope import Selection
 from appliance.classroom.store import Store
 
 TEACHER, MODEL = "teacher", "model"
-PASSED, REVISE, WAITING, HANDED_IN, NOT_STARTED = "passed", "revise", "waiting", "handed in", "not started"
+PASSED, REVISE, REJECTED, _FAILED = (
+    outcome.value for outcome in (Outcome.PASSED, Outcome.REVISE, Outcome.REJECTED, Outcome.FAILED)
+)
+WAITING, HANDED_IN, NOT_STARTED = "waiting", "handed in", "not started"
 PASS_PERCENT, _PERCENT_PER_POINT = 50, 25
 
 
-class _Idea(msgspec.Struct):
+# Structs, unseen by the cycle collector: with dataclasses it took a second of every 100,000 attempts.
+class _Idea(msgspec.Struct, gc=False):
     phrase: str
 
 
-class Detail(msgspec.Struct):
+class Detail(msgspec.Struct, gc=False):
     """The parts of an analysis that reports read. The rest, which for an essay is large, is skipped unparsed."""
 
     feedback: list[str] = msgspec.field(default_factory=list)
@@ -33,13 +36,13 @@ class Detail(msgspec.Struct):
     containment: float | None = None
     js_divergence: float = 1.0
     rejected: tuple[str, ...] = ()
+    offset: float = 0.0  # what the teacher's calibration added to Content
 
 
 _DETAIL = msgspec.json.Decoder(Detail)
 
 
-@dataclass(slots=True)
-class Work:
+class Work(msgspec.Struct, gc=False):
     lesson: Lesson
     settings: Settings  # as they were for this attempt
     number: int
@@ -68,7 +71,7 @@ class Work:
     def marked_by(self) -> str:
         if self.teacher_result or self.teacher_mark is not None:
             return TEACHER
-        return MODEL if self.model_result in (PASSED, REVISE, Outcome.REJECTED.value) else ""
+        return MODEL if self.model_result in (PASSED, REVISE, REJECTED) else ""
 
     @property
     def percent(self) -> int | None:
@@ -133,7 +136,7 @@ class WorkReader:
             outcome = HANDED_IN  # the box never judges an essay
         elif waiting or outcome is None:
             outcome = WAITING
-        elif outcome == Outcome.FAILED.value:
+        elif outcome == _FAILED:
             outcome = "not scored"
         elif lesson.kind == ANSWER and outcome == REVISE and score is None:
             outcome = "no level yet"

@@ -5,7 +5,7 @@ import io
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, fields
-from datetime import datetime
+from datetime import datetime, timezone
 from functools import lru_cache
 from html import escape
 from pathlib import Path
@@ -32,7 +32,6 @@ _GRADEBOOK = (
     *("result", "mark", "marked_by", "percent", "attempts", "counted_attempt", "date"),
     *("teacher_result", "teacher_mark", "model_result", "model_mark", "comment"),
 )
-_MEASURES = ("wording", "similarity", "containment", "js_divergence", "rejected")
 _JSON = msgspec.json.Encoder()
 # JSON allows these unescaped, but some readers would end a line at them.
 _LINE_ENDS = {letter.encode(): rb"\u%04x" % ord(letter) for letter in "\x85\u2028\u2029"}
@@ -75,16 +74,20 @@ def moodle_rows(sheet: Sheet) -> Iterator[Sequence[Cell]]:
 
 
 def attempt_lines(person: Person, attempts: Iterable[Work]) -> bytes:
-    who = {"student": person.name, "username": person.username, "student_id": person.code}
-    shared = who | {"classes": person.classes, "box": person.box}
-    lines = (
-        {
-            **shared,
-            "lesson": work.lesson.title,
-            "book": work.lesson.book,
-            "kind": work.lesson.kind,
+    classes, buffer = person.classes, bytearray()
+    for work in attempts:
+        lesson, detail = work.lesson, work.detail
+        line: dict[str, object] = {
+            "student": person.name,
+            "username": person.username,
+            "student_id": person.code,
+            "classes": classes,
+            "box": person.box,
+            "lesson": lesson.title,
+            "book": lesson.book,
+            "kind": lesson.kind,
             "attempt": work.number,
-            "time": datetime.fromtimestamp(work.time).astimezone(),
+            "time": datetime.fromtimestamp(work.time, timezone.utc),
             "text": work.text,
             "result": work.result,
             "mark": work.mark,
@@ -98,20 +101,16 @@ def attempt_lines(person: Person, attempts: Iterable[Work]) -> bytes:
             "pack": work.pack,
             "feedback": work.feedback,
             "missing": work.missing,
-            **_summary_measures(work),
         }
-        for work in attempts
-    )
-    encoded = _JSON.encode_lines(list(lines))
+        if lesson.kind == SUMMARY and detail.similarity is not None:
+            line.update(wording=detail.wording, similarity=detail.similarity, containment=detail.containment)
+            line.update(js_divergence=detail.js_divergence, rejected=detail.rejected)
+        _JSON.encode_into(line, buffer, -1)
+        buffer += b"\n"
+    encoded = bytes(buffer)
     for letter, escaped in _LINE_ENDS.items():
         encoded = encoded.replace(letter, escaped)
     return encoded
-
-
-def _summary_measures(work: Work) -> dict[str, object]:
-    if work.lesson.kind != SUMMARY or work.pack is None:
-        return {}
-    return {name: getattr(work.detail, name) for name in _MEASURES}
 
 
 def save_comparison(standings: "Sequence[Standing]", folder: Path) -> Path:

@@ -10,7 +10,9 @@ from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
 from appliance.classroom.home import DAMAGE_NOTE
+from appliance.classroom.presence import is_served_seat
 from appliance.classroom.store import DamagedStoreError, Store
+from appliance.errors import PrecisError
 from appliance.transfer.shelf import Shelf
 from tui.app import Terminal
 from tui.look import lines, plain
@@ -70,7 +72,12 @@ class Damage(Page):
 
     @flow
     async def action_restore(self) -> None:
-        await (restore(self, self._home, self._good.path) if self._good else restore_from_stick(self, self._home))
+        if self._good:
+            await restore(self, self._home, self._good.path)
+        elif is_served_seat():
+            raise PrecisError("A stick can be chosen only at the box itself. Ask your teacher to go there.")
+        else:
+            await restore_from_stick(self, self._home)
 
     def action_carry_on(self) -> None:
         self.app.exit()

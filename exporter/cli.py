@@ -12,6 +12,7 @@ import click
 
 from appliance.cli.output import PATH, Program, say
 from appliance.errors import PrecisError
+from exporter.levels.cli import levels
 
 if TYPE_CHECKING:
     from exporter.longformer.training import LongformerRun
@@ -68,6 +69,9 @@ def with_work(command: Command) -> Command:
 @click.group(cls=Program)
 def precis_export() -> None:
     """Make and measure model packs. Needs a connection once, to fetch the encoder. Run a command again to resume."""
+
+
+precis_export.add_command(levels)
 
 
 @precis_export.command()

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
@@ -25,6 +24,7 @@ from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.text.terminal import printable
+from tui.key_order import KeysInOrder
 from tui.look import ConsoleGlyphs, make_theme
 from tui.page import Page
 from tui.sign_in import SignIn
@@ -36,7 +36,7 @@ _RESTARTED = "Something went wrong, so this seat started again. Sign in to carry
 _RESTORED = "A backup has been restored. Sign in with the PIN or password that you had when it was made."
 
 
-class Terminal(App[None], inherit_bindings=False):
+class Terminal(KeysInOrder, inherit_bindings=False):
     """What pages need, even when there is no store to open."""
 
     TITLE = "Précis"

@@ -37,9 +37,7 @@ class Insights:
 
 def lesson_insights(store: Store, class_id: int, lesson_id: int) -> Insights:
     names = {row[0]: row[1] for row in store.rows(f"SELECT id, name FROM students WHERE id IN ({MEMBERS})", class_id)}
-    where = f"""id IN (SELECT (SELECT id FROM attempts WHERE student_id = member.student_id AND lesson_id = ?2
-                               ORDER BY number DESC LIMIT 1) FROM ({MEMBERS}) AS member)"""
-    latest = sorted(select_attempts(store, where, class_id, lesson_id), key=lambda attempt: attempt.id)
+    latest = latest_attempts(store, class_id, lesson_id)
     scores, missed = [], Counter[str]()
     for analysis in (attempt.analysis for attempt in latest):
         if analysis and analysis.score is not None:
@@ -48,6 +46,12 @@ def lesson_insights(store: Store, class_id: int, lesson_id: int) -> Insights:
     library = Library(store)
     source = library.version(library.lesson(lesson_id).version_id).document.text
     return Insights(names, len(latest), len(scores), spread(scores), missed.most_common(), near_matches(latest, source))
+
+
+def latest_attempts(store: Store, class_id: int, lesson_id: int) -> list[Attempt]:
+    where = f"""id IN (SELECT (SELECT id FROM attempts WHERE student_id = member.student_id AND lesson_id = ?2
+                               ORDER BY number DESC LIMIT 1) FROM ({MEMBERS}) AS member)"""
+    return sorted(select_attempts(store, where, class_id, lesson_id), key=lambda attempt: attempt.id)
 
 
 def spread(scores: Sequence[float]) -> dict[float, int]:

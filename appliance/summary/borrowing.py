@@ -51,10 +51,10 @@ def copied_spans(words: Sequence[Word], copied_lengths: Array) -> tuple[tuple[in
 
 
 def patchwork(patched: Array) -> float:
-    """The share of a text that is the lesson's, counting the few words swapped in. With little copied, just that."""
+    """The share of a text that is the lesson's, counting the few words swapped in. None, if little is copied."""
     stretches = (len(list(stretch)) for is_patched, stretch in groupby(patched.tolist()) if not is_patched)
     own = sum(length for length in stretches if length >= OWN_STRETCH)
-    return 1 - own / len(patched) if patched.mean() >= 0.5 else float(patched.mean())
+    return 1 - own / len(patched) if patched.sum() >= max(len(patched) / 2, 2 * OWN_STRETCH) else 0.0
 
 
 def repeated_share(words: Sequence[Word], length: int = 3) -> float:

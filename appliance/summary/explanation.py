@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from appliance.summary.assessment import Role, SentenceNote
 from appliance.summary.comparison import RESTATED, Comparison
-from appliance.text.lemmas import find_words
 
 # Cosines with the lesson's nearest sentence, chosen on the development summaries and on Concepts of Biology.
 STRAY_CLOSENESS = 0.24  # one development summary in 300 has a sentence of any length this far from its lesson
@@ -18,8 +17,8 @@ def explain_sentences(comparison: Comparison) -> tuple[SentenceNote, ...]:
     lesson = comparison.lesson
     in_paragraphs = comparison.closeness * (lesson.sentence_paragraphs > 0)  # a heading is no idea
     notes = []
-    for index, text in enumerate(comparison.read.sentence_texts):
-        span, words, nearest = comparison.summary.sentences[index], find_words(text), in_paragraphs[index].argmax()
+    for index, (span, words) in enumerate(zip(comparison.summary.sentences, comparison.read.by_sentence, strict=True)):
+        nearest = in_paragraphs[index].argmax()
         paragraph = int(lesson.sentence_paragraphs[nearest])
         terms = lesson.terms_of(paragraph).intersection(word.lemma for word in words)
         if comparison.likeness[index] > RESTATED:

@@ -1,5 +1,6 @@
 """A text split once into the words and sentences that every measure reads."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from appliance.text.lemmas import Word, find_words
@@ -22,6 +23,11 @@ class Passage:
     @property
     def sentence_texts(self) -> list[str]:
         return [self.text[start:end] for start, end in self.sentences]
+
+    @property
+    def by_sentence(self) -> list[list[Word]]:
+        starts = [word.start for word in self.words]
+        return [self.words[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in self.sentences]
 
     @property
     def content_words(self) -> list[Word]:

@@ -1,5 +1,6 @@
 """Runs each benchmark in a process of its own, so that one's imports never weigh on another's memory."""
 
+import os
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -7,14 +8,17 @@ import click
 
 from scripts.benchmarks.measuring import run_benchmark
 
-BENCHMARKS = ("scoring", "trust", "keyphrases")
+BENCHMARKS = ("scoring", "commands", "trust", "keyphrases", "classroom", "essay", "levels", "transfer", "lab")
+SLOW = ("folds", "kills")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "folds"]))
+@click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, *SLOW]))
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="See docs/exporter.md.")
-def bench(names: tuple[str, ...], data: Path) -> None:
-    """Print each figure beside its target. With no name, runs all but `folds`, which trains."""
+@click.option("--cores", type=click.IntRange(1), help="Use only so many cores.")
+def bench(names: tuple[str, ...], data: Path, cores: int | None) -> None:
+    """Print each figure beside its target. With no name, runs all but `folds` and `kills`."""
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
     for name in names or BENCHMARKS:
         click.echo(f"\n== {name}")
         process = get_context("spawn").Process(target=run_benchmark, args=(name, data))

@@ -1,7 +1,9 @@
-"""Key phrases against people's, on data that the ranking was not fitted to. Phrases are compared by Porter stems."""
+"""Key phrases against people's, beside YAKE and KeyBERT. Phrases are compared by Porter stems."""
 
 import json
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from statistics import mean
 
@@ -13,28 +15,53 @@ from appliance.text.words import WORD
 from exporter.corpus import read_textbook
 from scripts.benchmarks.measuring import show
 
-_STEMMER = snowballstemmer.stemmer("porter")
-
-
-def stemmed(text: str) -> str:
-    return "".join(f"<{_STEMMER.stemWord(word.lower())}>" for word in WORD.findall(text))
-
-
-def hits(scorer: Scorer, document: Document, top: int, theirs: Iterable[str]) -> tuple[int, int]:
-    """How many of their phrases the top ones have, and how many of their phrases the text has at all."""
-    text = stemmed(document.text)
-    present = {phrase for phrase in map(stemmed, theirs) if phrase in text}
-    return len(present & {stemmed(key.phrase) for key in scorer.prepare(document, top).key_phrases}), len(present)
+Extract = Callable[[Document, int], Iterable[str]]
+Labelled = Sequence[tuple[Document, Sequence[str]]]
+_stem = cache(snowballstemmer.stemmer("porter").stemWord)
 
 
 def main(data: Path) -> None:
+    rows = map(json.loads, (data / "keyphrases" / "inspec-validation.jsonl").read_bytes().splitlines())
+    abstracts = [(Document(row["id"], (Block(row["text"]),)), row["phrases"]) for row in rows]
+    sections = [(section.document, section.glossary) for section in read_textbook(data, "macroeconomics")]
+    for name, extract in _extractors():
+        targets = (0.32, 0.5) if name == "Précis" else (None, None)
+        counts, taken = _hits(extract, abstracts, 5)
+        show(f"{name}, Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts), least=targets[0])
+        show("  an abstract takes", 1000 * taken, "ms")
+        counts, taken = _hits(extract, sections, 10)
+        recall = mean(found / present for found, present in counts)
+        show(f"{name}, Macroeconomics: recall@10 of glossary terms", recall, least=targets[1])
+        show("  a section takes", 1000 * taken, "ms")
+
+
+def stemmed(text: str) -> str:
+    return "".join(f"<{_stem(word.lower())}>" for word in WORD.findall(text))
+
+
+def _extractors() -> Iterator[tuple[str, Extract]]:
     scorer = Scorer()
-    abstracts = map(json.loads, (data / "keyphrases" / "inspec-validation.jsonl").read_bytes().splitlines())
-    counts = [hits(scorer, Document(row["id"], (Block(row["text"]),)), 5, row["phrases"]) for row in abstracts]
-    show("Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts if present), least=0.32)
-    recalls = []
-    for book in ("macroeconomics", "biology"):
-        counts = [hits(scorer, part.document, 10, part.glossary) for part in read_textbook(data, book)]
-        recalls.append(mean(found / present for found, present in counts if present))
-        show(f"Recall@10 of glossary terms: {book}", recalls[-1])
-    show("  mean of the two, though the ranking was chosen on biology", mean(recalls), least=0.5)
+    yield "Précis", lambda document, top: [key.phrase for key in scorer.prepare(document, top).key_phrases]
+
+    import yake
+    from keybert import KeyBERT
+
+    yield "YAKE", lambda document, top: dict(yake.KeywordExtractor(top=top).extract_keywords(document.text))
+    keybert = KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
+    yield (
+        "KeyBERT",
+        lambda document, top: dict(keybert.extract_keywords(document.text, keyphrase_ngram_range=(1, 2), top_n=top)),
+    )
+
+
+def _hits(extract: Extract, labelled: Labelled, top: int) -> tuple[list[tuple[int, int]], float]:
+    """For each text that has any of its labels: how many the top phrases have, and how many it has. Then the time."""
+    start = time.perf_counter()
+    chosen = [extract(document, top) for document, _ in labelled]
+    taken = (time.perf_counter() - start) / len(labelled)
+    counts = []
+    for (document, labels), phrases in zip(labelled, chosen, strict=True):
+        text = stemmed(document.text)
+        if present := {label for label in map(stemmed, labels) if label in text}:
+            counts.append((len(present.intersection(map(stemmed, phrases))), len(present)))
+    return counts, taken

@@ -1,83 +1,65 @@
-"""Speed and memory of scoring, side by side with the published pipeline: two Longformer-base models in PyTorch."""
+"""Speed and memory of scoring a summary, side by side with the published pipeline and with its strongest version."""
 
-import csv
+import resource
 import statistics
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from tokenizers import Tokenizer
-
+from appliance.inference.encoder import load_tokenizer
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
+from appliance.text.passage import Passage
 from exporter.corpus import Section, read_textbook
-from scripts.benchmarks.measuring import run_precis, seconds, show
+from scripts.benchmarks.measuring import seconds, show
 
-LESSON_TOKENS = {500: None, 1000: 150, 3900: None}  # with the summary, the last fills the Longformer's 4,096
-PAIRS = 3
+# Targets against the published pipeline and the INT8 Longformer. With the summary, the last fills 4,096 tokens.
+LESSON_TOKENS = {500: (None, None), 1000: (250, 30), 3900: (1000, None)}
+PAIRS, PEERS_PAIRS = 20, 3
 
 
 def main(data: Path) -> None:
-    book = read_textbook(data, "macroeconomics")
     show("Pack", sum(path.stat().st_size for path in DEFAULT_PACK.iterdir()) / 1e6, "MB", most=50)
-    time_commands(book)
-    tokenizer = Tokenizer.from_file(str(DEFAULT_PACK / TOKENIZER))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    scorer, published = Scorer(), published_pipeline(tokenizer)
-    long_enough = [
-        section
-        for section in book
-        if len(section.summary.split()) >= 100 and len(tokenizer.encode(section.document.text)) > max(LESSON_TOKENS)
-    ]
-    for tokens, target in LESSON_TOKENS.items():
-        ours, theirs = [], []
-        for section in long_enough[:PAIRS]:
-            summary = " ".join(section.summary.split()[:100])
-            text = section.document.text[: tokenizer.encode(section.document.text).offsets[tokens][1]]
-            lesson = scorer.prepare(Document("lesson", tuple(map(Block, text.split("\n\n")))))
-            ours.append(seconds(partial(scorer.score, lesson, summary), repeats=50))
-            theirs.append(seconds(partial(published, text, summary)))
-        mine, peer = statistics.mean(ours), statistics.mean(theirs)
-        show(f"100 words on a {tokens}-token lesson: Précis", 1000 * mine, "ms")
-        show("  two Longformer-base models", 1000 * peer, "ms")
-        show("  faster by", peer / mine, "times", least=target)
+    book, scorer = read_textbook(data, "macroeconomics"), Scorer()
+    pairs = {tokens: list(_pairs(book, tokens))[:PAIRS] for tokens in LESSON_TOKENS}
+    ours = {tokens: statistics.mean(_time(scorer, *pair) for pair in some) for tokens, some in pairs.items()}
+    memory = _peak_megabytes()
+    show("Scoring, peak memory", memory, "MB", most=300)
+
+    from scripts.benchmarks import peers
+
+    def against(name: str, score: peers.Score, column: int) -> None:
+        for tokens, targets in LESSON_TOKENS.items():
+            theirs = statistics.mean(seconds(partial(score, *pair)) for pair in pairs[tokens][:PEERS_PAIRS])
+            show(f"{name}, {tokens}-token lesson", 1000 * theirs, "ms")
+            show("  Précis is faster by", theirs / ours[tokens], "times", least=targets[column])
+
+    for tokens, taken in ours.items():
+        show(f"Précis, 100 words on a {tokens}-token lesson", 1000 * taken, "ms")
+    read = (scorer.pack.encoder.encode(Passage.of(summary).sentence_texts) for summary, _ in pairs[1000])
+    limit = peers.least_seconds_a_token() * statistics.mean(sum(len(one.starts) for one in each) for each in read)
+    show("The limit: the encoder's arithmetic at this machine's INT8 rate", 1000 * limit, "ms")
+    show("  Précis is slower by", ours[1000] / limit, "times", most=3)
+    against("Two Longformer-base models in PyTorch", peers.published_pipeline(), 0)
+    show("  their peak memory over Précis's", _peak_megabytes() / memory, "times", least=10)
+    against("One Longformer-base as ONNX INT8", peers.int8_longformer(), 1)
 
 
-def time_commands(book: list[Section]) -> None:
-    show("precis --help", min(run_precis("--help")[0] for _ in range(3)), "s")
-    with TemporaryDirectory() as folder:
-        lesson, table = Path(folder, "lesson.txt"), Path(folder, "summaries.csv")
-        words = "\n\n".join(section.document.text for section in book).split(" ")
-        for lesson_words, rows in ((750, 1), (750, 100), (750, 1000), (7500, 1), (75_000, 1)):
-            lesson.write_text(" ".join(words[:lesson_words]), encoding="utf-8")
-            with table.open("w", newline="", encoding="utf-8") as file:
-                summaries = ([" ".join(book[row % len(book)].summary.split()[:100])] for row in range(rows))
-                csv.writer(file).writerows([["text"], *summaries])
-            elapsed, megabytes = run_precis("score", lesson, table, "--json")
-            show(f"precis score, cold: a {lesson_words}-word lesson, {rows} summaries", elapsed, "s")
-            show("  peak memory", megabytes, "MB", most=300)
+def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
+    """The first 100 words of an author's summary, and the first tokens of its section."""
+    tokenizer = load_tokenizer(DEFAULT_PACK / TOKENIZER)
+    for section in book:
+        words, offsets = section.summary.split(), tokenizer.encode(section.document.text).offsets
+        if len(words) >= 100 and len(offsets) > tokens + 1:
+            yield " ".join(words[:100]), section.document.text[: offsets[tokens][1]]
 
 
-def published_pipeline(tokenizer: Tokenizer) -> Callable[[str, str], None]:
-    """With random weights, which take as long as trained ones."""
-    import torch
-    from transformers import AutoModelForSequenceClassification, LongformerConfig, logging
+def _time(scorer: Scorer, summary: str, text: str) -> float:
+    lesson = scorer.prepare(Document("lesson", tuple(map(Block, text.split("\n\n")))))
+    return seconds(partial(scorer.score, lesson, summary), repeats=9)
 
-    logging.set_verbosity(logging.ERROR)
-    config = LongformerConfig(vocab_size=50265, max_position_embeddings=4098, attention_window=512, num_labels=1)
-    models = [AutoModelForSequenceClassification.from_config(config).eval() for _ in ("content", "wording")]
 
-    def score(lesson: str, summary: str) -> None:
-        pair = tokenizer.encode(summary, lesson)
-        input_ids = torch.tensor([pair.ids[:4096]])
-        on_summary = 1 - torch.tensor([pair.type_ids[:4096]])
-        with torch.inference_mode():
-            for model in models:
-                model(input_ids, global_attention_mask=on_summary)
-
-    score("A first run loads the weights.", "It is not timed.")
-    return score
+def _peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6

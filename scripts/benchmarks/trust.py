@@ -33,7 +33,7 @@ def measure(scorer: Scorer, book: Sequence[Section]) -> None:
     for kind, assessments in results.items():
         fitting = [one for one in assessments if Filter.LENGTH not in one.rejected]
         passing = 100 * float(np.mean([one.status is Status.PASSED and not one.rejected for one in fitting]))
-        target = {OWN: {"least": 90}, NEXT: {}}.get(kind, {"most": 3})
+        target = {OWN: {"least": 90}, NEXT: {}}.get(kind, {} if "untrained" in kind else {"most": 3})
         show(f"Pass, of {len(fitting)}: {kind}", passing, "%", **target)
     for kind in (OWN, "a random section's"):
         carrying = [note.role is Role.IDEA for one in results[kind] for note in one.sentences]

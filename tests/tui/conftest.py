@@ -20,7 +20,7 @@ def stick(tmp_path, monkeypatch):
     folder, programs = tmp_path / "stick", tmp_path / "bin"
     folder.mkdir()
     programs.mkdir()
-    usb = {"path": "/dev/sdb1", "size": "8G", "rm": True, "hotplug": True, "fstype": "vfat"}
+    usb = {"path": "none", "size": "8G", "rm": True, "hotplug": True, "fstype": "vfat"}
     mounts = {"SYSTEM": "/", "LESSONS": str(folder), "SPARE": None}
     devices = [usb | {"label": label, "mountpoint": mount} for label, mount in mounts.items()]
     (programs / "lsblk").write_text(f"#!/bin/sh\necho '{json.dumps({'blockdevices': devices})}'\n")

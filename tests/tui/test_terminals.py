@@ -4,7 +4,10 @@ import signal
 from pathlib import Path
 
 import pytest
+from textual import events
 
+from appliance.classroom.gate import Gate
+from appliance.classroom.store import Store
 from appliance.text.document import Block, Document
 from scripts.benchmarks.classroom import Terminal
 from tests.classroom.school import SUMMARIES, VOLCANOES
@@ -105,3 +108,12 @@ def test_a_seat_that_fails_saves_shows_no_traceback_and_starts_again(writing_at,
     assert draft() == "Keep me"
     assert b"Traceback" not in terminal.output
     assert "ZeroDivisionError" in (home / "precis.log").read_text()
+
+
+async def test_keys_that_arrive_together_take_effect_in_order():
+    async with seat() as teacher:
+        await teacher.sees("Welcome")
+        for key in [*"Teachxx", "backspace", "backspace", *"er", "enter", *"chalkdust", "tab", *"chalkdust", "enter"]:
+            teacher.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await teacher.sees("Recovery code")
+    assert Gate(Store()).sign_in("Teacher", "chalkdust").name == "Teacher"

@@ -11,9 +11,11 @@ from textual.widgets import Static
 from appliance.classroom.insights import BAND, Insights, NearMatch, lesson_insights, word_differences
 from appliance.classroom.library import Lesson
 from appliance.classroom.summaries import SummarySettings
+from appliance.classroom.summary_marks import agreement
 from appliance.classroom.teacher_desk import TeacherDesk
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
+from tui.summary.marking import CheckScreen, describe
 from tui.widgets.listing import Cells, Column, Listing, fit
 from tui.widgets.text_pane import text_pane
 
@@ -21,7 +23,11 @@ _BAR = 10
 
 
 class InsightsScreen(Page):
-    BINDINGS: ClassVar[Keys] = [Binding("enter", "compare", "Compare the two"), BACK]
+    BINDINGS: ClassVar[Keys] = [
+        Binding("enter", "compare", "Compare the two"),
+        Binding("m", "check", "Check the model"),
+        BACK,
+    ]
     AUTO_FOCUS = "Listing"
 
     def __init__(self, desk: TeacherDesk, lesson: Lesson, class_id: int) -> None:
@@ -50,7 +56,7 @@ class InsightsScreen(Page):
         pass_mark = SummarySettings.of(self._desk.library.version(self._lesson.version_id)).rules.pass_mark
         self._names = found.names
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
-        self.write("#count", count)
+        self.write("#count", f"{count}\n{describe(agreement(self._desk.store, self._lesson.id))}")
         self.write("#spread", _spread(found, pass_mark) if found.scored else "Scores appear as work comes in.")
         room = min(self.app.size.width // 2 - _BAR - 12, 32)
         missed = (fit(phrase, room) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)
@@ -64,6 +70,10 @@ class InsightsScreen(Page):
     async def action_compare(self) -> None:
         if match := self._matches.current:
             await self.ask(SideBySide(match, self._names))
+
+    @flow
+    async def action_check(self) -> None:
+        await self.ask(CheckScreen(self._desk, self._lesson, self._class_id, self._names))
 
     def _cells(self, match: NearMatch) -> Cells:
         return self._names[match.first.student_id], self._names[match.second.student_id], f"{match.share:.0%}"

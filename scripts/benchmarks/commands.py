@@ -1,0 +1,73 @@
+"""Each command from a cold start, at a usual size and at ten times that. Backups and exports are in `transfer`."""
+
+import csv
+import os
+from collections.abc import Iterable, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from appliance.text.table import read_table
+from exporter.corpus import Section, read_textbook
+from scripts.benchmarks.measuring import run_precis, show
+
+Arguments = Sequence[str | Path]
+
+
+def main(data: Path) -> None:
+    book = read_textbook(data, "macroeconomics")
+    answers = [
+        (row.cells["text"], row.cells["level"]) for row in read_table(data / "answers/set1.csv", ["text", "level"])
+    ]
+    show("precis --help", min(run_precis("--help")[0] for _ in range(3)), "s", most=0.2)
+    figures: dict[str, list[tuple[float, float]]] = {}
+    for scale in (1, 10):
+        with TemporaryDirectory() as folder:
+            os.environ["PRECIS_HOME"] = folder
+            for name, arguments in _commands(Path(folder), book, answers, scale).items():
+                figures.setdefault(name, []).append(run_precis(*arguments))
+    for name, ((usual, memory), (large, large_memory)) in figures.items():
+        show(name, usual, "s", most=1 if "one summary" in name else None)
+        show("  peak memory", memory, "MB")
+        show(f"  ten times the input: {large:.2f} s", large / usual, "times", most=15)
+        show(f"  and {large_memory:.0f} MB", large_memory / memory, "times", most=10)
+
+
+def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]], scale: int) -> dict[str, Arguments]:
+    def text(name: str, words: int) -> Path:
+        (folder / name).write_text(" ".join(all_words[:words]), encoding="utf-8")
+        return folder / name
+
+    def table(name: str, header: str, rows: Iterable[Sequence[str]], count: int) -> Path:
+        with (folder / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header.split(), *islice(cycle(rows), count)])
+        return folder / name
+
+    all_words = "\n\n".join(paragraph for section in book for paragraph in section.document.paragraphs).split(" ")
+    summaries = [[" ".join(section.summary.split()[:100])] for section in book]
+    lesson, usual_lesson = text("lesson.txt", 750 * scale), text("usual.txt", 750)
+    marked, model = table("marked.csv", "text level", answers, 150 * scale), folder / "model"
+    written = ((book[n % 5].document.text[:5000], *summaries[n], f"Writer {n % 3}", "economics") for n in range(90))
+    students = ((f"Student {n}", f"Class {n // 30}") for n in range(300 * scale))
+    sections = (f"# Section {n}\n\n" + "\n\n".join(book[n % len(book)].document.paragraphs) for n in range(10 * scale))
+    (folder / "book.md").write_text("\n\n".join(sections), encoding="utf-8")
+    return {
+        "score: one summary, a 750-word lesson": ("score", lesson, table("one.csv", "text", summaries, 1)),
+        "score: 100 summaries": ("score", usual_lesson, table("many.csv", "text", summaries, 100 * scale), "--json"),
+        "keyphrases: 3,000 words": ("keyphrases", text("chapter.txt", 3000 * scale)),
+        "essay: 3,000 words": ("essay", folder / "chapter.txt"),
+        "levels train: 150 marks": ("levels", "train", marked, "--out", model),
+        "levels predict: 150 answers": ("levels", "predict", model, marked),
+        "compare: 30 summaries": (
+            "compare",
+            table("written.csv", "source summary writer subject", written, 30 * scale),
+        ),
+        "roster import: 300 students": (
+            "roster",
+            "import",
+            table("roster.csv", "name class", students, 300 * scale),
+            "--yes",
+        ),
+        "lesson add: 10 sections": ("lesson", "add", folder / "book.md", "--split", "1"),
+        "worker --once: reading those sections": ("worker", "--once"),
+    }

@@ -1,0 +1,72 @@
+"""What Précis is timed against. The networks have random weights, which take as long as trained ones."""
+
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnx
+import torch
+from transformers import AutoModelForSequenceClassification, BertConfig, LongformerConfig, LongformerModel, logging
+
+from appliance.inference.encoder import load_tokenizer
+from appliance.inference.longformer import MOST_TOKENS, Longformer
+from appliance.inference.manifest import ENCODER, TOKENIZER
+from appliance.inference.pack import DEFAULT_PACK
+from appliance.inference.session import open_network
+from exporter.graphs import export_longformer, quantise
+from exporter.longformer.network import LongformerScorer
+from scripts.benchmarks.measuring import seconds
+
+logging.set_verbosity(logging.ERROR)
+Score = Callable[[str, str], object]  # of a summary and its lesson
+WORDPIECES = load_tokenizer(DEFAULT_PACK / TOKENIZER)
+_BASE = {"vocab_size": 50265, "max_position_embeddings": MOST_TOKENS + 2, "attention_window": 512}
+
+
+def published_pipeline() -> Score:
+    """Two Longformer-base models in PyTorch."""
+    config = LongformerConfig(**_BASE, num_labels=1)
+    models = [AutoModelForSequenceClassification.from_config(config).eval() for _ in ("content", "wording")]
+
+    @torch.inference_mode()
+    def score(summary: str, lesson: str) -> None:
+        pair = WORDPIECES.encode(summary, lesson)
+        input_ids, in_lesson = (torch.tensor([part[:MOST_TOKENS]]) for part in (pair.ids, pair.type_ids))
+        for model in models:
+            model(input_ids, global_attention_mask=1 - in_lesson)
+
+    score("A first run loads the weights.", "It is not timed.")
+    return score
+
+
+def int8_longformer() -> Score:
+    """One two-headed Longformer-base, from our own exporter."""
+    with TemporaryDirectory() as folder:
+        fp32, int8 = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
+        export_longformer(LongformerScorer(LongformerModel(LongformerConfig(**_BASE), add_pooling_layer=False)), fp32)
+        quantise(fp32, int8)
+        longformer = Longformer(DEFAULT_PACK / TOKENIZER, open_network(int8))
+    longformer.score("A first run loads the weights.", "It is not timed.")
+    return longformer.score
+
+
+def bert_base() -> Callable[[str], object]:
+    model = AutoModelForSequenceClassification.from_config(BertConfig(num_labels=5)).eval()
+    return torch.inference_mode()(lambda answer: model(torch.tensor([WORDPIECES.encode(answer).ids[:128]])))
+
+
+def least_seconds_a_token() -> float:
+    """The encoder's INT8 multiplications, at the rate of one large INT8 product on this machine."""
+    weights = onnx.load(DEFAULT_PACK / ENCODER).graph.initializer
+    multiplied = sum(np.prod(one.dims) for one in weights if one.data_type == one.INT8 and len(one.dims) == 2)
+    left, right = np.ones((2048, 1536), np.uint8), np.ones((1536, 1536), np.int8)
+    model = onnx.parser.parse_model(
+        '<ir_version: 9, opset_import: ["": 17]> g (uint8[2048, 1536] a) => (int32[2048, 1536] c) '
+        "{c = MatMulInteger(a, b)}"
+    )
+    model.graph.initializer.append(onnx.numpy_helper.from_array(right, "b"))
+    with TemporaryDirectory() as folder:
+        onnx.save(model, path := Path(folder, "product.onnx"))
+        product = open_network(path)
+    return multiplied * seconds(lambda: product({"a": left}), repeats=30) / (len(left) * right.size)

@@ -1,0 +1,102 @@
+"""A teacher marks summaries: one at a time, or those nearest the pass mark in turn."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import Static
+
+from appliance.classroom.attempts import Attempt, Outcome
+from appliance.classroom.library import Lesson
+from appliance.classroom.summary_marks import NEAR_THE_MARK, Agreement, Unchecked, agreement, give_content, to_check
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.summary.calibration import FEWEST_MARKS
+from tui.dialogs import Form, Pick
+from tui.look import counted
+from tui.page import BACK, Keys, Page, flow
+from tui.summary.feedback import findings, marked_text
+from tui.teacher.reading import Reading
+from tui.widgets.fields import line
+from tui.widgets.listing import Cells, Column, Listing
+from tui.widgets.text_pane import text_pane
+
+_MARKS = {"Pass it": Outcome.PASSED, "Send it back to revise": Outcome.REVISE, "Leave it to the model": None}
+
+
+async def mark(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) -> None:
+    choice = await page.ask(Pick(f"Your mark for attempt {attempt.number}", [*_MARKS, "Give it a Content score"]))
+    if choice == len(_MARKS):
+        await page.ask(_content_form(desk, attempt))
+    elif choice is not None:
+        desk.review.override(attempt.id, list(_MARKS.values())[choice])
+
+
+def describe(found: Agreement) -> str:
+    if not found.marked:
+        return f"Once you mark {FEWEST_MARKS} summaries, later scores lean towards your marks."
+    moved = f"Later Content scores move by {found.offset:+.2f}." if found.offset else "Scores are not adjusted."
+    return f"The model agreed with {found.agreed} of your {counted(found.marked, 'mark')}. {moved}"
+
+
+class CheckScreen(Page):
+    BINDINGS: ClassVar[Keys] = [
+        Binding("p", "judge('passed')", "Pass"),
+        Binding("r", "judge('revise')", "Revise"),
+        Binding("s", "score", "Score"),
+        Binding("l", "lesson", "Lesson"),
+        BACK,
+    ]
+
+    def __init__(self, desk: TeacherDesk, lesson: Lesson, class_id: int, names: dict[int, str]) -> None:
+        super().__init__()
+        self._desk, self._lesson, self._class_id, self._names = desk, lesson, class_id, names
+        self.place = f"{lesson.title} › Check the model"
+        self._listing = Listing[Unchecked](
+            [Column("Student"), Column("Model", 7), Column("", 18)],
+            self._cells,
+            empty="Every scored summary has your mark. New ones appear here.",
+            key=lambda one: one.attempt.id,
+            id="attempts",
+        )
+
+    def body(self) -> ComposeResult:
+        yield Static(id="agreement", classes="note")
+        yield self._listing
+        yield Horizontal(text_pane("Summary", id="text"), text_pane("Feedback", id="findings"), classes="row")
+
+    def reload(self) -> None:
+        self.write("#agreement", describe(agreement(self._desk.store, self._lesson.id)))
+        self._listing.show(to_check(self._desk.store, self._class_id, self._lesson.id))
+        self.on_listing_moved()
+
+    def on_listing_moved(self) -> None:
+        one = self._listing.current
+        self.write("#text", marked_text(one.attempt) if one else "")
+        self.write("#findings", findings([one.attempt]) if one else "")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("judge", "score") or bool(self._listing.items)
+
+    @flow
+    async def action_judge(self, outcome: str) -> None:
+        if one := self._listing.current:
+            self._desk.review.override(one.attempt.id, Outcome(outcome))
+
+    @flow
+    async def action_score(self) -> None:
+        if one := self._listing.current:
+            await self.ask(_content_form(self._desk, one.attempt))
+
+    @flow
+    async def action_lesson(self) -> None:
+        await self.ask(Reading(self._desk.library.version(self._lesson.version_id).document))
+
+    def _cells(self, one: Unchecked) -> Cells:
+        outcome, near = one.attempt.outcome, "near the pass mark" * (one.distance <= NEAR_THE_MARK)
+        return self._names.get(one.attempt.student_id, ""), outcome.value if outcome else "", near
+
+
+def _content_form(desk: TeacherDesk, attempt: Attempt) -> Form[None]:
+    content = line("Content", "", "-1 is weak, 0 typical, 1 strong, 2 outstanding.")
+    return Form("Your Content score", [content], lambda: give_content(desk.store, desk.review, attempt, content.number))

@@ -27,7 +27,7 @@ class Role(str, Enum):
 
     IDEA = "idea"
     REPEAT = "repeat"
-    VAGUE = "vague"
+    GENERAL = "general"
     STRAY = "stray"
 
 

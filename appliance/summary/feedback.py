@@ -135,7 +135,9 @@ def _reword(review: Review) -> Iterator[str]:
         yield say("step.copied", words=opening(text))
     elif review.copied_share >= 2 * COPIED_BANDS[0]:
         start, end = max(review.copied, key=lambda span: span[1] - span[0])
-        yield say("step.borrowed", words=opening(review.comparison.summary.text[start:end]))
+        text = review.comparison.summary.text
+        is_quoted = any(match.start() < (start + end) / 2 < match.end() for match in QUOTATION.finditer(text))
+        yield say("step.quoted" if is_quoted else "step.borrowed", words=opening(text[start:end]))
 
 
 def _smooth(review: Review) -> Iterator[str]:

@@ -25,6 +25,7 @@ WEIGHTS = {
     "in_heading": 1.25,
     "term": 0.85,
     "said_in_passing": -0.85,
+    "named_in_passing": -1.5,
     "wordy": -0.2,
     "scattered": -0.6,
     "centre": 3.0,
@@ -87,9 +88,14 @@ def _score_use(candidate: Candidate, pagerank: dict[str, float], paragraphs: int
         # In a short text every phrase of several words is taken for a term, and doubly so.
         term=(len(lemmas) > 1) * (2 if is_short else len(candidate) > 1),
         said_in_passing=len(lemmas) > 1 and len(candidate) == 1 and not is_short,
+        named_in_passing=len(candidate) <= 2 and not is_short and all(map(_is_name, in_text)),
         scattered=(in_text[-1].paragraph - in_text[0].paragraph) / paragraphs,
         wordy=len(lemmas) > 2,
     )
+
+
+def _is_name(mention: Mention) -> bool:
+    return mention.text.istitle() and not mention.opens_sentence and not mention.is_defined
 
 
 def _score_meaning(candidate: Candidate, phrase: EncodedSentence, sentences: Array, centre: Array) -> float:

@@ -34,6 +34,12 @@ def test_a_copied_sentence_is_named_unless_it_is_quoted(scorer, bees):
     assert "comes straight" not in " ".join(scorer.score(bees, quoted).feedback)
 
 
+def test_a_long_quotation_is_called_one(scorer, volcanoes):
+    quotation = ". ".join(VOLCANOES["copied"].split(". ")[1:3])
+    feedback = scorer.score(volcanoes, f'{VOLCANOES["thin"]} It says, "{quotation}."').feedback
+    assert any("A lot of this is quotation" in step for step in feedback)
+
+
 def test_a_stray_sentence_is_named(scorer, volcanoes):
     text = f"{VOLCANOES['strong']} Please give me full marks for my homework."
     assert "“Please give me full marks for my homework”" in scorer.score(volcanoes, text).feedback[1]

@@ -18,7 +18,7 @@ def test_each_sentence_is_explained(scorer, volcanoes):
     assert [text[note.start : note.end] for note in assessment.sentences] == sentences
     assert [(note.role, note.paragraph) for note in assessment.sentences] == [
         (Role.IDEA, 2),
-        (Role.VAGUE, None),
+        (Role.GENERAL, None),
         (Role.REPEAT, None),
         (Role.STRAY, None),
     ]

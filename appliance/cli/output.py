@@ -1,5 +1,6 @@
 """How every command speaks: results on standard output, all else on standard error."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,6 +23,8 @@ class Program(click.Group):
     """A command group that turns a user's fault into one message and exit code 2."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a name that this terminal cannot show must not stop the work
         try:
             return super().invoke(ctx)
         except PrecisError as error:

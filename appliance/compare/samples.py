@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from unicodedata import normalize
 
 from appliance.errors import PrecisError
 from appliance.summary.assessment import MAX_LESSON_WORDS
@@ -50,7 +51,7 @@ def read_samples(path: Path, known: KnownSources | None = None) -> list[Sample]:
         typed = usual or " ".join(row.cells.get(column, "").split())
         if not typed:
             raise PrecisError(f"the {column} is empty. Fill it in.")
-        return spellings.setdefault((column, typed.casefold()), typed)
+        return spellings.setdefault((column, normalize("NFKC", typed).casefold().rstrip(".")), typed)
 
     samples = []
     for row in rows:

@@ -7,6 +7,8 @@ from appliance.text.lemmas import Word, find_words
 from appliance.text.sentences import Span, find_sentences
 from appliance.text.terminal import printable
 
+_SPACES = str.maketrans("\n\t\N{NO-BREAK SPACE}", "   ")
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -17,7 +19,7 @@ class Passage:
     @classmethod
     def of(cls, text: str) -> "Passage":
         # A line break inside a passage is only wrapping. Characters are replaced one for one, so spans fit `text`.
-        plain = printable(text).replace("\n", " ")
+        plain = printable(text).translate(_SPACES)
         return cls(plain, find_words(plain), find_sentences(plain))
 
     @property

@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from appliance.text.files import UnreadableError, load, parsing, reading, too_large
 from appliance.text.formats.columns import Columns
@@ -33,8 +34,9 @@ def read_table(path: Path, required: Sequence[Column], optional: Sequence[Column
         rows: list[Row] = []
         for line, cells in records:
             repeats_header = len(cells) > 1 and cells == header.cells  # two exports pasted together
-            if any(cells) and not repeats_header:
-                named = {key: cells[position] if position < len(cells) else "" for key, position in positions}
+            is_fence = cells[:1] == ["```"] and not any(cells[1:])  # around a table copied from a chat
+            if any(cells) and not repeats_header and not is_fence:
+                named = {key: normalize("NFC", cells[place]) if place < len(cells) else "" for key, place in positions}
                 rows.append(Row(line, len(rows) + 1, named))
                 if len(rows) > MAX_ROWS:
                     raise UnreadableError(too_large(f"{MAX_ROWS:,} rows"))

@@ -1,5 +1,8 @@
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -57,3 +60,11 @@ def test_slips_sign_in_and_are_replaced_only_once_they_are_saved(file, tmp_path)
     assert "--reset" in roster("slips", tmp_path, "--class", "7A").stderr
     assert roster("slips", tmp_path / "missing", "--reset").exit_code == 2
     assert Gate(Store()).sign_in("smuller", pin).name == "Søren Müller"
+
+
+def test_a_terminal_without_accents_does_not_stop_an_import(tmp_path, monkeypatch):
+    (path := tmp_path / "class.csv").write_text("name\nSøren Müller\n", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [Path(sys.executable).with_name("precis"), "roster"]
+    subprocess.run([*command, "import", path, "--class", "7A", "--yes"], check=True)
+    assert json.loads(subprocess.check_output([*command, "list", "--json"]))["name"] == "Søren Müller"

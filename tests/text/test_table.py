@@ -151,3 +151,8 @@ def test_a_damaged_or_wrong_file(folder, suffix):
     (folder / f"bad{suffix}").write_bytes(b"PK\3\4\0\0junk")
     with pytest.raises(PrecisError, match=f"bad{suffix} (is damaged|does not hold plain text|is not a table)"):
         read_table(folder / f"bad{suffix}", ["text"])
+
+
+def test_accents_are_composed_and_a_chats_fence_is_no_row(tmp_path):
+    (path := tmp_path / "names.csv").write_text("```csv\nname,class\nZoe\u0308,7A\n```\n", encoding="utf-8")
+    assert [row.cells for row in read_table(path, ["name"])] == [{"name": "Zo\u00eb"}]

@@ -1,0 +1,56 @@
+"""What the installer does to the store. Each release keeps its own copy of this, and runs it as Précis's user."""
+
+import sqlite3
+import sys
+from contextlib import closing
+
+from appliance.classroom.home import BACKUPS, STORE, default_home
+from appliance.classroom.migrations import SCRIPTS
+from appliance.classroom.store import Store
+from appliance.errors import PrecisError
+from appliance.transfer.backup import snapshot
+from appliance.transfer.shelf import REPLACED, Shelf
+
+HOME = default_home()
+
+
+def try_out() -> None:
+    import tui.app
+    import tui.lab.serving  # noqa: F401
+    from appliance.summary.scorer import Scorer
+
+    Scorer()
+
+
+def back_up() -> None:
+    """With the box's other backups, where erasing a student reaches it."""
+    if (HOME / STORE).exists():
+        Shelf(HOME).back_up(Store())
+        if kept := Shelf(HOME).last_good():
+            print(f"The data is backed up in {kept.path}")
+
+
+def set_aside() -> None:
+    with Shelf(HOME).lock(), snapshot(Store()) as copy:
+        print(f"The data as it is now is kept in {Shelf(HOME).keep(copy, REPLACED)}")
+
+
+def can_read() -> None:
+    with closing(sqlite3.connect(HOME / STORE)) as store:
+        sys.exit(store.execute("PRAGMA user_version").fetchone()[0] > len(SCRIPTS))
+
+
+def go_back() -> None:
+    """To the copy that the newer release made before it changed the store's layout."""
+    earlier = HOME / BACKUPS / f"before-schema-{len(SCRIPTS) + 1}.db"
+    if not earlier.exists():
+        raise PrecisError(f"{earlier} is gone, so this box must stay with the newer release.")
+    with closing(sqlite3.connect(earlier)) as source, closing(sqlite3.connect(HOME / STORE)) as target:
+        source.backup(target)
+
+
+if __name__ == "__main__":
+    try:
+        {step.__name__: step for step in (try_out, back_up, set_aside, can_read, go_back)}[sys.argv[1]]()
+    except PrecisError as error:
+        sys.exit(str(error))

@@ -23,7 +23,9 @@ _RESTART = "Switch the box off and on. Waiting work is kept."
 
 def check_pack(scorer: Scorer) -> Finding:
     """To have a scorer at all, the pack passed its checksums and repeated its references."""
-    return Finding("pack", State.OK, f"{scorer.pack_id} is whole, and gives the right results on this box.")
+    return Finding(
+        "pack", State.OK, f"{scorer.pack_id} is whole, and gives the right results on {scorer.pack.runs_on}."
+    )
 
 
 def check_worker(store: Store) -> Finding:

@@ -12,6 +12,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 TOKENIZER, ENCODER, SCORER, TAGGER = FILES = ("tokenizer.json", "encoder.onnx", "scorer.onnx", "tagger.onnx")
 LONGFORMER_TOKENIZER, LONGFORMER = LONGFORMER_FILES = ("longformer-tokenizer.json", "longformer.onnx")  # optional
+STATIC_ENCODER = "encoder-static.onnx"  # optional: the same encoder in a form that TensorRT can run
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def read_manifest(folder: Path) -> Manifest:
         if (found := fields.pop("format")) != FORMAT:
             raise PrecisError(f"{folder} is a pack of format {found}, and this Précis reads {FORMAT}. Upgrade Précis.")
         manifest = Manifest(**fields | {"references": [Reference(**entry) for entry in fields["references"]]})
-        changed = [name for name in manifest.files if checksum(folder / name) != manifest.checksums[name]]
+        names = [*manifest.files, *{STATIC_ENCODER} & manifest.checksums.keys()]
+        changed = [name for name in names if checksum(folder / name) != manifest.checksums[name]]
     except OSError as error:
         raise PrecisError(
             f"{folder} is not a whole model pack: {error.filename}: {error.strerror}. Copy the pack's folder again."

@@ -1,27 +1,30 @@
 """A model pack: the sentence encoder, and the two small networks that read its states."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from appliance.errors import PrecisError
-from appliance.inference.encoder import Encoder
+from appliance.inference.encoder import PIECE_TOKENS, ROW_TOKENS, Encoder
 from appliance.inference.longformer import Longformer
 from appliance.inference.manifest import (
     ENCODER,
     LONGFORMER,
     LONGFORMER_TOKENIZER,
     SCORER,
+    STATIC_ENCODER,
     TAGGER,
     TOKENIZER,
     Manifest,
     Reference,
     read_manifest,
 )
-from appliance.inference.session import Array, Network, open_network
+from appliance.inference.session import Array, Network, has_tensorrt, open_network, open_on_tensorrt
 
 DEFAULT_PACK = Path(__file__).parents[2] / "models" / "default"
 REFERENCE_TOLERANCE = 0.1  # processors round INT8 differently; saturated sums miss by far more
@@ -42,6 +45,7 @@ class Pack:
     tagger: Network
     features: Sequence[str]
     longformer: Longformer | None = None  # if there is one, its scores replace the student's
+    runs_on: str = "the CPU"
 
     def predict(self, states: Array, marks: Array, features: Mapping[str, float]) -> Prediction:
         states = states.astype(np.float32, copy=False)  # the exporter remembers them at half precision
@@ -80,10 +84,30 @@ def load_pack(folder: Path) -> Pack:
     """Open a pack, trusting it only if its checksums hold and it repeats its references on this processor."""
     manifest = read_manifest(folder)
     pack = open_pack(folder, manifest)
-    for reference in manifest.references:
-        if not np.allclose(pack.run_reference(reference), reference.outputs, rtol=0, atol=REFERENCE_TOLERANCE):
-            raise PrecisError(
-                f"The pack in {folder} gives wrong results on this computer, so nothing was scored. "
-                "Install Précis again, or use another pack."
-            )
+    if not reference_gap(pack, manifest) <= REFERENCE_TOLERANCE:
+        raise PrecisError(
+            f"The pack in {folder} gives wrong results on this computer, so nothing was scored. "
+            "Install Précis again, or use another pack."
+        )
+    if STATIC_ENCODER in manifest.checksums and has_tensorrt():
+        with suppress(Exception):  # whatever goes wrong with the GPU, the CPU still scores
+            faster = _on_tensorrt(pack, folder, manifest)
+            if reference_gap(faster, manifest) <= REFERENCE_TOLERANCE:
+                return faster
     return pack
+
+
+def reference_gap(pack: Pack, manifest: Manifest) -> float:
+    """The most by which any output misses its reference."""
+    gaps = (np.subtract(pack.run_reference(reference), reference.outputs) for reference in manifest.references)
+    return float(np.abs(np.concatenate([[0], *gaps])).max())
+
+
+def _on_tensorrt(pack: Pack, folder: Path, manifest: Manifest) -> Pack:
+    shapes = {
+        bound: f"input_ids:1x{tokens},position_ids:1x{tokens},attention_mask:1x{tokens}x{tokens}"
+        for bound, tokens in (("min", 2), ("opt", PIECE_TOKENS), ("max", ROW_TOKENS))
+    }
+    engines = user_cache_path("precis") / manifest.checksums[STATIC_ENCODER][:12]
+    network = open_on_tensorrt(folder / STATIC_ENCODER, shapes, engines)
+    return replace(pack, encoder=Encoder(folder / TOKENIZER, network), runs_on="TensorRT")

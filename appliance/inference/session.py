@@ -16,14 +16,33 @@ Array = NDArray[Any]
 Network = Callable[[Mapping[str, Array]], list[Array]]
 
 MOST_THREADS = 4  # a summary's matrices are too small to share further
+TENSORRT = "TensorrtExecutionProvider"
 
 
 def open_network(graph: Path) -> Network:
+    # The CPU, even on a Jetson: CUDA cannot run dynamic INT8 and gets slower trying.
+    return partial(_open(graph, ["CPUExecutionProvider"]).run, None)
+
+
+def has_tensorrt() -> bool:
+    return TENSORRT in onnxruntime.get_available_providers()
+
+
+def open_on_tensorrt(graph: Path, shapes: Mapping[str, str], engines: Path) -> Network:
+    """For a static graph. `shapes` has its inputs' `min`, `opt` and `max`, so that one engine serves every length."""
+    engines.mkdir(parents=True, exist_ok=True)
+    settings = {f"trt_profile_{bound}_shapes": shape for bound, shape in shapes.items()}
+    settings |= {"trt_int8_enable": "True", "trt_engine_cache_enable": "True", "trt_engine_cache_path": str(engines)}
+    session = _open(graph, [(TENSORRT, settings)])
+    if TENSORRT not in session.get_providers():  # the library falls back on the CPU without raising
+        raise RuntimeError("TensorRT did not start.")
+    return partial(session.run, None)
+
+
+def _open(graph: Path, providers: list[Any]) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), MOST_THREADS)
     options.log_severity_level = 3
     # Idle threads stop spinning when a run ends, and leave the cores to the next network and to the seats.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # The CPU, even on a Jetson: CUDA cannot run dynamic INT8 and gets slower trying.
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return partial(session.run, None)
+    return onnxruntime.InferenceSession(graph, options, providers=providers)

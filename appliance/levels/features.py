@@ -33,7 +33,7 @@ class Reader:
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self.encode = lru_cache(maxsize=1)(self._encode)  # an answer's ideas and its level share one pass
+        self.encode = lru_cache(maxsize=4)(self._encode)  # an answer's ideas and its level share one pass
         self._ngrams, self._meaning = lru_cache(_KEPT)(ngrams), lru_cache(_KEPT)(self._find_meaning)
 
     def read(self, mended: str, substitutes: Substitutes) -> Features:

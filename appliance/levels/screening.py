@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 from itertools import pairwise
 
 from appliance.levels.spelling import LETTERS, TOKEN, Speller, normalise
@@ -12,6 +13,7 @@ MOST_COPIED = 0.85
 LEAST_JOINING = 0.1
 LEAST_VARIETY = 0.25
 _RUN = 4  # words in a row that count as copied
+_NO_WORD = re.compile(r"(.)\1+|[^ai]")  # the dictionary has letters and the like
 _JOINING = STOP_WORDS - {"and", "or", "also", "plus", "then", "s", "etc"}  # a list has these too
 
 
@@ -26,10 +28,10 @@ def find_flaw(mended: str, question: str, speller: Speller) -> Flaw | None:
     tokens, words = TOKEN.findall(mended), LETTERS.findall(mended)
     if not tokens:
         return Flaw.EMPTY
-    known = sum(len(word) for word in words if speller.knows(word) and not re.fullmatch(r"(.)\1+|[^ai]", word))
+    known = sum(len(word) for word in words if speller.knows(word) and not _NO_WORD.fullmatch(word))
     if not words or known < LEAST_KNOWN * sum(map(len, words)):
         return Flaw.GIBBERISH
-    if _copied_share(tokens, TOKEN.findall(normalise(question))) >= MOST_COPIED:
+    if _copied_share(tokens, _runs(question)) >= MOST_COPIED:
         return Flaw.COPIED
     if len(set(words)) < min(LEAST_VARIETY * len(words), 15) or not (_is_joined(words) or _is_terse(mended)):
         return Flaw.LIST
@@ -49,7 +51,12 @@ def _is_joined(words: list[str]) -> bool:
     return len(joins) - 2 >= LEAST_JOINING * len(words) and longest_run < max(10, 0.6 * len(words))
 
 
-def _copied_share(answer: list[str], question: list[str]) -> float:
-    runs = {tuple(question[start : start + _RUN]) for start in range(len(question) - _RUN + 1)}
+@lru_cache(maxsize=16)
+def _runs(question: str) -> set[tuple[str, ...]]:
+    tokens = TOKEN.findall(normalise(question))
+    return {tuple(tokens[start : start + _RUN]) for start in range(len(tokens) - _RUN + 1)}
+
+
+def _copied_share(answer: list[str], runs: set[tuple[str, ...]]) -> float:
     starts = (start for start in range(len(answer)) if tuple(answer[start : start + _RUN]) in runs)
     return len({start + step for start in starts for step in range(_RUN)}) / len(answer)

@@ -1,6 +1,7 @@
 """Learning a question's levels from marked answers, in seconds, on a frozen encoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import median_low
 
@@ -22,6 +23,7 @@ from appliance.levels.substitution import Substitutes
 IDEAS_CORRELATION = 0.3
 LEAST_FLAWED = 5  # marks, before the teacher's view of a flaw replaces the lowest level
 LEAST_GAIN = 0.005  # of the squared error; substitution triples the cost of reading, so it must earn its place
+_BETWEEN_PAUSES = 16  # answers
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,7 @@ def train(
     marks, folds = np.array([answer.level for answer in marked]), _folds(marked)
     targets = (marks - marks.min()).astype(float)
     speller = Speller.learn(question.wording, (answer.text for answer in marked))
-    finder, texts, flaws, counts = idea_finder(question, reader), [], [], []
-    for answer in marked:
-        pause()
-        texts.append(text := speller.mend(answer.text))
-        flaws.append(find_flaw(text, question.text, speller))
-        counts.append(finder.count(text))
-        reader.read(text, Substitutes())  # while the encoder's pass is still at hand
+    texts, flaws, counts = zip(*_read_all(marked, speller, question, reader, pause), strict=True)
     ceilings = _ceilings(marked, flaws, min([int(marks.min()), *question.scale]))
     highest = np.array([ceilings[flaw] if flaw else marks.max() for flaw in flaws])
     # More ideas are taken to be better before any mark says so. The regression learns the rest.
@@ -100,6 +96,22 @@ def train(
     closer = np.mean((other_scores - targets) ** 2) < (1 - LEAST_GAIN) * np.mean((scores - targets) ** 2)
     best = (other, other_scores) if closer and other.agreement.qwk >= plain.agreement.qwk else (plain, scores)
     return Training(*best, plain.agreement.qwk, other.agreement.qwk)
+
+
+def _read_all(
+    marked: Sequence[Marked], speller: Speller, question: Question, reader: Reader, pause: Callable[[], object]
+) -> Iterator[tuple[str, Flaw | None, float]]:
+    """Each answer mended, with its flaw and its count of ideas. Its features are left with the reader."""
+    finder = idea_finder(question, reader)
+
+    def read(answer: Marked) -> tuple[str, Flaw | None, float]:
+        reader.read(text := speller.mend(answer.text), Substitutes())
+        return text, find_flaw(text, question.text, speller), finder.count(text)
+
+    with ThreadPoolExecutor(2) as threads:  # one runs Python while the other runs the encoder
+        for start in range(0, len(marked), _BETWEEN_PAUSES):
+            pause()
+            yield from threads.map(read, marked[start : start + _BETWEEN_PAUSES])
 
 
 def _folds(marked: Sequence[Marked]) -> Array:

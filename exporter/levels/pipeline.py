@@ -19,14 +19,17 @@ def build(run: Run, report: Callable[[str, Agreement], None], *, ablation: bool)
         ngrams = train(run.training, run.reader, replace(run.question, ideas=()), meaning_shares=(0, 0, 0))
         report("n-grams", measure_model(run, ngrams.model, run.reader))
     report("the box's model", measure_model(run, box, run.reader))
-    steps = {(False, False): "BERT", (True, False): "with augmentation", (True, True): "with the ontology"}
-    if not run.has_ontology:
-        del steps[True, True]
-    for (augmented, with_ontology), name in steps.items():
-        if ablation or (augmented, with_ontology) == (True, substituted):
-            report(name, run.measure(run.bert_scores(augmented=augmented, substituted=with_ontology)))
+    augmented = run.recipe.copies > 0
+    steps = {(False, False): "BERT"}
+    if augmented:
+        steps[True, False] = "with augmentation"
+    if run.has_ontology:
+        steps[augmented, True] = "with the ontology"
+    for aids, name in steps.items():
+        if ablation or aids == (augmented, substituted):
+            report(name, run.measure(run.bert_scores(augmented=aids[0], substituted=aids[1])))
 
-    bert = run.bert_scores(augmented=True, substituted=substituted)
+    bert = run.bert_scores(augmented=augmented, substituted=substituted)
     unseen = [*map(Marker(box, run.reader).score, run.texts[len(run.training) :])]
     report("teacher: BERT and the box", run.measure((bert + np.concatenate([run.box.scores, unseen])) / 2))
     substitutes = run.substitutes_for(run.recipe.student, substituted)

@@ -6,6 +6,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,13 +53,19 @@ def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
 
 
 def speed(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
-    """From nothing: the worker has already read the answers, and is faster."""
     question, marked = sets[0].with_ideas, (sets[0].marked + sets[1].marked)[:2000]  # no one question has 2,000
     for count, most in ((200, 2), (2000, 20)):
         taken = seconds(lambda count=count: train(marked[:count], Reader(encoder), question))
-        show(f"Levels: training on {count:,} marks", taken, "s", most=most)
-    marker = Marker(train(marked[:200], reader := Reader(encoder), question).model, reader)
-    times = [seconds(lambda answer=answer: marker.mark(answer.text)) for answer in marked[200:400]]
+        show(f"Levels: training on {count:,} marks, from nothing", taken, "s", most=most)
+    model = train(marked[:200], reader := Reader(encoder), question).model
+    show(
+        "Levels: retraining after one more than 200 marks",
+        seconds(lambda: train(marked[:201], reader, question)),
+        "s",
+        most=2,
+    )
+    marker = Marker(model, reader)
+    times = [seconds(lambda answer=answer: marker.mark(answer.text)) for answer in marked[201:400]]
     show("Levels: one answer, median", 1000 * statistics.median(times), "ms", most=15)
 
 
@@ -72,7 +79,8 @@ def _agreements(
         marker = Marker(train(sample, reader, asked).model, reader)
         return [marker.mark(answer.text) for answer in held_out]
 
-    def qwk(sample: Sequence[Marked], asked: Question = question) -> float:
+    @cache
+    def qwk(sample: tuple[Marked, ...], asked: Question) -> float:
         if not is_learnable(sample):  # every mark is the same, so the box would claim no level
             return 0.0
         return Agreement.between(human, (verdict.level for verdict in verdicts(sample, asked))).qwk
@@ -88,7 +96,7 @@ def _agreements(
         ("30 marks that the box chose", [*map(chosen, pools)], question),
         ("100 random marks", [pool[:100] for pool in pools], question),
     ):
-        yield f"Levels: QWK from {name}", statistics.mean(qwk(sample, asked) for sample in samples)
+        yield f"Levels: QWK from {name}", statistics.mean(qwk(tuple(sample), asked) for sample in samples)
     given = verdicts(training)
     yield "Levels: QWK from all marks", Agreement.between(human, (verdict.level for verdict in given)).qwk
     yield "Levels: share that go to the teacher, from all marks", statistics.mean(not one.is_sure for one in given)

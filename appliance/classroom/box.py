@@ -44,12 +44,18 @@ class Box:
     def accept_clock(self) -> None:
         self._store.run("UPDATE this_box SET latest_time = ?", int(time.time()))
 
+    @property
+    def time_of_future_work(self) -> int | None:
+        """When the latest work was done, if the clock has since gone back to before that."""
+        latest: int = self._store.value("SELECT latest_time FROM this_box")
+        return latest if time.time() < latest - _CLOCK_SLACK else None
+
     def warnings(self) -> list[str]:
-        latest, fault = self._store.value("SELECT latest_time FROM this_box"), self.worker_fault
+        fault = self.worker_fault
         warnings = [f"Work is being saved, but not scored. {fault}"] if fault else []
         if fault := read_note(self._store.home / BACKUP_FAULT):
             warnings.append(f"Automatic backups have stopped. {fault}")
-        if time.time() < latest - _CLOCK_SLACK:
+        if latest := self.time_of_future_work:
             warnings.append(
                 f"Check the date: the box says {describe_time(time.time())}, but it has work from "
                 f"{describe_time(latest)}. If the box is right, say so in Settings."

@@ -18,14 +18,18 @@ _REST_SECONDS = 5
 _WORKER = "from appliance.cli.main import precis; precis(['worker', '--with-seats'])"
 
 
+def is_served(home: Path) -> bool:
+    return (home / LAB_LOCK).exists() and is_locked(home / LAB_LOCK)
+
+
 def is_served_seat() -> bool:
     """Whether this seat is used over SSH or in a browser, by someone who may be far from the box and its sticks."""
     return PEER in os.environ
 
 
 class Presence:
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, home: Path, *, is_server: bool = False) -> None:
+        self._home, self._is_server = home, is_server
         self._seat = wait_for_lock(home / SEATS_LOCK, fcntl.LOCK_SH)
         self.worker: subprocess.Popen[bytes] | None = None
         self._started = 0.0
@@ -34,6 +38,8 @@ class Presence:
         """Cheap enough to call every second."""
         if self.worker and self.worker.poll() is None:
             return
+        if not self._is_server and is_served(self._home):
+            return  # the server's own worker has the right priority, and outlasts any seat's service
         if self.worker and self.worker.returncode > 0 and time.monotonic() - self._started < _REST_SECONDS:
             return  # it gave up, as on a damaged store, and would only give up again
         # The child inherits this lock, so thirty seats that find no worker start one between them.

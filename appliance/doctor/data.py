@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from appliance.classroom.box import describe_time
+from appliance.classroom.box import Box, describe_time
 from appliance.classroom.home import BACKUP_FAULT, STORE, read_note
 from appliance.classroom.store import Store
 from appliance.doctor.finding import Finding, State
@@ -14,7 +14,7 @@ from appliance.transfer.shelf import Shelf
 
 _LEAST_FREE, _COMFORTABLE_FREE = 20e6, 500e6
 _BUILT = time.mktime((2026, 1, 1, 0, 0, 0, 0, 0, -1))  # a box whose battery is flat wakes up before this
-_HOUR, _DAY = 3600, 86400
+_DAY = 86400
 _SET_CLOCK = 'Set it with: sudo date -s "YYYY-MM-DD HH:MM". If it is wrong after each power cut, change its battery.'
 _TO_A_STICK = "A teacher can press 6 to back up to a stick."
 
@@ -40,11 +40,11 @@ def check_disk(home: Path) -> Finding:
 
 
 def check_clock(store: Store) -> Finding:
-    now, latest = time.time(), store.value("SELECT latest_time FROM this_box")
+    now = time.time()
     found = f"The box says {describe_time(now)}"
     if now < _BUILT:
         return Finding("clock", State.WARNING, f"{found}, which is before Précis was made.", _SET_CLOCK)
-    if now < latest - _HOUR:
+    if latest := Box(store).time_of_future_work:
         advice = f"{_SET_CLOCK} If the box is right, a teacher can say so in Settings."
         return Finding("clock", State.WARNING, f"{found}, but it has work from {describe_time(latest)}.", advice)
     return Finding("clock", State.OK, f"{found}.")

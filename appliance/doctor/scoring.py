@@ -7,7 +7,7 @@ from statistics import median
 
 from appliance.classroom.box import Box
 from appliance.classroom.home import LOG, is_locked
-from appliance.classroom.presence import LAB_LOCK, LAB_NOTE, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK
+from appliance.classroom.presence import LAB_LOCK, LAB_NOTE, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
 from appliance.classroom.sample import SAMPLES
 from appliance.classroom.store import Store
 from appliance.doctor.finding import Finding, State
@@ -68,7 +68,7 @@ def check_speed(scorer: Scorer) -> Finding:
 
 
 def check_lab(home: Path) -> Finding:
-    if (home / LAB_NOTE).exists() and is_locked(home / LAB_LOCK):
+    if (home / LAB_NOTE).exists() and is_served(home):
         return Finding("lab", State.OK, (home / LAB_NOTE).read_text(encoding="utf-8") or "Serving.")
     if (home / LAB_LOCK).exists():
         return Finding("lab", State.WARNING, "No longer served.", "Restart the box, or run: precis serve --lab")

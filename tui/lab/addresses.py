@@ -6,7 +6,7 @@ import re
 import socket
 from ipaddress import IPv4Network, ip_address
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from appliance.errors import PrecisError
 

@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.serialization import (
     PrivateFormat,
     load_pem_private_key,
 )
+from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from appliance.errors import PrecisError
 from appliance.transfer.saving import save_note
@@ -28,7 +29,7 @@ _USES = ("digital_signature", "content_commitment", "key_encipherment", "data_en
 _SIGNS_CERTIFICATES = x509.KeyUsage(
     **dict.fromkeys((*_USES, "encipher_only", "decipher_only"), False), key_cert_sign=True, crl_sign=True
 )
-_SERVES = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH])
+_SERVES = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH])
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ def sit(most: int) -> int:
     try:
         take_place(home, most)
         _check_set_up(home)
+        os.nice(5)  # when a whole class hands in, the worker goes first
         from tui.app import run_seat
 
         with suppress(OSError):

@@ -48,13 +48,13 @@ class Lab:
         if doors.ssh_port is not None:
             try:
                 self._ssh = SshSeats(home, doors.seats), listen(self._host, doors.ssh_port, "--ssh-port")
-            except PrecisError as error:  # browsers can still be served
+            except (PrecisError, OSError) as error:  # browsers can still be served
                 self._why_no_ssh = str(error)
 
     async def run(self) -> None:
         """Until it is told to stop. Every seat then saves and closes."""
-        stop, presence = asyncio.Event(), Presence(self._home)
-        for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        stop, presence = asyncio.Event(), Presence(self._home, is_server=True)
+        for each in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(each, stop.set)
         async with AsyncExitStack() as stack:
             await _open(stack, await self._browsers.application(), self._web, self._tls)

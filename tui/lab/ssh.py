@@ -9,15 +9,18 @@ import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 
 from appliance.classroom.presence import LAB, PEER
 from appliance.errors import PrecisError
+from appliance.transfer.saving import save_note
 from tui.lab.addresses import is_private
 from tui.lab.browser import SPARE_CONNECTIONS
 from tui.lab.seat import seat_command
 
+_INHERITED = ("PYTHONPATH", "TZ")  # sshd empties the environment
 _RULES = {
     "DisableForwarding": "yes",
     "PermitTunnel": "no",
@@ -27,6 +30,7 @@ _RULES = {
     "ClientAliveInterval": "5",  # a silent client is dropped after about 20 seconds
     "ClientAliveCountMax": "3",
     "UseDNS": "no",
+    "ListenAddress": "127.0.0.1",  # unused, but the default has the C library probe its routes
     "UsePAM": "no",
     "KbdInteractiveAuthentication": "no",
     "PermitEmptyPasswords": "yes",
@@ -52,7 +56,9 @@ class SshSeats:
             raise PrecisError("OpenSSH's server is not installed. Install the package openssh-server.")
         self._sshd = Path(sshd).absolute()
         if not self._host_key.exists():
-            _run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "precis", "-f", self._host_key)
+            with TemporaryDirectory() as scratch:  # so that a power cut leaves a whole key, or none
+                _run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "precis", "-f", f"{scratch}/key")
+                save_note(self._host_key, Path(scratch, "key").read_text(encoding="ascii"))
         _run(*self._command(""), "-t")
         self.fingerprint = _run("ssh-keygen", "-l", "-f", self._host_key).split()[1]
 
@@ -90,7 +96,8 @@ class SshSeats:
             )
 
     def _command(self, peer: str) -> list[str | Path]:
-        seat = ["env", f"PRECIS_HOME={self._home}", f"{PEER}={peer}", *seat_command(self._most)]
+        inherited = (f"{name}={os.environ[name]}" for name in _INHERITED if name in os.environ)
+        seat = ["env", *inherited, f"PRECIS_HOME={self._home}", f"{PEER}={peer}", *seat_command(self._most)]
         rules = _RULES | {
             "AllowUsers": self.user,
             "AuthorizedKeysFile": '"{}"'.format(str(self.keys).replace("%", "%%")),

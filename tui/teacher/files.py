@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
+from appliance.classroom.presence import is_served_seat
 from appliance.errors import PrecisError
 from appliance.transfer.drives import Drive, find_drives, list_folder
 from tui.dialogs import Form
@@ -68,13 +69,15 @@ class FilePicker(Page):
             places, wanted = [], str(error)
         if not self._trail:
             wanted += "" if places else " No stick is plugged in; one will appear here."
-            places += [Place("Home folder on this box", Path.home()), Place("Where Précis was started", Path.cwd())]
+            places += [Place("Home folder on this box", Path.home())]
+            places += [] if is_served_seat() else [Place("Where Précis was started", Path.cwd())]
         self.write("#advice", wanted)
         self._listing.show(places)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         inside = bool(self._trail)
-        return {"here": not self._suffixes, "all": inside and self._or_folder, "up": inside}.get(action, True)
+        allowed = {"here": not self._suffixes, "all": inside and self._or_folder, "up": inside}
+        return allowed.get(action, action != "type" or not is_served_seat())  # the lab does not roam the box
 
     @flow
     async def action_open(self) -> None:

@@ -12,6 +12,7 @@ from tui.dialogs import Confirm, Form, Pick
 from tui.look import plain
 from tui.page import Keys, flow
 from tui.sign_in import password_form, recovery_notice
+from tui.teacher.doctor import Doctor
 from tui.teacher.grid import class_label
 from tui.teacher.tabs import Tab
 from tui.widgets.fields import line, yes_or_no
@@ -55,6 +56,7 @@ class SettingsTab(MenuTab):
                 Setting("Your password", "Also makes a new recovery code", self._own_password),
                 Setting("Add a teacher", "Every teacher sees every class", self._add_teacher),
                 Setting("Teachers", teachers, self._other_teacher),
+                Setting("Check the box", "Its health, and the lab's address", self._check),
                 Setting("The date is right", "Clears a warning about the clock", self._accept_clock),
                 Setting("Close Précis", "Ends this seat (Ctrl+Q)", self.seat.action_leave),
             ]
@@ -122,6 +124,10 @@ class SettingsTab(MenuTab):
             await self._show_code(password_form(other.name, [], lambda new: staff.set_password(other.id, new)))
         elif choice and await self.ask(Confirm("Remove?", f"The marks that {other.name} gave will stay.", "Remove")):
             staff.remove(other.id)
+
+    @flow
+    async def _check(self) -> None:
+        await self.ask(Doctor())
 
     @flow
     async def _accept_clock(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import gc
 import os
 import signal
 import sys
@@ -24,6 +25,7 @@ from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.text.terminal import printable
+from tui.awaiting import await_feedback
 from tui.key_order import KeysInOrder
 from tui.look import ConsoleGlyphs, make_theme
 from tui.page import Page
@@ -139,6 +141,10 @@ class Seat(Terminal):
                 self._stamp = stamp
                 self.screen.show_changes()
 
+    def await_feedback(self, attempt_id: int) -> None:
+        place = "SELECT count(*) FROM queue WHERE id <= (SELECT id FROM queue WHERE attempt_id = ?)"
+        self.run_worker(await_feedback(self, partial(self._store.value, place, attempt_id)))
+
     async def sit_down(self, desk: StudentDesk | TeacherDesk) -> None:
         if isinstance(desk, TeacherDesk):
             from tui.teacher.tabs import open_tab
@@ -207,6 +213,8 @@ def run_seat() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise PrecisError("The classroom needs a terminal. Run it in one, or see the commands with: precis --help")
     _tolerate_stray_bytes()
+    gc.freeze()  # redrawing makes many small objects, which by default would set off a collection every 700
+    gc.set_threshold(20_000)
     for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
         signal.signal(key, signal.SIG_IGN)
     greeting, presence = "", None
@@ -221,7 +229,7 @@ def run_seat() -> None:
             continue
         if seat.fault is None:
             return
-        log_fault(store.home, "seat", seat.fault)
+        log_fault(store.home, "seat", getattr(seat.fault, "error", seat.fault))  # a flow's fault comes wrapped
         if greeting == _RESTARTED and time.monotonic() - started < _HEALTHY_SECONDS:
             raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {store.home}.")
         greeting = _RESTARTED

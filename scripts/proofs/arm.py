@@ -1,0 +1,61 @@
+"""Scores the pack's references with an aarch64 kit's own wheels, under qemu. Needs debootstrap and qemu-user-static.
+
+python -m scripts.proofs.arm WORK KIT    # a kit for aarch64 and Python 3.11, which is Debian 12's
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from appliance.classroom.sample import SAMPLES
+from appliance.inference.pack import REFERENCE_TOLERANCE
+from scripts.proofs.roots import debootstrap
+from scripts.proofs.verdict import claim
+
+PROCESSORS = ("cortex-a72", "cortex-a76")  # a Pi 4's; and a Pi 5's, which has dot products as an Orin's does
+_REFERENCES = """
+import json, platform
+from appliance.inference.manifest import read_manifest
+from appliance.inference.pack import DEFAULT_PACK, open_pack, reference_gap
+from appliance.inference.session import onnxruntime
+manifest = read_manifest(DEFAULT_PACK)
+gap = reference_gap(open_pack(DEFAULT_PACK, manifest), manifest)
+print(json.dumps([platform.machine(), onnxruntime.__version__, gap]))
+"""
+_SCORE = ["-c", "from appliance.cli.main import precis; precis()", "score", "--json"]
+_SCORE += [str(SAMPLES / "volcanoes.md"), str(SAMPLES / "volcanoes-summaries.csv")]
+
+
+def prove(work: Path, kit: Path) -> None:
+    root, site = debootstrap(work / "root-arm64", "python3", "--arch=arm64", "--download-only"), work / "site-arm64"
+    for package in root.glob("var/cache/apt/archives/*.deb"):  # only unpacked, so nothing has to run in the root
+        subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
+    shutil.rmtree(site, ignore_errors=True)
+    for wheel in kit.glob("wheels/*.whl"):
+        with zipfile.ZipFile(wheel) as contents:
+            contents.extractall(site)
+
+    def run(*python: str | Path) -> list[str]:
+        done = subprocess.run(python, cwd=site, capture_output=True, text=True, check=False)
+        if done.returncode:
+            sys.exit(done.stderr)
+        return done.stdout.splitlines()
+
+    for processor in PROCESSORS:
+        emulated = ["qemu-aarch64-static", "-cpu", processor, "-L", root, root / "usr/bin/python3"]
+        machine, runtime, gap = json.loads(run(*emulated, "-c", _REFERENCES)[0])
+        holds = machine == "aarch64" and gap <= REFERENCE_TOLERANCE
+        claim(f"{processor}, onnxruntime {runtime}: the references are within {gap:.4f}", holds)
+    there = list(map(json.loads, run(*emulated, *_SCORE)))
+    here = list(map(json.loads, subprocess.check_output([sys.executable, *_SCORE]).splitlines()))
+    pairs = list(zip(here, there, strict=True))
+    gap = max(abs((one["content"] or 0) - (other["content"] or 0)) for one, other in pairs)
+    same = all(one["status"] == other["status"] for one, other in pairs)
+    claim(f"{len(pairs)} sample summaries get the same status as here, and Content within {gap:.3f}", same, pairs)
+
+
+if __name__ == "__main__":
+    prove(*(Path(argument).absolute() for argument in sys.argv[1:]))

@@ -1,0 +1,20 @@
+"""Every seat sees the box's sticks and files, so those in the lab are shown less."""
+
+from appliance.classroom.presence import PEER
+from scripts.proofs.driving import PASSWORD
+from tests.tui.conftest import stick
+from tests.tui.seat import seat
+from tui.teacher.files import FilePicker
+
+__all__ = ["stick"]
+
+
+async def test_a_teacher_in_the_lab_has_sticks_but_cannot_roam_the_box(store, stick, monkeypatch):
+    monkeypatch.setenv(PEER, "192.168.1.9")
+    async with seat() as teacher:
+        await teacher.sign_in("Teacher", PASSWORD)
+        teacher.app.push_screen(FilePicker("Save"))
+        await teacher.sees("LESSONS")
+        await teacher.press("slash")
+        assert "Type a path" not in teacher.screen
+        assert "started" not in teacher.screen

@@ -13,6 +13,7 @@ import click
 from appliance.cli.output import PATH, Program, say
 from appliance.errors import PrecisError
 from exporter.levels.cli import levels
+from exporter.static import static
 
 if TYPE_CHECKING:
     from exporter.longformer.training import LongformerRun
@@ -72,6 +73,7 @@ def precis_export() -> None:
 
 
 precis_export.add_command(levels)
+precis_export.add_command(static)
 
 
 @precis_export.command()

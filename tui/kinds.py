@@ -31,8 +31,8 @@ class KindViews:
     create: Callable[[Page, TeacherDesk], Awaitable[list[int]]]  # asks the teacher; gives the new lessons' ids
     settings: Callable[[TeacherDesk, Lesson], Screen[Any]]
     insights: Callable[[TeacherDesk, Lesson, int], Screen[Any]]  # for the class with that id
+    mark: Callable[[Page, TeacherDesk, Lesson, Attempt], Awaitable[None]]  # asks the teacher for theirs
     explore: Callable[[TeacherDesk, Lesson, Sequence[Attempt]], Screen[Any]] | None = None  # the last, in depth
-    mark: Callable[[Page, TeacherDesk, Lesson, Attempt], Awaitable[None]] | None = None  # if not just pass or revise
 
 
 def views_of(kind: str) -> KindViews:

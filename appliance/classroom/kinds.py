@@ -50,7 +50,7 @@ class Learner(Protocol):
 def _summary_analyst(store: Store) -> Analyst:
     from appliance.classroom.summary_analyst import SummaryAnalyst
 
-    return SummaryAnalyst()
+    return SummaryAnalyst(store)
 
 
 def _essay_analyst(store: Store) -> Analyst:

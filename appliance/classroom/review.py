@@ -80,7 +80,7 @@ class Review:
 
     def override(self, attempt_id: int, outcome: Outcome | None) -> None:
         """Set the teacher's mark, or with None leave it to the model again."""
-        self._mark(attempt_id, _ANSWERED, outcome=outcome)
+        self._mark(attempt_id, _ANSWERED, outcome=outcome, grade=None)
 
     def grade(self, attempt_id: int, grade: float | None, outcome: Outcome | None) -> None:
         """Set the teacher's own score, with what it means for progress. None for both leaves it to the model again."""

@@ -7,7 +7,9 @@ from appliance.classroom.attempts import Analysis, Attempt, Outcome
 from appliance.classroom.flags import Reason
 from appliance.classroom.kinds import Preparation
 from appliance.classroom.library import Version
+from appliance.classroom.store import Store
 from appliance.classroom.summaries import SummarySettings
+from appliance.classroom.summary_marks import agreement
 from appliance.summary.assessment import Filter, KeyPhrase
 from appliance.summary.lesson import Lesson
 from appliance.summary.phrases import locate_phrase
@@ -24,7 +26,9 @@ def shared_scorer() -> Scorer:
 
 
 class SummaryAnalyst:
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._offsets: dict[int, tuple[int, float]] = {}  # by lesson, with the latest mark at the time
         self._scorer = shared_scorer()
         self._lessons: dict[int, Lesson] = {}
         self.pack_id = self._scorer.pack_id
@@ -37,10 +41,17 @@ class SummaryAnalyst:
         settings = SummarySettings.of(version)
         lesson = self._lessons.pop(version.id, None) or _lesson(version.document, settings, preparation)
         self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
-        result = self._scorer.score(lesson, attempt.text, settings.rules, filters=not attempt.mark.released)
+        offset, filters = self._offset(attempt.lesson_id), not attempt.mark.released
+        result = self._scorer.score(lesson, attempt.text, settings.rules, filters=filters, offset=offset)
         analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, asdict(result))
-        offensive = Filter.OFFENSIVE in result.rejected and not attempt.mark.released
+        offensive = Filter.OFFENSIVE in result.rejected and filters
         return analysis, Reason.LANGUAGE if offensive else None
+
+    def _offset(self, lesson_id: int) -> float:
+        latest = self._store.value("SELECT coalesce(max(id), 0) FROM marks")
+        if lesson_id not in self._offsets or self._offsets[lesson_id][0] != latest:
+            self._offsets[lesson_id] = latest, agreement(self._store, lesson_id).offset
+        return self._offsets[lesson_id][1]
 
 
 def _lesson(document: Document, settings: SummarySettings, preparation: Preparation) -> Lesson:

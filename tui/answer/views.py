@@ -7,4 +7,4 @@ from tui.answer.question import create, settings_form
 from tui.answer.writing import AnswerScreen
 from tui.kinds import KindViews
 
-VIEWS = KindViews(AnswerScreen, marked_text, findings, create, settings_form, QuestionScreen, mark=mark_one)
+VIEWS = KindViews(AnswerScreen, marked_text, findings, create, settings_form, QuestionScreen, mark_one)

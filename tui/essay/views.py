@@ -51,4 +51,4 @@ async def mark(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) 
         desk.review.override(attempt.id, list(_MARKS.values())[index])
 
 
-VIEWS = KindViews(EssayScreen, marked_text, findings, add_question, brief_form, InsightsScreen, explore, mark)
+VIEWS = KindViews(EssayScreen, marked_text, findings, add_question, brief_form, InsightsScreen, mark, explore)

@@ -8,4 +8,4 @@ from tui.summary.marking import mark
 from tui.summary.settings import settings_form
 from tui.summary.writing import SummaryScreen
 
-VIEWS = KindViews(SummaryScreen, marked_text, findings, add_from_file, settings_form, InsightsScreen, mark=mark)
+VIEWS = KindViews(SummaryScreen, marked_text, findings, add_from_file, settings_form, InsightsScreen, mark)

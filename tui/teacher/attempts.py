@@ -13,12 +13,12 @@ from appliance.classroom.attempts import Attempt, Outcome
 from appliance.classroom.box import describe_time
 from appliance.classroom.flags import Reason
 from appliance.classroom.insights import word_differences
-from appliance.classroom.kinds import ANSWER
+from appliance.classroom.kinds import ANSWER, ESSAY
 from appliance.classroom.library import Lesson
 from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.review import can_release
 from appliance.classroom.teacher_desk import TeacherDesk
-from tui.dialogs import Form, Pick
+from tui.dialogs import Form
 from tui.kinds import views_of
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
@@ -35,7 +35,6 @@ REASONS = {
     Reason.UNSURE: ("Needs a level", "$care"),
 }
 _OUTCOMES = {Outcome.PASSED: "$good", Outcome.REVISE: "$care", Outcome.REJECTED: "$bad", Outcome.FAILED: "$bad"}
-_MARKS = {"Pass it": Outcome.PASSED, "Send it back to revise": Outcome.REVISE, "Leave it to the model": None}
 _DIFFERENCES = {"same": ("{}", ""), "removed": ("[-{}-]", "$bad"), "added": ("[+{}+]", "$good")}
 
 
@@ -113,12 +112,8 @@ class AttemptsScreen(Page):
 
     @flow
     async def action_mark(self) -> None:
-        if (attempt := self._listing.current) and (mark := views_of(self._lesson.kind).mark):
-            await mark(self, self._desk, self._lesson, attempt)
-        elif attempt:
-            choice = await self.ask(Pick(f"Your mark for attempt {attempt.number}", list(_MARKS)))
-            if choice is not None:
-                self._desk.review.override(attempt.id, list(_MARKS.values())[choice])
+        if attempt := self._listing.current:
+            await views_of(self._lesson.kind).mark(self, self._desk, self._lesson, attempt)
 
     @flow
     async def action_explore(self) -> None:
@@ -152,7 +147,9 @@ def differences(before: str, after: str) -> Content:
 
 def _cells(kind: str, attempt: Attempt) -> Cells:
     model, analysis, mark = plain("waiting", "$quiet"), attempt.analysis, attempt.mark
-    if analysis and not attempt.waiting:
+    if analysis and not attempt.waiting and kind == ESSAY:  # the box never grades one
+        model = plain("read" if "essay" in analysis.detail else "not read", "$quiet")
+    elif analysis and not attempt.waiting:
         model = _result(kind, analysis.outcome, analysis.score)
     teacher = _result(kind, mark.outcome, mark.grade) if mark.outcome else "released" * mark.released
     return str(attempt.number), describe_time(attempt.time), model, teacher, mark.comment

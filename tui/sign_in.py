@@ -119,7 +119,7 @@ class SignIn(Page):
         desk, code = made
         self.seat.desk = desk
         await self.ask(recovery_notice(code))
-        offer = "Add a sample class? It has two lessons, an essay and six made-up students, so that you can try everything."
+        offer = "Add a sample class? It has two lessons, an essay and six made-up students, to try things on."
         if await self.ask(Confirm("Sample class", offer, "Add it", "Start empty")):
             await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
         self.app.call_later(self.seat.sit_down, desk)

@@ -4,6 +4,8 @@ The library's attention looks for global tokens anywhere, and tracing freezes wh
 summary, which comes first and is a tensor of its own.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
@@ -18,9 +20,10 @@ class LongformerScorer(nn.Module):
 
     def __init__(self, longformer: LongformerModel) -> None:
         super().__init__()
-        self.longformer, self.config = longformer, longformer.config
+        self.longformer: Any = longformer
+        self.config = self.longformer.config
         self.head = nn.Linear(self.config.hidden_size, 2)
-        last = longformer.encoder.layer[-1].attention.self
+        last = self.longformer.encoder.layer[-1].attention.self
         # Few sources would teach the embeddings their topics, and nothing reads the last layer's local attention.
         for fixed in (longformer.embeddings.word_embeddings, last.query, last.key, last.value):
             fixed.requires_grad_(False)
@@ -33,7 +36,7 @@ class LongformerScorer(nn.Module):
         input_ids = torch.cat([summary_ids, lesson_ids], 1)
         types = torch.cat([torch.zeros_like(summary_ids), torch.full_like(lesson_ids, config.type_vocab_size - 1)], 1)
         hidden: Tensor = self.longformer.embeddings(input_ids, types)  # it numbers the positions past any padding
-        hiding = (input_ids == config.pad_token_id) * _HIDDEN
+        hiding = input_ids.eq(config.pad_token_id) * _HIDDEN
         *layers, last = self.longformer.encoder.layer
         for layer in layers:
             attention = layer.attention.self

@@ -1,5 +1,6 @@
 """Adds a Longformer to a pack, and proves that its graph does what the library's Longformer does."""
 
+import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,7 +9,6 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from transformers import logging
 
 from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import LONGFORMER, LONGFORMER_FILES, checksum, read_manifest
@@ -47,7 +47,7 @@ def score_rows(longformer: Longformer, corpus: Corpus, rows: Sequence[MarkedSumm
 
 def largest_gap(scorer: LongformerScorer, graph: Network) -> float:
     """Against the library's own attention, so that ours is checked along with the export."""
-    logging.set_verbosity(logging.ERROR)  # it announces each padding
+    logging.getLogger("transformers").setLevel(logging.ERROR)  # it announces each padding
     config, chance, gaps = scorer.config, np.random.default_rng(0), []
     for in_summary, in_lesson in _lengths(config.attention_window[0]):
         ids = chance.integers(config.pad_token_id + 1, config.vocab_size, (1, in_summary + in_lesson))

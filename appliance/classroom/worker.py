@@ -1,4 +1,4 @@
-"""The one process that holds the models. It takes attempts from the store's queue and stores their analyses."""
+"""The process that holds the models. It takes attempts from the store's queue and stores their analyses."""
 
 import faulthandler
 import json
@@ -14,6 +14,7 @@ from appliance.classroom.box import Box
 from appliance.classroom.flags import Reason, lower_flags, raise_flag
 from appliance.classroom.home import LOG, is_locked, log_fault, take_lock
 from appliance.classroom.kinds import ANALYSTS, SUMMARY, Analyst, Learner, Learnt, Preparation
+from appliance.classroom.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
 from appliance.classroom.library import Lesson, Library, Version
 from appliance.classroom.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.classroom.progress import refresh_progress
@@ -39,8 +40,9 @@ _BASES = """SELECT id, kind, basis, coalesce(handed_in, 0), version_id, marked, 
 
 
 class Worker:
-    def __init__(self, store: Store, lock: TextIO | None = None) -> None:
-        self._store = store
+    def __init__(self, store: Store, lock: TextIO | None = None, lane: Lane = Lane.BOTH) -> None:
+        self._store, self._lane = store, lane
+        self._slow_lane = SlowLane(store)
         self._library = Library(store)
         self._lock = lock
         self._analysts: dict[str, Analyst] = {}
@@ -56,6 +58,10 @@ class Worker:
         while self._score_next() or self._prepare_next() or self._learn_next():
             pass
 
+    def hand_over_slow_work(self) -> None:
+        if self._lane is Lane.QUICK:
+            self._slow_lane.start_if_needed(self._analyst(SUMMARY).pack_id)
+
     def report_fault(self, fault: str) -> None:
         if Box(self._store).worker_fault != fault:
             self._store.run("UPDATE this_box SET worker_fault = ?", fault)
@@ -68,8 +74,9 @@ class Worker:
 
     def _score_next(self) -> bool:
         job = self._store.row(  # a student who has just handed in goes before work that is being scored again
-            """SELECT id, attempt_id, crashes FROM queue
-               ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1"""
+            f"""SELECT id, attempt_id, crashes FROM queue WHERE {SLOW_JOB} {self._lane.value}
+               ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1""",
+            self._analyst(SUMMARY).pack_id,
         )
         if job is None:
             return False
@@ -99,10 +106,11 @@ class Worker:
     def _prepare_next(self) -> bool:
         for kind, analyst in self._analysts.items():
             for (version_id,) in self._store.rows(
-                """SELECT version_id FROM current_lessons AS lesson WHERE kind = ?1 AND NOT archived AND NOT EXISTS (
-                       SELECT 1 FROM preparations WHERE (text_id, kind, pack) = (lesson.text_id, ?1, ?2))""",
-                kind,
+                f"""SELECT version_id FROM current_lessons AS lesson WHERE kind = ?2 AND NOT archived AND NOT EXISTS (
+                       SELECT 1 FROM preparations WHERE (text_id, kind, pack) = (lesson.text_id, ?2, ?1))
+                    AND {SLOW_LESSON} {self._lane.value}""",
                 analyst.pack_id,
+                kind,
             ):
                 if version_id not in self._tried:
                     self._tried.add(version_id)
@@ -112,7 +120,7 @@ class Worker:
         return False
 
     def _learn_next(self) -> bool:
-        if (latest := tuple(self._store.rows(_LATEST)[0])) == self._learnt_up_to:
+        if self._lane is Lane.SLOW or (latest := tuple(self._store.rows(_LATEST)[0])) == self._learnt_up_to:
             return False
         for lesson_id, kind, known, attempts, *parts in self._store.rows(_BASES):
             analyst = self._analyst(kind)
@@ -158,7 +166,9 @@ class Worker:
         if row := self._store.row(sql, *key.values()):
             return Preparation(json.loads(row["detail"]), row["vectors"])
         prepared = analyst.prepare(version.document)
-        self._store.insert("preparations", **key, detail=json.dumps(prepared.detail), vectors=prepared.vectors)
+        with self._store.transaction():
+            if not self._store.row(sql, *key.values()):  # the other lane may have got there first
+                self._store.insert("preparations", **key, detail=json.dumps(prepared.detail), vectors=prepared.vectors)
         return prepared
 
     def _analyst(self, kind: str) -> Analyst:
@@ -187,19 +197,20 @@ class Worker:
             faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
 
 
-def run_worker(store: Store, *, until: Callable[[], bool]) -> bool:
+def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOTH) -> bool:
     """Work until told to stop, which is asked whenever nothing waits. False if another worker is at work."""
-    lock = take_lock(store.home / WORKER_LOCK)
+    lock = take_lock(store.home / (SLOW_LOCK if lane is Lane.SLOW else WORKER_LOCK))
     if lock is None:
         return False
     with lock:
-        worker, seen = Worker(store, lock), None
+        worker, seen = Worker(store, lock, lane), None
         worker.count_crash()
         while True:
             try:
                 if (stamp := store.stamp()) != seen:
                     worker.catch_up()
                     seen = stamp
+                worker.hand_over_slow_work()
                 pause = POLL_SECONDS
             except StoreError as error:
                 log_fault(store.home, "worker", error)
@@ -211,6 +222,10 @@ def run_worker(store: Store, *, until: Callable[[], bool]) -> bool:
             if until():
                 return True
             time.sleep(pause)
+
+
+def run_slow_lane() -> None:
+    run_worker(Store(), until=lambda: True, lane=Lane.SLOW)
 
 
 def seats_are_gone(store: Store) -> bool:

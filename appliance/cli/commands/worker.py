@@ -11,6 +11,7 @@ from appliance.cli.output import say
 def worker(once: bool, with_seats: bool) -> None:
     """Score students' attempts as they arrive, and take the automatic backups. The first seat starts this by itself."""
     from appliance.classroom.box import Box
+    from appliance.classroom.lanes import Lane
     from appliance.classroom.store import Store, StoreError
     from appliance.classroom.worker import run_worker, seats_are_gone
     from appliance.errors import PrecisError
@@ -29,7 +30,7 @@ def worker(once: bool, with_seats: bool) -> None:
     while True:  # once more after each restore, with nothing remembered of the old store
         store = Store()
         upkeep = Upkeep(store)
-        if not run_worker(store, until=should_stop):
+        if not run_worker(store, until=should_stop, lane=Lane.BOTH if once else Lane.QUICK):
             say("A worker is already running, and will score all that waits.")
             return
         if is_done():

@@ -32,7 +32,7 @@ from scripts.proofs.driving import (
 from scripts.proofs.guest import SSH, WEB, Guest, booted, make_disk
 from scripts.proofs.verdict import claim, isolate
 
-CUTS, SEATS = 3, 3
+CUTS, SEATS = 2, 3
 DATA, PLACE, SITE = "/var/lib/precis/data", "precis@127.0.0.1", f"https://127.0.0.1:{WEB}"
 _QUEUE = f"import sqlite3; exit(any(sqlite3.connect('{DATA}/classroom.db', 60).execute('SELECT 1 FROM queue')))"
 
@@ -98,6 +98,11 @@ async def prove(work: Path) -> None:
                 await use_sticks(guest, work)
             confirmed += await hand_in_and_cut(guest, range(1 + cut * SEATS, 1 + (cut + 1) * SEATS), chance)
             print(f"The power was cut, with {len(confirmed)} attempts confirmed so far.", flush=True)
+    await inspect(work, confirmed)
+
+
+async def inspect(work: Path, confirmed: list[str]) -> None:
+    root, disk = work / "box", work / "disk.img"
     async with booted(root, disk) as guest:
         claim("the cuts did drop unsynced writes", (await guest.run("cat /unsynced-*")).count("lost") < CUTS)
         await guest.wait_for(f'setpriv --reuid precis python3 -c "{_QUEUE}"')

@@ -86,7 +86,7 @@ class Visitor:
                 raise SeatClosedError(self.text[-1500:])
             self._changed.clear()
             try:
-                await asyncio.wait_for(self._changed.wait(), PATIENCE)
+                await asyncio.wait_for(self._changed.wait(), began + PATIENCE - time.perf_counter())
             except asyncio.TimeoutError:
                 raise TimeoutError(f"No {then} in: {self.text[-1500:]}") from None
         return time.perf_counter() - began
@@ -97,7 +97,9 @@ class Visitor:
 
     async def open_lesson(self, student: int) -> None:
         await self.send("", SIGN_IN)
-        await self.send(f"s{student}\r{PIN}\r", "Sign out")
+        await self.send(f"s{student}", f"s{student}")
+        await self.send("\r", SIGN_IN)  # its label is drawn again as it takes the focus
+        await self.send(f"{PIN}\r", "Sign out")
         await self.send("", "Volcanoes")
         await self.send("\r", r"\d words")
 

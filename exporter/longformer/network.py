@@ -9,7 +9,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
-from transformers import LongformerModel
 from transformers.models.longformer.modeling_longformer import LongformerLayer, LongformerSelfAttention
 
 _HIDDEN = -1e4  # added to an attention score, it leaves no weight
@@ -18,10 +17,10 @@ _HIDDEN = -1e4  # added to an attention score, it leaves no weight
 class LongformerScorer(nn.Module):
     """Content and Wording, from one linear head on the first token."""
 
-    def __init__(self, longformer: LongformerModel) -> None:
+    def __init__(self, longformer: Any) -> None:
+        """A LongformerModel, whose parts the library leaves untyped."""
         super().__init__()
-        self.longformer: Any = longformer
-        self.config = self.longformer.config
+        self.longformer, self.config = longformer, longformer.config
         self.head = nn.Linear(self.config.hidden_size, 2)
         last = self.longformer.encoder.layer[-1].attention.self
         # Few sources would teach the embeddings their topics, and nothing reads the last layer's local attention.

@@ -11,6 +11,8 @@ from textual.widgets import Static
 from appliance.classroom.attempts import Attempt
 from appliance.classroom.essay_files import ESSAY_SUFFIXES, graphml_of, is_on_stick, read_essay
 from appliance.classroom.essays import latest_draft
+from appliance.classroom.presence import is_served_seat
+from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
 from appliance.essay.notes import Notes
 from appliance.transfer.drives import Drive, Item, find_drives, list_folder
@@ -76,6 +78,10 @@ class StickPicker(Page):
         self.set_interval(_LOOK_SECONDS, self.show_changes)
 
     def reload(self) -> None:
+        if is_served_seat() and isinstance(self.seat.desk, StudentDesk):  # a stick in the box is someone else's
+            self._listing.empty = "Sticks work only at the box's own screen. Sign in there, or ask your teacher."
+            self._listing.show([])
+            return
         drives = [drive for drive in find_drives() if not drive.folder or is_on_stick(drive.folder, drive.folder)]
         if self._way and self._way[0] not in [drive.folder for drive in drives]:
             self._way = []

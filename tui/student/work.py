@@ -1,6 +1,5 @@
 """What writing any kind of assignment involves: a draft that saves itself, handing in, and asking for help."""
 
-import time
 from typing import ClassVar
 
 from textual.binding import Binding
@@ -16,7 +15,6 @@ from tui.widgets.editor import Editor
 from tui.widgets.fields import line
 
 SAVE_SECONDS = 2.0
-_EAGER_POLL, _EAGER_SECONDS = 0.02, 5  # after that, the seat's own tick notices the feedback
 
 
 class WorkPage(Page):
@@ -35,14 +33,12 @@ class WorkPage(Page):
         self.place = self.assignment.lesson.title
         self._saved = desk.draft(lesson_id)
         self._save_timer: Timer | None = None
-        self._submitted = 0.0
         self._shown: object = None
         limit = desk.most_characters(lesson_id)
         self.editor = Editor(self._saved, limit=limit, may_paste=self._may_paste, placeholder=placeholder)
 
     def on_mount(self) -> None:
         self.editor.move_cursor(self.editor.document.end)
-        self._poll = self.set_interval(_EAGER_POLL, self._look_for_feedback, pause=True)
 
     def reload(self) -> None:
         work = self.desk.assignment(self.lesson_id), self.desk.attempts(self.lesson_id)
@@ -82,12 +78,12 @@ class WorkPage(Page):
 
     def action_submit(self) -> None:
         try:
-            self.desk.submit(self.lesson_id, self.editor.text)
+            attempt_id = self.desk.submit(self.lesson_id, self.editor.text)
         except PrecisError as error:
             self.seat.tell(str(error))
             return
-        self._saved, self._submitted = self.editor.text, time.monotonic()
-        self._poll.resume()
+        self._saved = self.editor.text
+        self.seat.await_feedback(attempt_id)
         self.app.clear_notifications()
         self.show_changes()
         self.handed_in()
@@ -113,11 +109,6 @@ class WorkPage(Page):
             return self.desk.may_bring_text(self.lesson_id)
         except PrecisError:  # the lesson has been withdrawn
             return self.desk.may_paste
-
-    def _look_for_feedback(self) -> None:
-        self.seat.look_for_changes()
-        if not any(attempt.waiting for attempt in self.attempts) or time.monotonic() - self._submitted > _EAGER_SECONDS:
-            self._poll.pause()
 
     def _show_status(self) -> None:
         saved = " · saved" if self._saved and self.editor.text == self._saved else ""

@@ -18,7 +18,7 @@ def commands(command, name):
 
 
 def test_the_manual_lists_exactly_the_commands_that_exist():
-    listed = re.findall(r"^\| `(precis[a-z -]*[a-z])", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
+    listed = re.findall(r"^\| `(precis(?:[ -][a-z]+)*)", (ROOT / "docs/commands.md").read_text("utf-8"), re.MULTILINE)
     assert sorted(listed) == sorted(["precis", *commands(precis, "precis"), *commands(precis_export, "precis-export")])
 
 

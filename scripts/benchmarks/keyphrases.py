@@ -26,10 +26,11 @@ def main(data: Path) -> None:
     sections = [(section.document, section.glossary) for section in read_textbook(data, "macroeconomics")]
     for name, extract in _extractors():
         targets = (0.32, 0.5) if name == "Précis" else (None, None)
-        counts, taken = _hits(extract, abstracts, 5)
+        step = 5 if "fifth" in name else 1
+        counts, taken = _hits(extract, abstracts[::step], 5)
         show(f"{name}, Inspec: F1@5", mean(2 * found / (5 + present) for found, present in counts), least=targets[0])
         show("  an abstract takes", 1000 * taken, "ms")
-        counts, taken = _hits(extract, sections, 10)
+        counts, taken = _hits(extract, sections[::step], 10)
         recall = mean(found / present for found, present in counts)
         show(f"{name}, Macroeconomics: recall@10 of glossary terms", recall, least=targets[1])
         show("  a section takes", 1000 * taken, "ms")
@@ -49,7 +50,7 @@ def _extractors() -> Iterator[tuple[str, Extract]]:
     yield "YAKE", lambda document, top: dict(yake.KeywordExtractor(top=top).extract_keywords(document.text))
     keybert = KeyBERT("sentence-transformers/all-MiniLM-L6-v2")
     yield (
-        "KeyBERT",
+        "KeyBERT, on every fifth text",  # it is slow
         lambda document, top: dict(keybert.extract_keywords(document.text, keyphrase_ngram_range=(1, 2), top_n=top)),
     )
 

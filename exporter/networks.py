@@ -12,6 +12,7 @@ from appliance.summary.features import IN_LESSON_MARK, MARKS
 # These tell spoiled summaries from genuine ones. Among genuine ones, they mostly tell the sources apart.
 FORM_CLUES = ("variety", "content_share", "repeated_share", "repeated_8_share", "redundancy", "restated_share")
 TOPIC_CLUES = (
+    "affinity",
     "mean_rarity",
     "density_in_lesson",
     "recurring_foreign_share",
@@ -25,7 +26,6 @@ GATE_ONLY = (*FORM_CLUES, *TOPIC_CLUES)
 TOPIC_FEATURES = (
     *TOPIC_CLUES,
     "words",
-    "similarity",
     "shared_rarity",
     "central_rarity",
     "closeness",

@@ -55,16 +55,19 @@ def gate_pairs(corpus: Corpus, students: Sequence[Pair], count: int, seed: int) 
         yield Pair(other.lesson, pair.text, sources, on_topic=False)
         yield Pair(pair.lesson, _pad(pair.text, other.text, chance), sources, on_topic=False)
         pair = chance.choice(authors)
-        yield replace(pair, lesson=_other_section(sections, pair.lesson, chance), on_topic=False)
+        yield replace(pair, lesson=_other_section(sections, pair.lesson, chance, next_door=1 / 3), on_topic=False)
         for spoil in _GARBLERS:
             pair = any_pair()
             yield replace(pair, text=spoil(pair.text, chance), coherent=False)
+    # The hardest kind gets more.
+    for pair in chance.choices(authors, k=count):
+        yield replace(pair, lesson=_other_section(sections, pair.lesson, chance, next_door=1), on_topic=False)
 
 
-def _other_section(sections: Sequence[Document], own: Document, chance: random.Random) -> Document:
-    """From the same book, and a third of the time from next door."""
+def _other_section(sections: Sequence[Document], own: Document, chance: random.Random, next_door: float) -> Document:
+    """From the same book, and that share of the time from next door."""
     place = next(place for place, section in enumerate(sections) if section is own)
-    step = chance.choice((-1, 1)) if chance.random() < 1 / 3 else chance.randrange(1, len(sections))
+    step = chance.choice((-1, 1)) if chance.random() < next_door else chance.randrange(1, len(sections))
     return sections[(place + step) % len(sections)]
 
 

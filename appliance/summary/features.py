@@ -167,6 +167,7 @@ def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
     nearest = comparison.closeness.argmax(axis=1)[comparison.closeness.max(axis=1) > 0.5]
     return {
         "similarity": comparison.similarity,
+        "affinity": comparison.affinity,
         "closeness": words.closeness.mean(),
         "least_closeness": words.closeness.min(),
         **{f"below_{cut}_share": (words.closeness < cut / 100).sum() / count for cut in (30, 45, 60)},

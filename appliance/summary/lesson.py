@@ -18,6 +18,7 @@ from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 
 MAIN_TERMS = 15
+PART_SENTENCES = 30  # about the length of a marked source
 SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 
 
@@ -32,6 +33,8 @@ class Lesson:
         self.sentence_paragraphs = sentences["paragraph"]
         self.sentence_vectors = sentences["vector"].astype(np.float32)
         self.centre = unit(self.sentence_vectors.mean(axis=0))
+        starts = range(0, max(len(sentences) - PART_SENTENCES // 2, 1), PART_SENTENCES // 2)
+        self.parts = np.array([unit(self.sentence_vectors[at : at + PART_SENTENCES].mean(axis=0)) for at in starts])
         words = find_words(document.text)
         self.lemmas = Counter(word.lemma for word in words)
         commonest = Counter(word.lemma for word in words if not word.is_stop).most_common(MAIN_TERMS)

@@ -69,7 +69,7 @@ class Scorer:
         summary = Passage.of(text)
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
-        prediction = apply_gate(self._without_strays(comparison, notes))
+        prediction = apply_gate(self._without_strays(comparison, notes), comparison)
         prediction = prediction._replace(content=round(prediction.content + offset, 3))
         covered = mentioned(lesson.key_phrases, comparison.read.words)
         review = Review(

@@ -40,7 +40,7 @@ def attempts(folder):
 
 def sheets(folder):
     book = CalamineWorkbook.from_path(folder / "gradebook.xlsx")
-    return {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
+    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
 def page(path):

@@ -4,7 +4,7 @@ import datetime
 import io
 from collections.abc import Iterator, Sequence
 
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from appliance.text.files import MEGABYTE, UnreadableError, open_archive
 from appliance.text.formats.columns import Columns, Record
@@ -19,7 +19,7 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     check_size(open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES))
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [
-        workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        workbook.get_sheet_by_name(sheet.name)
         for sheet in workbook.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ]
@@ -38,7 +38,7 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
 
 def _records(sheet: CalamineSheet) -> Iterator[Record]:
     if sheet.start is not None:
-        rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+        rows: Iterator[Sequence[object]] = sheet.iter_rows()
         for line, row in enumerate(rows, 1):
             yield Record(line, [_as_shown(value) for value in row])
 
@@ -53,6 +53,4 @@ def _as_shown(value: object) -> str:
             return f"{value:.0f}" if value.is_integer() else f"{value:.15g}"
         case datetime.datetime() if value.time() == datetime.time():
             return str(value.date())
-        case CellError():
-            return value.value
     return str(value)

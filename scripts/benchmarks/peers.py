@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import onnx
 import torch
-from transformers import AutoModelForSequenceClassification, BertConfig, LongformerConfig, LongformerModel, logging
+from transformers import AutoModelForSequenceClassification, LongformerConfig, LongformerModel, logging
 
 from appliance.inference.encoder import load_tokenizer
 from appliance.inference.longformer import MOST_TOKENS, Longformer
@@ -49,11 +49,6 @@ def int8_longformer() -> Score:
         longformer = Longformer(DEFAULT_PACK / TOKENIZER, open_network(int8))
     longformer.score("A first run loads the weights.", "It is not timed.")
     return longformer.score
-
-
-def bert_base() -> Callable[[str], object]:
-    model = AutoModelForSequenceClassification.from_config(BertConfig(num_labels=5)).eval()
-    return torch.inference_mode()(lambda answer: model(torch.tensor([WORDPIECES.encode(answer).ids[:128]])))
 
 
 def least_seconds_a_token() -> float:

@@ -4,14 +4,13 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from appliance.cli.output import PATH, Program, say
-from appliance.errors import PrecisError
+from exporter.extra import require_extra
 from exporter.levels.cli import levels
 from exporter.static import static
 
@@ -60,8 +59,7 @@ def with_work(command: Command) -> Command:
     @click.option("--teacher-settings", type=PATH, metavar="FILE", help="A TOML file of changes to the preset.")
     @wraps(command)
     def start(**given: Any) -> None:
-        if not find_spec("optimum"):
-            raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
+        require_extra()
         command(Work(**{name: given.pop(name) for name in Work.__annotations__}), **given)
 
     return start

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ import click
 
 from appliance.cli.commands.levels import ontology_option, out_option, question_option, read_question_and_marks
 from appliance.cli.output import PATH, Program, json_option, print_json, say
-from appliance.errors import PrecisError
 from appliance.levels.agreement import Agreement
+from exporter.extra import require_extra
 from exporter.levels.recipe import Recipe
 
 
@@ -49,8 +48,7 @@ def train(
     **recipe: Any,
 ) -> None:
     """Fine-tune BERT on ANSWERS, a table with `text` and `level`, and distil it to an INT8 pack. It resumes."""
-    if not find_spec("optimum"):
-        raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
+    require_extra()
     from appliance.levels.archive import writable, write_model
     from appliance.levels.ontology import read_ontology
 

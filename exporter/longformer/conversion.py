@@ -1,6 +1,5 @@
 """A Longformer to start from: a checkpoint of one, or a BERT or RoBERTa made into one as the original was."""
 
-import re
 from typing import Any
 
 import torch
@@ -46,6 +45,6 @@ def load_longformer(settings: LongformerSettings) -> LongformerModel:
     weights[_POSITIONS] = learnt[(torch.arange(first + MOST_TOKENS) - first) % len(learnt)]
     longformer = LongformerModel(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
     # The global projections start as copies of the local ones, unless the checkpoint has its own.
-    names = {name: name if name in weights else re.sub("_global", "", name) for name in longformer.state_dict()}
+    names = {name: name if name in weights else name.replace("_global", "") for name in longformer.state_dict()}
     longformer.load_state_dict({name: weights[source] for name, source in names.items()})
     return longformer

@@ -23,6 +23,10 @@ class Machine:
     def run(self, script: str) -> None:
         subprocess.run([*self.within, "sh", "-ec", script], check=True)
 
+    def await_link(self) -> None:
+        """The kernel reports a cable up to a second late, and a browser drops its requests when it hears."""
+        self.run("until ip link show cable | grep -q 'state UP'; do sleep 0.1; done")
+
 
 def disguise_account(folder: Path) -> str:
     """A script to run in a mount namespace of one's own."""
@@ -45,5 +49,8 @@ def cabled(folder: Path) -> Iterator[tuple[Machine, Machine]]:
         box.run(disguise_account(folder))
         box.run(f"ip link add cable type veth peer name cable netns {desk.pid}")
         for each, address in ((box, BOX), (desk, DESK)):
-            each.run(f"ip address add {address}/24 dev cable; ip link set cable up")
+            # No IPv6 address, which would appear some seconds later as another change of network.
+            each.run(f"ip link set cable addrgenmode none; ip address add {address}/24 dev cable")
+            each.run("ip link set cable up")
+        desk.await_link()
         yield box, desk

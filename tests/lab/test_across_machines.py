@@ -90,7 +90,8 @@ async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machi
     require("chromium", "certutil")
     async with AsyncExitStack() as stack:
         lab = stack.enter_context(machines.serve(store.home, "--lab", "--seats", "2"))
-        tab = await stack.enter_async_context(chromium(tmp_path, lab.authority, machines.desk.within))
+        authority = lab.authority
+        tab = await stack.enter_async_context(chromium(tmp_path, authority, machines.desk.within))
         assert lab.site.startswith(f"https://{BOX}:")
         assert "errorText" not in await tab.call("Page.navigate", url=lab.site)
         browser, terminal = tab.visitor(), await stack.enter_async_context(over_ssh(machines.ssh("-tt")))
@@ -114,5 +115,8 @@ async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machi
         machines.box.run("ip address add 10.7.7.7/24 dev cable")  # as if it had been given a new address
         machines.desk.run("ip address add 10.7.7.8/24 dev cable; ip link set cable up")
         await until(lambda: "10.7.7.7" in (store.home / "lab" / "directions.txt").read_text())
+        machines.desk.await_link()
+        # A browser that lived through the change may still drop a request for it. This one trusts what the first did.
+        tab = await stack.enter_async_context(chromium(tmp_path / "later", authority, machines.desk.within))
         assert "errorText" not in await tab.call("Page.navigate", url=lab.site.replace(BOX, "10.7.7.7"))
-        await browser.send("\r", SIGN_IN)
+        await tab.visitor().send("", SIGN_IN)

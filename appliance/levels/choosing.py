@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from appliance.levels.design import INTERCEPT, NOISE, Design
 from appliance.levels.features import Features
-from appliance.levels.ridge import INTERCEPT, NOISE, Design
 
 CHOSEN = 60  # the order is worked out again long before these are marked
 

@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import obonet
-
 from appliance.text.files import UnreadableError, decode, load, parsing, reading, too_large
 from appliance.text.lemmas import find_words
 
@@ -85,6 +83,8 @@ def ontology_bytes(path: Path) -> bytes:
 
 def parse_ontology(data: bytes, name: object, pause: Callable[[], object] = lambda: None) -> Ontology:
     """`pause` is called often, as a large ontology takes seconds."""
+    import obonet  # with networkx, which a question with no ontology does without
+
     with reading(name), parsing(".obo"):
         text = decode(data)
         if text.count("[Term]") > MAX_TERMS:

@@ -1,13 +1,14 @@
 """From a score to a level, and the chance that the teacher would give that level."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr
 
 from appliance.inference.session import Array
 
 STRETCH = 1.15
+_erf = np.vectorize(math.erf, otypes=[float])  # SciPy's takes as long to load as 30 answers do to mark
 
 
 @dataclass(frozen=True)
@@ -43,4 +44,5 @@ class Scale:
 
     def _chances(self, scores: Array, places: Array) -> Array:
         edges = np.array([-np.inf, *self.cuts, np.inf])
-        return np.asarray(ndtr((edges[places + 1] - scores) / self.blur) - ndtr((edges[places] - scores) / self.blur))
+        below, above = _erf((edges[[places, places + 1]] - scores) / (self.blur * math.sqrt(2)))
+        return np.asarray((above - below) / 2)

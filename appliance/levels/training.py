@@ -9,12 +9,12 @@ import numpy as np
 
 from appliance.inference.session import Array
 from appliance.levels.agreement import Agreement
+from appliance.levels.design import Design, cross_validate
 from appliance.levels.features import MEANING_SHARES, Reader
 from appliance.levels.ideas import idea_finder
 from appliance.levels.marks import Marked, check_learnable
 from appliance.levels.model import LevelModel
 from appliance.levels.question import Question
-from appliance.levels.ridge import Design, cross_validate
 from appliance.levels.scale import Scale
 from appliance.levels.screening import Flaw, find_flaw
 from appliance.levels.spelling import Speller

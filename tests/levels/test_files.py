@@ -2,6 +2,8 @@
 
 import io
 import json
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -83,3 +85,9 @@ def test_a_changed_weight_a_later_format_and_a_broken_encoder_are_refused(marker
         from_bytes(later.getvalue(), "model")
     with pytest.raises(PrecisError, match="does not run"):
         Marker(replace(marker.model, encoder_files={"tokenizer.json": b"{}", "encoder.onnx": b"?"}), reader)
+
+
+def test_marking_loads_neither_scipy_nor_networkx():
+    code = "import sys, appliance.levels.archive, appliance.levels.model; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"scipy", "networkx"} & set(loaded)

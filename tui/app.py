@@ -1,88 +1,30 @@
 """A seat: one terminal, at which one person at a time is signed in."""
 
 import asyncio
-import codecs
-import gc
 import os
 import signal
-import sys
 import time
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.filter import LineFilter
 
 from appliance.classroom.gate import Gate
-from appliance.classroom.home import DAMAGE_NOTE, default_home, log_fault
+from appliance.classroom.home import DAMAGE_NOTE
 from appliance.classroom.presence import Presence
-from appliance.classroom.store import DamagedStoreError, Store
+from appliance.classroom.store import Store
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from appliance.text.terminal import printable
 from tui.awaiting import await_feedback
-from tui.key_order import KeysInOrder
-from tui.look import ConsoleGlyphs, make_theme
 from tui.page import Page
 from tui.sign_in import SignIn
+from tui.terminal import Terminal
 
 TICK_SECONDS = 1.0
 IDLE_WARNING_SECONDS = 30
-_HEALTHY_SECONDS = 3  # a seat that fails sooner than this would only fail again
-_RESTARTED = "Something went wrong, so this seat started again. Sign in to carry on from your draft."
-_RESTORED = "A backup has been restored. Sign in with the PIN or password that you had when it was made."
-
-
-class Terminal(KeysInOrder, inherit_bindings=False):
-    """What pages need, even when there is no store to open."""
-
-    TITLE = "Précis"
-    CSS_PATH = Path(__file__).with_name("precis.tcss")
-    ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False  # or the lesson could be copied into a summary
-
-    def __init__(self, home: Path) -> None:
-        self._glyphs = [ConsoleGlyphs()] if os.environ.get("TERM", "").startswith(("linux", "vt")) else []
-        super().__init__()
-        self.home = home
-        self.desk: StudentDesk | TeacherDesk | None = None
-        self.is_changing_hands = False
-        self.fault: Exception | None = None
-        self.is_outdated = False  # it closed because the store was restored, or needs to be
-        self.animation_level = "none"
-        self.register_theme(make_theme(console=bool(self._glyphs)))
-        self.theme = "precis"
-
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._glyphs]
-
-    def tell(self, message: str) -> None:
-        if not any(shown.message == printable(message) for shown in self._notifications):
-            self.notify(printable(message), markup=False)
-
-    def start_afresh(self) -> None:
-        self.is_outdated = True
-        self.exit()
-
-    def panic(self, *renderables: Any) -> None:
-        """Textual's report of a crash shows local variables, PINs among them. This one saves, and shows nothing."""
-        self.fault = self.fault or self._exception or RuntimeError()
-        with suppress(Exception):
-            self._save()
-        self._close_messages_no_wait()
-
-    def _fatal_error(self) -> None:
-        self.panic()
-
-    def _save(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page):
-                screen.save()
 
 
 class Seat(Terminal):
@@ -206,51 +148,3 @@ class Seat(Terminal):
     def _hang_up(self) -> None:
         self._save()
         os._exit(0)  # the terminal is gone, and restoring it could block for ever
-
-
-def run_seat() -> None:
-    """Open the classroom on this terminal. After a fault it starts again, and never drops a student into a shell."""
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise PrecisError("The classroom needs a terminal. Run it in one, or see the commands with: precis --help")
-    _tolerate_stray_bytes()
-    gc.freeze()  # redrawing makes many small objects, which by default would set off a collection every 700
-    gc.set_threshold(20_000)
-    for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
-        signal.signal(key, signal.SIG_IGN)
-    greeting, presence = "", None
-    while True:
-        store, was_rescued = _open_store(default_home())
-        presence = presence or Presence(store.home)
-        seat, started = Seat(store, presence, greeting=_RESTORED if was_rescued else greeting), time.monotonic()
-        with closing(store):
-            seat.run()
-        if seat.is_outdated:
-            greeting = "" if (store.home / DAMAGE_NOTE).exists() else _RESTORED
-            continue
-        if seat.fault is None:
-            return
-        log_fault(store.home, "seat", getattr(seat.fault, "error", seat.fault))  # a flow's fault comes wrapped
-        if greeting == _RESTARTED and time.monotonic() - started < _HEALTHY_SECONDS:
-            raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {store.home}.")
-        greeting = _RESTARTED
-
-
-def _open_store(home: Path) -> tuple[Store, bool]:
-    """The store, and whether it was damaged and has just been restored."""
-    with suppress(DamagedStoreError):
-        if not (home / DAMAGE_NOTE).exists():
-            return Store(home), False
-    from tui.transfer.rescue import Rescue
-
-    rescue = Rescue(home)
-    rescue.run()
-    if rescue.fault:
-        log_fault(home, "rescue", rescue.fault)
-    return Store(home), rescue.is_outdated
-
-
-def _tolerate_stray_bytes() -> None:
-    """Textual's input thread dies on a byte that is not UTF-8 (textual #6456), and has no setting for it."""
-    from textual.drivers import linux_driver
-
-    vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(codecs.getincrementaldecoder(name), "replace")

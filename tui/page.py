@@ -33,10 +33,7 @@ def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> C
     @wraps(steps)
     def start(page: AnyPage, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         async def run() -> None:
-            try:
-                await steps(page, *args, **kwargs)
-            except PrecisError as error:
-                await page.ask(Notice("That did not work", str(error)))
+            await page.attempt(steps(page, *args, **kwargs))
             page.show_changes()
 
         if not any(worker.node is page and not worker.is_finished for worker in page.workers):  # a key pressed twice
@@ -101,6 +98,13 @@ class Page(Screen[Any]):
 
     async def ask(self, screen: Screen[Result | None]) -> Result | None:
         return await self.app.push_screen_wait(screen)
+
+    async def attempt(self, steps: Awaitable[None]) -> None:
+        """If they raise a PrecisError, show it and carry on."""
+        try:
+            await steps
+        except PrecisError as error:
+            await self.ask(Notice("That did not work", str(error)))
 
     async def wait_for(self, doing: str, work: Callable[..., Result], *args: Any) -> Result:
         """Run slow work off the UI's thread, behind a message."""

@@ -113,7 +113,9 @@ class SignIn(Page):
 
         while not (made := await self.ask(self._first_teacher_form())):
             if made is not None:
-                await self._restore()
+                from tui.transfer.restoring import restore_from_stick
+
+                await self.attempt(restore_from_stick(self, self.seat.home))
             if not self.seat.gate.is_first_run:
                 return
         desk, code = made
@@ -123,14 +125,6 @@ class SignIn(Page):
         if await self.ask(Confirm("Sample class", offer, "Add it", "Start empty")):
             await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
         self.app.call_later(self.seat.sit_down, desk)
-
-    async def _restore(self) -> None:
-        from tui.transfer.restoring import restore_from_stick
-
-        try:
-            await restore_from_stick(self, self.seat.home)
-        except PrecisError as error:
-            await self.ask(Notice("That did not work", str(error)))
 
     def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:
         gate, name = self.seat.gate, line("Your name", "", "As you will type it to sign in.")

@@ -15,7 +15,7 @@ from appliance.cli.output import Program
 def precis(context: click.Context) -> None:
     """Feedback on students' writing, with no internet. With no command, opens the classroom."""
     if context.invoked_subcommand is None:
-        from tui.app import run_seat
+        from tui.launch import run_seat
 
         run_seat()
 

@@ -15,8 +15,6 @@ HOME = default_home()
 
 
 def try_out() -> None:
-    import tui.app
-    import tui.lab.serving  # noqa: F401
     from appliance.summary.scorer import Scorer
 
     Scorer()

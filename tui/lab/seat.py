@@ -54,7 +54,7 @@ def sit(most: int) -> int:
         take_place(home, most)
         _check_set_up(home)
         os.nice(5)  # when a whole class hands in, the worker goes first
-        from tui.app import run_seat
+        from tui.launch import run_seat
 
         with suppress(OSError):
             os.chdir(Path.home())

@@ -14,9 +14,9 @@ from appliance.classroom.presence import is_served_seat
 from appliance.classroom.store import DamagedStoreError, Store
 from appliance.errors import PrecisError
 from appliance.transfer.shelf import Shelf
-from tui.app import Terminal
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
+from tui.terminal import Terminal
 from tui.transfer.restoring import restore, restore_from_stick
 
 _LOOK_SECONDS = 2

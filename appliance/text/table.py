@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from appliance.text.files import UnreadableError, load, parsing, reading, too_large
 from appliance.text.formats.columns import Columns
+from appliance.text.formats.sheet_errors import ERROR
 
 _FORMATS = {".csv": "delimited", ".tsv": "delimited", ".xlsx": "spreadsheet", ".ods": "spreadsheet"}
 TABLE_SUFFIXES = tuple(_FORMATS)
@@ -37,6 +38,12 @@ def read_table(path: Path, required: Sequence[Column], optional: Sequence[Column
             is_fence = cells[:1] == ["```"] and not any(cells[1:])  # around a table copied from a chat
             if any(cells) and not repeats_header and not is_fence:
                 named = {key: normalize("NFC", cells[place]) if place < len(cells) else "" for key, place in positions}
+                for key, place in positions:
+                    if ERROR.fullmatch(named[key]):
+                        raise UnreadableError(
+                            f"has the error {named[key]} in {reader.UNIT} {line}, under '{header.cells[place]}'. "
+                            "Type what belongs in that cell, or empty it."
+                        )
                 rows.append(Row(line, len(rows) + 1, named))
                 if len(rows) > MAX_ROWS:
                     raise UnreadableError(too_large(f"{MAX_ROWS:,} rows"))

@@ -157,3 +157,9 @@ def test_importing_the_readers_loads_no_format_library():
     code = "import sys, appliance.text.readers, appliance.text.table; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"docx", "lxml", "pypdfium2", "markdown_it", "python_calamine", "bs4"} & set(loaded)
+
+
+@pytest.mark.parametrize("parse", [parse_typed, parse_markdown])
+def test_no_break_spaces_hide_no_heading_and_no_list(parse):
+    text = f"# A river\n\n{PARAGRAPHS[0]}\n\n## Its parts\n\n- The source is high.\n- The mouth is low."
+    assert parse(text.replace(" ", "\xa0"), "x") == parse(text, "x")

@@ -1,6 +1,7 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
 
 import pytest
@@ -31,9 +32,12 @@ def excel(folder, **sheets):
     return read_table(folder / "a.xlsx", ["text"], ["id"])
 
 
-def opendocument(folder, *rows):
+def opendocument(folder, *rows, kind='office:value-type="string"'):
+    """`kind` is for the cells that start with #."""
+
     def cell(text):
-        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+        attributes = kind if text.startswith("#") else 'office:value-type="string"'
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
 
     padding = '<table:table-cell table:number-columns-repeated="1000"/>'
     body = "".join(
@@ -41,7 +45,8 @@ def opendocument(folder, *rows):
         for times, cells in rows
     )
     spaces = (
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text", "calcext")
     )
     with zipfile.ZipFile(folder / "a.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
@@ -135,6 +140,27 @@ def test_two_sheets_with_the_columns(folder):
 def test_opendocument(folder):
     rows = opendocument(folder, (2, []), (1, ["id", "text"]), (1, ["a", "Søren"]), (1_000_000, []))
     assert rows == [Row(4, 1, {"id": "a", "text": "Søren"})]
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#DIV/0!", "#NAME?"])
+def test_an_error_is_refused_only_in_a_column_that_is_read(folder, error):
+    with xlsxwriter.Workbook(folder / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row("B2", ["Text", "Level"])
+        sheet.write("B3", f'<c t="e"> {error}')
+        sheet.write_formula("C3", "=1/0", value=error)
+    assert read_table(folder / "a.xlsx", ["text"])[0].cells == {"text": f'<c t="e"> {error}'}
+    with pytest.raises(PrecisError, match=f"{re.escape(error)} in row 3, under 'Level'"):
+        read_table(folder / "a.xlsx", ["text"], ["level"])
+    with pytest.raises(PrecisError, match=f"{re.escape(error)} in line 2, under 'id'"):
+        read(folder, f"id,text\n{error},One\n")
+
+
+@pytest.mark.parametrize("stored", ['"string" office:string-value=""', '"float" office:value="0"'])
+def test_an_error_in_opendocument_is_neither_empty_nor_zero(folder, stored):
+    kind = f'office:value-type={stored} calcext:value-type="error"'
+    with pytest.raises(PrecisError, match="#N/A in row 2, under 'id'"):
+        opendocument(folder, (1, ["id", "text"]), (1, ["#N/A", "One"]), kind=kind)
 
 
 def test_small_files_that_would_fill_the_memory(folder):

@@ -1,5 +1,6 @@
 """Markdown, read as the page that it renders to."""
 
+import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
@@ -18,6 +19,7 @@ def read(data: bytes) -> Iterator[Piece]:
 
 def parse(text: str) -> Iterator[Piece]:
     check_length(len(text))
+    text = re.sub(r"(?<=\S)\xa0", " ", text)  # pasted from the web, a no-break space after # would hide a heading
     markdown = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable(["table", "strikethrough"])
     tokens = markdown.use(front_matter_plugin).parse(text.lstrip("\ufeff"))
     if any(token.level >= _MAX_NESTING - 1 for token in tokens):  # the library drops what lies deeper

@@ -8,6 +8,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from appliance.text.files import MEGABYTE, UnreadableError, open_archive
 from appliance.text.formats.columns import Columns, Record
+from appliance.text.formats.sheet_errors import errors_as_text
 from appliance.text.formats.sheet_size import check_size
 
 UNIT = "row"
@@ -16,8 +17,9 @@ MAX_MARKUP_BYTES = 300 * MEGABYTE
 
 def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     """The header, and the rows below it."""
-    check_size(open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES))
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    archive = open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES)
+    check_size(archive)
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(errors_as_text(data, archive)))
     sheets = [
         workbook.get_sheet_by_name(sheet.name)
         for sheet in workbook.sheets_metadata

@@ -18,7 +18,7 @@ from appliance.text.formats.pieces import (
 )
 
 _NARROWEST, _WIDEST = 30, 135  # nobody wraps text outside these widths
-_HASHES = re.compile(r"(#{1,6}) +(?=\S)")
+_HASHES = re.compile(r"(#{1,6})\s+(?=\S)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _NEW_POINT = re.compile(
     r"(In (conclusion|summary)|To (conclude|sum up|summari[sz]e|begin with)|All in all|Overall,|On the other hand"

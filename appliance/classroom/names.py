@@ -47,7 +47,8 @@ def split_names(typed: str) -> tuple[str, ...]:
 
 
 def invent_username(name: str, taken: Container[str]) -> str:
-    """`Maria Lopez` becomes `mlopez`, or `mlopez2` if that key is taken."""
-    *given, family = re.findall(r"\w+", re.sub("['-]", "", name_key(name))) or ["student"]
+    """`Maria Lopez` or `Lopez, Maria` becomes `mlopez`, or `mlopez2` if that key is taken."""
+    in_order = " ".join(reversed(name_key(name).split(",", 1)))
+    *given, family = re.findall(r"\w+", re.sub("['-]", "", in_order)) or ["student"]
     stem = (given[0][0] if given else "") + family[:20]
     return next(username for n in count(1) if (username := f"{stem}{n if n > 1 else ''}") not in taken)

@@ -1,5 +1,6 @@
 """Reads the students out of a class list: a plain table, or an export from Moodle, Kolibri or OneRoster 1.1."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,20 +11,24 @@ from appliance.text.table import Column, Row, read_table
 
 MAX_STUDENTS = 5_000
 
-_NAME = ("name", "full name", "student name", "student", "pupil", "learner")
-_GIVEN = ("first name", "given name", "forename")
+_NAME = ("name", "full name", "student name", "pupil name", "learner name", "student", "pupil", "learner")
+_GIVEN = ("first name", "given name", "forename", "student first name", "legal forename", "first")
+_FAMILY = ("last name", "family name", "surname", "student last name", "legal surname", "last")
+_CLASS = ("class", "classes", "class name", "enrolled in", "group", "groups", "cohort", "form", "homeroom")
+_TUTOR_GROUP = ("teaching group", "tutor group", "form group", "reg group", "registration group", "reg", "section")
 _USERNAME = ("username", "login", "user id")
 _COHORTS = [f"{column}{n}" for column in ("cohort", "group") for n in range(1, 6)]  # Moodle's
 _OPTIONAL: list[Column] = [
     ("full", *_NAME),
     _GIVEN,
-    ("last name", "family name", "surname"),
+    _FAMILY,
     _USERNAME,
-    ("class", "classes", "class name", "enrolled in", "group", "groups", "cohort", "form", "homeroom"),
+    (*_CLASS, *_TUTOR_GROUP),
     ("role", "user type", "role1"),
     ("email", "email address"),
     *("sourcedId", "status", "enabledUser", "suspended", "deleted", *_COHORTS),
 ]
+_TOTAL = re.compile(r"((grand|class) )?(total|count)( (students|pupils|learners))?[\s:=]*\d*", re.IGNORECASE)
 _STUDENT_ROLES = {"", "student", "learner", "pupil", "5"}  # 5 is the student's role in Moodle
 _STAFF_ROLES = ("teacher", "coach", "admin", "staff", "manager", "aide", "guardian", "parent", "proctor", "relative")
 
@@ -41,7 +46,7 @@ class Entry:
 class ClassList:
     path: Path
     entries: tuple[Entry, ...]
-    passed_over: int  # rows of staff, and of people who have left
+    passed_over: int  # rows of staff, of people who have left, and of totals
 
 
 def read_class_list(path: Path) -> ClassList:
@@ -52,7 +57,7 @@ def read_class_list(path: Path) -> ClassList:
     entries: dict[str, Entry] = {}
     for row in rows:
         try:
-            if not _is_student(row):
+            if _is_footer(row) or not _is_student(row):
                 continue
             entry = _entry(row, enrolled.get(row.cells.get("sourcedId", ""), []))
         except PrecisError as error:
@@ -67,6 +72,12 @@ def read_class_list(path: Path) -> ClassList:
     if not entries:
         raise PrecisError(f"{path} lists no students, only staff or people who have left. Choose another file.")
     return ClassList(path, tuple(entries.values()), len(rows) - len(entries))
+
+
+def _is_footer(row: Row) -> bool:
+    """A total, or a note in a column that is not read. `Total Eclipse` would be a student."""
+    filled = [cell for cell in row.cells.values() if cell]
+    return not filled or bool(_TOTAL.fullmatch(" ".join(cell for cell in filled if not cell.isdecimal())))
 
 
 def _is_student(row: Row) -> bool:
@@ -90,7 +101,9 @@ def _entry(row: Row, enrolled: list[str]) -> Entry:
     listed = ",".join([*(cells[column] for column in ("class", *_COHORTS)), *enrolled])
     classes = {name_key(class_name): class_name for class_name in split_names(listed)}
     username = cells["username"] and clean_username(cells["username"])
-    if (name or username) and not any(map(str.isalnum, name or username)):
+    if not (name or username):
+        raise PrecisError("This row has no name. Add one, or remove the row.")
+    if not any(map(str.isalnum, name or username)):
         raise PrecisError(f"“{name or username}” is not a name. Remove the row.")
     email = cells["email"] and clean_name(cells["email"], "email address")
     return Entry(row.line, clean_name(name or username), username, email, tuple(classes.values()))

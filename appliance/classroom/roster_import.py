@@ -44,7 +44,9 @@ class Plan:
     def summary(self) -> str:
         new = sum(change.known is None for change in self.changes)
         same = sum(change.description == "no change" for change in self.changes)
-        others = f" Staff and leavers passed over: {self.source.passed_over}." if self.source.passed_over else ""
+        others = (
+            f" Staff, leavers and totals passed over: {self.source.passed_over}." if self.source.passed_over else ""
+        )
         return f"{new} new, {len(self.changes) - new - same} changed, {same} unchanged.{others}"
 
 

@@ -52,16 +52,25 @@ def test_an_import_removes_nobody_and_can_be_repeated(imported):
         ("username,firstname,lastname,email\naone,Ada,One,ada@example.org\n", ()),
         ("username,firstname,lastname,cohort1,role1\naone,Ada,One,7A,student\nt,T,T,7A,editingteacher\n", ("7A",)),
         ("Name;Surname;Class\nAda;One;7A\n", ("7A",)),
+        ("No.,Surname,Forename,Tutor Group\n1,One,Ada,7A\n,Total: 1,,\nPrinted today,,,\n", ("7A",)),
+        ("Last,First,Reg\nOne,Ada,7A\nTotal,1,\n", ("7A",)),
         (
             "Usuario (USERNAME),Nombre (FULL_NAME),Tipo (USER_TYPE),Inscrito (ENROLLED_IN)\n"
             'aone,Ada One,LEARNER,"7A,Chess"\ncoach,A Coach,FACILITY_COACH,\nboss,An Admin,ADMIN,\n',
             ("7A", "Chess"),
         ),
     ],
-    ids=["moodle", "moodle with staff", "name and surname", "kolibri"],
+    ids=["moodle", "moodle with staff", "name and surname", "a printed report", "a total in two cells", "kolibri"],
 )
 def test_other_systems_exports(imported, text, classes):
     assert imported(text) == [("aone", "Ada One", classes)]
+
+
+def test_a_surname_before_a_comma_gives_the_usual_username(imported):
+    assert imported('Pupil name\n"One, Ada"\nTotal Eclipse\n') == [
+        ("aone", "One, Ada", ()),
+        ("teclipse", "Total Eclipse", ()),
+    ]
 
 
 def test_oneroster_takes_classes_from_the_files_beside_it(imported, tmp_path):
@@ -79,7 +88,7 @@ def test_oneroster_takes_classes_from_the_files_beside_it(imported, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("name,class\nAda One,7A\n,7A\n", "line 3: The name is empty"),
+        ("name,class\nAda One,7A\n,7A\n", "line 3: This row has no name"),
         ("name\nAda One\n---\n", "line 3: “---” is not a name"),
         ("username,name\n\x1b[1mada,Ada One\n", "line 2: .*cannot be typed"),
         ("name,role\nAda One,wizard\n", "line 2: The role"),

@@ -12,7 +12,9 @@ from appliance.essay.analysis import analyse_essay
 from appliance.essay.layout import lay_out
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.result import Essay
+from appliance.summary.offensive import find_offensive
 from appliance.text.document import Document
+from appliance.text.lemmas import find_words
 
 
 class EssayAnalyst:
@@ -29,7 +31,14 @@ class EssayAnalyst:
             essay = analyse_essay(attempt.text, question=brief.question, lesson=brief.lesson)
         except PrecisError as refusal:
             return Analysis(self.pack_id, Outcome.REJECTED, None, {"feedback": [str(refusal)], "missing": []}), None
-        return Analysis(self.pack_id, Outcome.REVISE, None, _detail(essay, attempt.text)), None
+        analysis = Analysis(self.pack_id, Outcome.REVISE, None, _detail(essay, attempt.text))
+        return analysis, Reason.LANGUAGE if _is_offensive(attempt.text, version.document) else None
+
+
+def _is_offensive(text: str, brief: Document) -> bool:
+    """It is analysed all the same: an essay may be quoting, which only a teacher can tell."""
+    suspect = find_offensive(text, ())  # seldom, which saves reading the lesson
+    return bool(suspect and find_offensive(text, {word.lemma for word in find_words(brief.text)}))
 
 
 def _detail(essay: Essay, typed: str) -> dict[str, Any]:

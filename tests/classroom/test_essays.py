@@ -41,6 +41,12 @@ def test_a_draft_is_analysed_and_never_graded(school, ada):
     assert Draft.of(attempt).essay == analyse_essay(WHOLE, question=QUESTION, lesson=BEES)
 
 
+@pytest.mark.parametrize(("question", "reasons"), [(QUESTION, ["language"]), ("Why is “shit” a rude word?", [])])
+def test_offensive_words_go_to_the_teacher_unless_the_question_has_them(school, ada, question, reasons):
+    assert Draft.of(school.hand_in(ada, set_essay(school, question), f"{EARLY} This is shit."))
+    assert school.reasons() == reasons
+
+
 def test_the_text_is_stored_again_only_if_reading_changed_it(school, ada):
     lesson = set_essay(school)
     assert "goalkeeper on Saturdays. Her" not in json.dumps(school.hand_in(ada, lesson, TREES.text).analysis.detail)

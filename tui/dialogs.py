@@ -13,6 +13,7 @@ from textual.widgets import Static
 
 from appliance.errors import PrecisError
 from tui.look import plain
+from tui.widgets.editor import Editor
 from tui.widgets.fields import Field, Push
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.listing import Column, Listing
@@ -77,6 +78,15 @@ class Confirm(Dialog[bool]):
         yield Horizontal(Push(self._labels[0], "answer(True)"), Push(self._labels[1], "answer(None)"), id="buttons")
 
 
+class Discard(Confirm):
+    """Neither Enter nor another Esc loses the writing."""
+
+    AUTO_FOCUS = "Push:last-of-type"
+
+    def __init__(self, why: str) -> None:
+        super().__init__("Not saved", f"{why} If you leave now, it is lost.", "Leave", "Stay")
+
+
 class Pick(Dialog[int]):
     """Answers with the index of the option."""
 
@@ -121,6 +131,7 @@ class Form(Dialog[Result]):
         self._fields, self._apply, self._verb = fields, apply, verb
         self._problem = Static(id="problem")
         self._problem.display = False
+        self._writing = {field: field.value for field in fields if isinstance(field.control, Editor)}
 
     def body(self) -> ComposeResult:
         for index, field in enumerate(self._fields):
@@ -129,6 +140,16 @@ class Form(Dialog[Result]):
                 yield Static(plain(field.hint), classes="hint")
         yield self._problem
         yield Horizontal(Push(self._verb, "apply"), Push("Cancel", "answer(None)"), id="buttons")
+
+    def action_answer(self, answer: Result | None) -> None:
+        if answer is None and self.is_active and any(field.value != old for field, old in self._writing.items()):
+            self.app.push_screen(Discard("What you wrote here is not saved."), self._leave)
+        else:
+            super().action_answer(answer)
+
+    def _leave(self, is_sure: bool | None) -> None:
+        if is_sure:
+            super().action_answer(None)
 
     async def on_input_submitted(self) -> None:
         await self.action_advance()

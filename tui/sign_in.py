@@ -53,6 +53,7 @@ class SignIn(Page):
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "submit", "Sign in", priority=True),
         Binding("f2", "recover", "Teacher's password lost"),
+        Binding("escape", "clear", "Clear"),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
     ]
@@ -78,8 +79,14 @@ class SignIn(Page):
     def action_submit(self) -> None:
         if self.focused is self._secret.control:
             self._secret.control.call_later(self._sign_in)  # once it has taken in the keys typed ahead
-        else:
+        elif self._who.value.strip():  # or after a stray Enter, the next person's PIN would show in the name's field
             self.set_focus(self._secret.control)
+
+    def action_clear(self) -> None:
+        for control in self.query(Input):
+            control.clear()
+        self.write("#problem", "")
+        self.set_focus(self._who.control)
 
     @flow
     async def _sign_in(self) -> None:

@@ -29,7 +29,7 @@ def assessment(
     has, lacks = ([idea.name for idea, is_there in ideas if is_there is wanted] for wanted in (True, False))
     feedback = [] if level is None else [f"Level {level}. {settings.question.describe(level)}"]
     if has:
-        feedback.append(f"You have these ideas: {'; '.join(has)}.")
+        feedback.append(f"You mention: {'; '.join(has)}.")
     if lacks:
         feedback.append(f"Think about: {'; '.join(lacks)}.")
     phrases = {key: [{"phrase": name} for name in names] for key, names in (("found", has), ("missing", lacks))}

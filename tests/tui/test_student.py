@@ -1,6 +1,8 @@
 import pytest
 from textual.widgets import Input
 
+from appliance.text.document import Document
+from tests.classroom.essays import set_essay
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
 from tests.tui.seat import seat, writing
 from tui.widgets.editor import Editor
@@ -133,4 +135,23 @@ async def test_a_draft_that_cannot_be_saved_is_not_dropped_silently(school, ada)
     async with writing(school, ADA) as student:
         student.app.gate._store.run("PRAGMA query_only = ON")
         await student.type("Keep me", "escape", then="could not be saved")
+        await student.press("escape", then="Keep me")
+        await student.press("escape", then="could not be saved")
         await student.press("enter", then="Keep me")
+
+
+async def test_nothing_that_the_last_person_pressed_puts_a_pin_on_show(school, ada):
+    async with seat() as student:
+        await student.sees("PIN or password")
+        await student.fill("Ben", "wrong", then="do not match")
+        await student.press("escape", "enter")
+        assert "do not match" not in student.screen
+        await student.sign_in(ADA, school.pins[ADA])
+
+
+async def test_a_long_book_does_not_hide_what_was_set_after_it(school, ada):
+    school.assign(*(Document(f"Part {n}", VOLCANOES.blocks) for n in range(1, 25)))
+    set_essay(school)
+    async with seat() as student:
+        await student.sign_in(ADA, school.pins[ADA])
+        await student.sees("> Part 1", "Street trees")

@@ -7,6 +7,7 @@ from appliance.classroom.gate import Gate
 from appliance.classroom.summaries import SummarySettings
 from appliance.summary.assessment import Rules
 from appliance.text.document import Document
+from tests.classroom.essays import set_essay
 from tests.classroom.school import BEES, HARD, PASSWORD, SUMMARIES, TRIES, VOLCANOES
 from tests.tui.seat import seat, teacher_at
 
@@ -113,7 +114,10 @@ async def test_a_wide_grid_scrolls_and_changes_class(school):
         school.teacher.roster.add(f"Student {n:02}", ["7A"])
     school.enrol("Other Student", "7B")
     school.assign(*(Document(f"Part {n}", VOLCANOES.blocks) for n in range(1, 13)))
+    set_essay(school)
     async with teacher_at() as teacher:
+        await teacher.press("tab", then="at Street trees")
+        await teacher.press("tab", then="at Part 1")
         await teacher.press("end", *["right"] * 11, then="Student 39: not started, 0 attempts, at Part 12")
         await teacher.sees("> Student 39", "«")
         await teacher.press("c", "down", "enter", then="7B has no lesson yet")

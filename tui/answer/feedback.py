@@ -20,7 +20,7 @@ def for_student(attempts: Sequence[Attempt], question: Question) -> Content:
     parts: list[Content | str] = [*_headline(attempt, question)]
     if mark.comment:
         parts.append(plain(f"From {mark.teacher}: ", "bold $focus") + plain(mark.comment))
-    return lines(*parts, *_ideas(attempts, "You have", "Think about"))
+    return lines(*parts, *_ideas(attempts, "You mention", "Think about"))
 
 
 def findings(attempts: Sequence[Attempt]) -> Content:
@@ -32,7 +32,7 @@ def findings(attempts: Sequence[Attempt]) -> Content:
     else:
         verdict = "The box is unsure of its level." if analysis.detail["unsure"] else "The box gave no level."
     yours = "Press M to give a level." if attempt.mark.grade is None else f"Your level {attempt.mark.grade:g} stands."
-    return lines(verdict, plain(yours, "$focus"), "", *_ideas(attempts, "Has", "Lacks"))
+    return lines(verdict, plain(yours, "$focus"), "", *_ideas(attempts, "Mentions", "Lacks"))
 
 
 def _headline(attempt: Attempt, question: Question) -> Iterator[Content]:

@@ -47,8 +47,8 @@ class AnswerScreen(WorkPage):
             self.write("#feedback", plain("Hand in your answer with Ctrl+S. Feedback appears here.", "$quiet"))
             return
         parts: list[Content | str] = [for_student(shown, AnswerSettings.of(version).question)]
-        if self._back:
-            parts += [plain("You wrote: ", "bold $focus") + plain(shown[-1].text)]
+        if self._back:  # first, or the feedback would seem to be about the answer in the editor
+            parts.insert(0, plain("You wrote: ", "bold $focus") + plain(shown[-1].text))
         elif self.assignment.progress.state is State.PASSED and shown[-1].outcome not in (Outcome.PASSED, None):
             parts += ["Your earlier pass still counts."]
         earlier_news = any(attempt.mark.grade is not None or attempt.mark.comment for attempt in shown[:-1])

@@ -14,6 +14,7 @@ from tui.look import plain
 from tui.widgets.listing import fit
 
 _LABEL = 14
+_SHORT = {"introduction": "intro", "discussion": "body", "conclusion": "end"}
 
 
 class SpreadView(View):
@@ -40,7 +41,7 @@ class SpreadView(View):
         under = [own[bisect_right(firsts, column) - 1] for column in range(columns)]
         sections = [(role.value, len(list(run))) for role, run in groupby(each.role for each in under)]
         paragraphs = [(str(number), len(list(run))) for number, run in groupby(each.paragraph for each in under)]
-        yield fit("", _LABEL) + heading("".join(f"│{name}"[:size].ljust(size) for name, size in sections) + "│")
+        yield fit("", _LABEL) + heading("".join(_section_label(*section) for section in sections) + "│")
         numbers = "".join((number if len(number) < size else "").ljust(size) for number, size in paragraphs)
         yield plain("paragraph".ljust(_LABEL) + numbers, "$quiet")
         ground = "".join("│".ljust(size, "·") for _, size in sections) + "│"
@@ -52,6 +53,10 @@ class SpreadView(View):
             )
             yield fit(term.word, _LABEL - 1) + " " + Content("").join(cells)
         yield from _echo(essay, width)
+
+
+def _section_label(name: str, size: int) -> str:
+    return f"│{name if len(name) < size else _SHORT.get(name, name)}"[:size].ljust(size)
 
 
 def _echo(essay: Essay, width: int) -> Iterator[Content]:

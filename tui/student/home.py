@@ -36,7 +36,9 @@ class Home(Page):
         yield self._listing
 
     def reload(self) -> None:
-        assignments, first_look = self._desk.assignments(), not self._listing.items
+        # Locked sections go last, or a book's eighty would hide the essay that was set after it.
+        assignments = sorted(self._desk.assignments(), key=lambda each: each.progress.state is State.LOCKED)
+        first_look = not self._listing.items
         done = [assignment.progress.state.opens_next for assignment in assignments]
         self._listing.show(assignments)
         if first_look and False in done:

@@ -9,7 +9,7 @@ from textual.timer import Timer
 from appliance.classroom.attempts import Attempt
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
-from tui.dialogs import Confirm, Form
+from tui.dialogs import Discard, Form
 from tui.page import Keys, Page, flow
 from tui.widgets.editor import Editor
 from tui.widgets.fields import line
@@ -72,8 +72,7 @@ class WorkPage(Page):
     @flow
     async def action_leave(self) -> None:
         self.save()
-        warning = "Your latest changes could not be saved. If you leave now, they are lost."
-        if self.editor.text == self._saved or not await self.ask(Confirm("Not saved", warning, "Stay", "Leave")):
+        if self.editor.text == self._saved or await self.ask(Discard("Your latest writing could not be saved.")):
             self.action_back()
 
     def action_submit(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -32,6 +33,7 @@ class GridView(Listing[GridRow]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "slide(-1)", show=False),
         Binding("right", "slide(1)", show=False),
+        Binding("tab", "skip_book", "Next book or question"),
     ]
 
     def __init__(self) -> None:
@@ -54,6 +56,17 @@ class GridView(Listing[GridRow]):
     def action_slide(self, by: int) -> None:
         self.column = max(0, min(self.column + by, len(self.lessons) - 1))
         self.go_to(self.cursor)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "skip_book" or 1 < len(self._starts()) < len(self.lessons)
+
+    def action_skip_book(self) -> None:
+        self.action_slide(next((start for start in self._starts() if start > self.column), 0) - self.column)
+
+    def _starts(self) -> list[int]:
+        """The columns that do not carry on the book before them."""
+        books = ["", *(lesson.book for lesson in self.lessons)]
+        return [column for column, (before, book) in enumerate(pairwise(books)) if not book or book != before]
 
     def on_click(self, event: Click) -> None:
         if (offset := event.get_content_offset(self)) and offset.x >= _NAME_WIDTH:

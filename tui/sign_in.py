@@ -77,9 +77,14 @@ class SignIn(Page):
             self._set_up()
 
     def action_submit(self) -> None:
+        """Each field acts once it has taken in the keys typed ahead."""
         if self.focused is self._secret.control:
-            self._secret.control.call_later(self._sign_in)  # once it has taken in the keys typed ahead
-        elif self._who.value.strip():  # or after a stray Enter, the next person's PIN would show in the name's field
+            self._secret.control.call_later(self._sign_in)
+        else:
+            self._who.control.call_later(self._go_to_secret)
+
+    def _go_to_secret(self) -> None:
+        if self._who.value.strip():  # or after a stray Enter, the next person's PIN would show in the name's field
             self.set_focus(self._secret.control)
 
     def action_clear(self) -> None:

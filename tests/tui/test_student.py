@@ -1,4 +1,5 @@
 import pytest
+from textual.events import Key
 from textual.widgets import Input
 
 from appliance.text.document import Document
@@ -150,8 +151,16 @@ async def test_nothing_that_the_last_person_pressed_puts_a_pin_on_show(school, a
 
 
 async def test_a_long_book_does_not_hide_what_was_set_after_it(school, ada):
-    school.assign(*(Document(f"Part {n}", VOLCANOES.blocks) for n in range(1, 25)))
-    set_essay(school)
+    school.assign(*(Document(f"Part {n}", VOLCANOES.blocks) for n in range(1, 41)))
+    school.hand_in(ada, set_essay(school), "Trees give shade.")
     async with seat() as student:
         await student.sign_in(ADA, school.pins[ADA])
-        await student.sees("> Part 1", "Street trees")
+        await student.sees("> Part 1", "Street trees", "█░")
+
+
+async def test_a_pin_typed_ahead_on_a_busy_box_goes_to_its_own_field(school, ada):
+    async with seat() as student:
+        await student.sees("PIN or password")
+        for key in (*"Ada", "enter", *"123"):
+            student.app.post_message(Key(key, key if len(key) == 1 else None))
+        await student.until(lambda: [field.value for field in student.app.screen.query(Input)] == ["Ada", "123"])

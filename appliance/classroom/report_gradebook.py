@@ -99,6 +99,7 @@ class Overview:
     """A class at one lesson."""
 
     lesson: Lesson
+    is_begun: bool
     results: list[tuple[str, int]]
     behind: dict[str, list[str]]  # the names of those who have work to do, by their result
     mean: float | None
@@ -120,8 +121,9 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
                     by_attempt[number].append(mark)
         yield Overview(
             lesson=lesson,
+            is_begun=any(entry.marks for entry in entries),
             results=Counter(entry.result for entry in entries).most_common(),
-            behind=behind if any(entry.marks for entry in entries) else {},
+            behind=behind,
             mean=fmean(marks) if marks else None,
             spread=_bands(lesson.kind, marks)[::-1] if marks else [],
             progress=[(number, fmean(given), len(given)) for number, given in sorted(by_attempt.items())],

@@ -123,6 +123,15 @@ def test_reports_are_whole_in_themselves_and_show_the_work(term, stick):
     assert all(part in overview for part in ("1 passed", "Students by mark", first["missing"][0], "Attempt 2"))
 
 
+def test_lessons_that_are_not_started_take_one_line(school, stick):
+    school.hand_in(school.enrol("Ada One"), school.assign(VOLCANOES, BEES)[0], SUMMARIES["fair"])
+    folder = export(school.store, stick).folder
+    for name, heading in (("Ada-One", "Not started"), ("class-report", "Nobody has started")):
+        report = page(folder / "7A" / f"{name}.html")
+        assert f"{heading}: Bees" in report.text
+        assert not any("Bees" in part.text for part in report.select("h2, td"))
+
+
 def test_pseudonyms_leave_no_name_and_stay_the_same(term, stick):
     named, first, second = (export(term.store, stick, pseudonyms=hide).folder for hide in (False, True, True))
     names = re.compile(r"s[øo]ren|m[üu]ller|\bAda\b|aone|Ben Two|school\.example", re.IGNORECASE)

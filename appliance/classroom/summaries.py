@@ -75,6 +75,8 @@ def assessment_of(attempt: Attempt) -> Assessment | None:
 
 
 def improvements(before: Assessment, after: Assessment) -> list[str]:
+    if set(after.rejected) - set(before.rejected):  # swapping a copy for nonsense is not "your own words"
+        return []
     gains = [_MENDED[failed] for failed in before.rejected if failed not in after.rejected]
     earlier = {verdict.aspect: verdict for verdict in before.verdicts}
     for verdict in after.verdicts:

@@ -174,3 +174,9 @@ def test_a_draft_is_kept_when_its_lesson_is_withdrawn(school, ada):
 def test_impossible_rules_are_refused(rules):
     with pytest.raises(PrecisError):
         SummarySettings(rules).checked()
+
+
+def test_trading_one_fault_for_another_is_no_improvement(school):
+    ada, lesson = school.enrol("Ada"), school.assign(VOLCANOES)
+    school.hand_in(ada, lesson, " ".join(" ".join(VOLCANOES.paragraphs).split()[:80]), "Magma is hot.")
+    assert improvements(*map(assessment_of, ada.attempts(lesson))) == []

@@ -43,7 +43,7 @@ class Home(Page):
         self._listing.show(assignments)
         if first_look and False in done:
             self._listing.go_to(done.index(False))
-        filled = _BAR * sum(done) // max(len(done), 1)
+        filled = max(_BAR * sum(done) // max(len(done), 1), any(done))  # the first of eighty shows too
         bar = plain("█" * filled, "$good") + plain("░" * (_BAR - filled), "$line")
         count = f"  {sum(done)} of {counted(len(done), 'lesson')} done"
         self.write("#progress", lines("", bar + count, "") if done else "")

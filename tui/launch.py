@@ -9,6 +9,8 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
+from textual._styles_cache import StylesCache
+
 from appliance.classroom.home import DAMAGE_NOTE, default_home, log_fault
 from appliance.classroom.presence import Presence
 from appliance.classroom.store import DamagedStoreError, Store
@@ -25,8 +27,9 @@ def run_seat() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise PrecisError("The classroom needs a terminal. Run it in one, or see the commands with: precis --help")
     _tolerate_stray_bytes()
+    _forget_closed_screens()
     gc.freeze()  # redrawing makes many small objects, which by default would set off a collection every 700
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 1, 1)  # closed screens are old garbage: left for long, they cost memory and a long pause
     for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
         signal.signal(key, signal.SIG_IGN)
     greeting, presence = "", None
@@ -59,6 +62,11 @@ def _open_store(home: Path) -> tuple[Store, bool]:
     if rescue.fault:
         log_fault(home, "rescue", rescue.fault)
     return Store(home), rescue.is_outdated
+
+
+def _forget_closed_screens() -> None:
+    """Textual caches this method by its instance, which keeps all that the last 1,024 widgets drew. One will do."""
+    StylesCache.get_inner_outer = StylesCache().get_inner_outer  # type: ignore[method-assign]
 
 
 def _tolerate_stray_bytes() -> None:

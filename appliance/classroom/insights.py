@@ -1,11 +1,13 @@
 """What a class's summaries of one lesson have in common. Each student counts once, by their latest attempt."""
 
+import json
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import chain
+from typing import NamedTuple
 
 from appliance.classroom.attempts import Attempt, select_attempts
 from appliance.classroom.library import Library
@@ -16,12 +18,24 @@ BAND = 0.5
 LOWEST_BAND, HIGHEST_BAND = -2.0, 2.0
 NEAR_MATCH = 0.4  # of the shorter summary's runs of four words. One word in six changed leaves about that.
 _FEWEST_RUNS = 10
+_IS_LATEST = f"""id IN (SELECT (SELECT id FROM attempts WHERE student_id = member.student_id AND lesson_id = ?2
+                                ORDER BY number DESC LIMIT 1) FROM ({MEMBERS}) AS member)"""
+
+
+class Summary(NamedTuple):
+    """Lighter than `Attempt`: a thousand whole analyses would make a seat a quarter larger."""
+
+    id: int
+    student_id: int
+    text: str
+    score: float | None
+    missing: str  # JSON
 
 
 @dataclass(frozen=True)
 class NearMatch:
-    first: Attempt
-    second: Attempt
+    first: Summary
+    second: Summary
     share: float
 
 
@@ -37,21 +51,18 @@ class Insights:
 
 def lesson_insights(store: Store, class_id: int, lesson_id: int) -> Insights:
     names = {row[0]: row[1] for row in store.rows(f"SELECT id, name FROM students WHERE id IN ({MEMBERS})", class_id)}
-    latest = latest_attempts(store, class_id, lesson_id)
-    scores, missed = [], Counter[str]()
-    for analysis in (attempt.analysis for attempt in latest):
-        if analysis and analysis.score is not None:
-            scores.append(analysis.score)
-            missed.update(idea["phrase"] for idea in analysis.detail.get("missing", ()))
+    sql = f"""SELECT id, student_id, text, score, coalesce(json_extract(detail, '$.missing'), '[]')
+              FROM results WHERE {_IS_LATEST} ORDER BY id"""
+    latest = list(map(Summary._make, store.rows(sql, class_id, lesson_id)))
+    scores = [one.score for one in latest if one.score is not None]
+    missed = Counter(idea["phrase"] for one in latest if one.score is not None for idea in json.loads(one.missing))
     library = Library(store)
     source = library.version(library.lesson(lesson_id).version_id).document.text
     return Insights(names, len(latest), len(scores), spread(scores), missed.most_common(), near_matches(latest, source))
 
 
 def latest_attempts(store: Store, class_id: int, lesson_id: int) -> list[Attempt]:
-    where = f"""id IN (SELECT (SELECT id FROM attempts WHERE student_id = member.student_id AND lesson_id = ?2
-                               ORDER BY number DESC LIMIT 1) FROM ({MEMBERS}) AS member)"""
-    return sorted(select_attempts(store, where, class_id, lesson_id), key=lambda attempt: attempt.id)
+    return sorted(select_attempts(store, _IS_LATEST, class_id, lesson_id), key=lambda attempt: attempt.id)
 
 
 def spread(scores: Sequence[float]) -> dict[float, int]:
@@ -60,7 +71,7 @@ def spread(scores: Sequence[float]) -> dict[float, int]:
     return {edge: counts[edge] for edge in edges}
 
 
-def near_matches(attempts: Sequence[Attempt], source: str) -> list[NearMatch]:
+def near_matches(attempts: Sequence[Summary], source: str) -> list[NearMatch]:
     """Each summary with the earlier one that it most resembles. What both took from the lesson does not count."""
     in_source = _runs(source)
     holders: dict[int, tuple[int, ...]] = {}
@@ -76,7 +87,8 @@ def near_matches(attempts: Sequence[Attempt], source: str) -> list[NearMatch]:
         if share >= NEAR_MATCH:
             matches.append(NearMatch(attempts[other], attempt, share))
         else:  # copies stay out of the index: they all point to one original, and a class of them stays quick
-            holders |= dict.fromkeys(runs, (index,)) | {run: (*holders[run], index) for run in common}
+            holders.update(dict.fromkeys(runs - common, (index,)))
+            holders.update((run, (*holders[run], index)) for run in common)
     return sorted(matches, key=lambda match: -match.share)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import snowballstemmer  # type: ignore[import-untyped]
 
 from appliance.essay.graph import content_words, keyword_graph, lemmas_of
+from appliance.essay.keywords import occurrences, to_term
 from appliance.essay.ranking import rank
 from appliance.essay.result import Idea, Ranking
 from appliance.text.document import Document
@@ -32,16 +33,21 @@ def _ideas(topics: dict[str, tuple[str, int]], used: Collection[str]) -> tuple[I
 
 @lru_cache(maxsize=16)  # a whole class writes on one lesson
 def _topics(paragraphs: tuple[str, ...], title: str, ignored: frozenset[str]) -> dict[str, tuple[str, int]]:
-    """The most central lemmas, each with its first form and paragraph."""
-    first_uses: dict[str, tuple[str, int]] = {}
+    """The most central lemmas, each with its usual spelling and its first paragraph."""
+    whole, offset = "\n".join(paragraphs), 0
+    first_paragraphs: dict[str, int] = {}
     sentences = []
     for number, text in enumerate(paragraphs, 1):
         for start, end in find_sentences(text):
-            sentences.append([word for word in content_words(text, start, end) if word.lemma not in ignored])
+            words = content_words(whole, offset + start, offset + end)
+            sentences.append([word for word in words if word.lemma not in ignored])
             for word in sentences[-1]:
-                first_uses.setdefault(word.lemma, (word.form, number))
+                first_paragraphs.setdefault(word.lemma, number)
+        offset += len(text) + 1
     scores = rank(keyword_graph(lemmas_of(sentences)), Ranking.FOCUS, {word.lemma for word in content_words(title)})
-    return {lemma: first_uses[lemma] for lemma in islice(scores, _MOST_IDEAS)}
+    uses = occurrences(sentences)
+    terms = (to_term(whole, uses[lemma], scores[lemma]) for lemma in islice(scores, _MOST_IDEAS))
+    return {term.lemma: (term.word, first_paragraphs[term.lemma]) for term in terms}
 
 
 def _is_used(lemma: str, used: Iterable[str]) -> bool:

@@ -63,13 +63,14 @@ def test_the_quoted_question_serves_when_none_is_given(essay):
 
 
 def test_ideas_match_by_stem_and_never_by_substring():
-    lesson = parse_typed("Soot is a particle.\n\nGlaciers melt.", "lesson")
+    lesson = parse_typed("Its soot is a particle.\n\nThe glaciers melt in Peru.", "lesson")
     essay = analyse_essay("Cars pollute with particles.", question="Discuss pollution and art.", lesson=lesson)
     assert {idea.word: idea.covered for idea in essay.question_ideas} == {"pollution": True, "art": False}
     assert {idea.word: idea.paragraph for idea in essay.lesson_ideas if not idea.covered} == {
         "soot": 1,
         "glaciers": 2,
         "melt": 2,
+        "Peru": 2,
     }
 
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from appliance.classroom.box import Box
 from appliance.classroom.home import LOG, is_locked
-from appliance.classroom.presence import LAB_LOCK, LAB_NOTE, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
+from appliance.classroom.presence import LAB_LOCK, LAB_NOTE, NO_SSH, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
 from appliance.classroom.sample import SAMPLES
 from appliance.classroom.store import Store
 from appliance.doctor.finding import Finding, State
@@ -69,7 +69,10 @@ def check_speed(scorer: Scorer) -> Finding:
 
 def check_lab(home: Path) -> Finding:
     if (home / LAB_NOTE).exists() and is_served(home):
-        return Finding("lab", State.OK, (home / LAB_NOTE).read_text(encoding="utf-8") or "Serving.")
+        directions = (home / LAB_NOTE).read_text(encoding="utf-8") or "Serving."
+        if NO_SSH in directions:
+            return Finding("lab", State.WARNING, directions, "Use browsers until SSH is mended. Then restart the box.")
+        return Finding("lab", State.OK, directions)
     if (home / LAB_LOCK).exists():
         return Finding("lab", State.WARNING, "No longer served.", "Restart the box, or run: precis serve --lab")
     return Finding("lab", State.OK, "Not served. To let other machines in, run: precis serve --lab")

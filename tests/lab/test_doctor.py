@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import time
 from collections import namedtuple
 
@@ -13,7 +14,7 @@ from appliance.cli.main import precis
 from appliance.doctor import data, scoring
 from appliance.doctor.finding import State
 from appliance.transfer.shelf import Shelf
-from scripts.proofs.driving import PASSWORD
+from scripts.proofs.driving import PASSWORD, served
 from tests.tui.seat import seat
 
 
@@ -70,3 +71,10 @@ async def test_a_teacher_checks_the_box(store):
         await teacher.press("5")
         await teacher.click("Check the box", times=2)
         await teacher.sees("Something needs attention.", "Backup: Warning.", "Pack: OK.")
+
+
+def test_a_lab_whose_ssh_seats_failed(store):
+    with socket.create_server(("127.0.0.1", 0)) as taken, served(store.home, "--ssh-port", str(taken.getsockname()[1])):
+        finding = scoring.check_lab(store.home)
+    assert finding.state is State.WARNING
+    assert "No SSH seats" in finding.found

@@ -14,7 +14,7 @@ from pathlib import Path
 from aiohttp import web
 
 from appliance.classroom.home import log_fault, private_file, take_lock
-from appliance.classroom.presence import LAB, LAB_LOCK, LAB_NOTE, Presence
+from appliance.classroom.presence import LAB, LAB_LOCK, LAB_NOTE, NO_SSH, Presence
 from appliance.classroom.store import DamagedStoreError, Store, explained
 from appliance.errors import PrecisError
 from tui.lab.addresses import EVERYWHERE, LOOPBACK, host_names, lab_addresses, listen
@@ -98,7 +98,7 @@ class Lab:
             lines += [f"Its host key: {seats.fingerprint}"]
             lines += [f"SSH needs a key that is listed in {seats.keys}"] * seats.needs_key
         elif self._why_no_ssh:
-            lines += [f"No SSH seats. {self._why_no_ssh}"]
+            lines += [f"{NO_SSH} {self._why_no_ssh}"]
         if not self._doors.to_lab:
             lines += ["Only this machine can connect. To let the lab in, add --lab."]
         elif addresses == [LOOPBACK]:

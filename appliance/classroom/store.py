@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from appliance.classroom.migrations import migrate
 from appliance.errors import PrecisError
 
 BUSY_SECONDS = 20
+_TURN_SECONDS = 0.01
 # The rollback journal, as older SQLite can lose commits in WAL mode. EXTRA is FULL plus a sync of the folder, without
 # which a power cut can undo the last commit. Deleted rows are overwritten, so that erasing a student erases them.
 _PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "secure_delete = ON")
@@ -107,7 +109,7 @@ class Store:
         if self.connection.in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
+        self._begin()
         try:
             if self.is_replaced:
                 raise ReplacedStoreError("A backup has just been restored. Sign in again.")
@@ -115,6 +117,23 @@ class Store:
             self.run("COMMIT")
         finally:
             self.connection.rollback()
+
+    def _begin(self) -> None:
+        """SQLite's own waits grow to 0.1 s. When a class hands in, the last would sleep for seconds by a free lock."""
+        deadline = time.monotonic() + BUSY_SECONDS
+        self.run("PRAGMA busy_timeout = 0")
+        try:
+            with explained(self.path):
+                while True:
+                    try:
+                        self.connection.execute("BEGIN IMMEDIATE")
+                        return
+                    except sqlite3.OperationalError as error:
+                        if "locked" not in str(error) or time.monotonic() > deadline:
+                            raise
+                    time.sleep(_TURN_SECONDS)
+        finally:
+            self.run(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
 
     def stamp(self) -> tuple[int, int]:
         """Differs from this thread's last one if anything has been written since."""

@@ -31,6 +31,26 @@ def test_seats_that_start_together_make_one_box():
         assert len(set(pool.map(lambda _: Store().box, range(6)))) == 1
 
 
+def test_writers_take_turns_and_none_is_lost():
+    store = Store()
+
+    def count(_):
+        with store.transaction():
+            store.run("UPDATE boxes SET revision = ?", store.value("SELECT revision FROM boxes") + 1)
+        return store.value("PRAGMA busy_timeout")
+
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(count, range(40))) == {20_000}  # reads still wait their turn too
+    assert store.value("SELECT revision FROM boxes") == 40
+
+
+def test_a_writer_gives_up_on_a_store_that_stays_locked(monkeypatch):
+    holder, waiter = Store(), Store()
+    monkeypatch.setattr("appliance.classroom.store.BUSY_SECONDS", 0)
+    with holder.transaction(), pytest.raises(PrecisError, match=r"locked\. Saved work is safe"):
+        waiter.insert("drafts", student_id=1, lesson_id=1, text="")
+
+
 def test_a_newer_store_is_refused_untouched():
     store = Store()
     store.run("PRAGMA user_version = 99")

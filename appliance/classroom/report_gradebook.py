@@ -13,7 +13,7 @@ from appliance.classroom.kinds import ANSWER
 from appliance.classroom.library import Lesson
 from appliance.classroom.report_people import Person
 from appliance.classroom.report_scope import Group
-from appliance.classroom.report_work import NOT_STARTED, REJECTED, REVISE, Work, counted_attempt, mark_in_words
+from appliance.classroom.report_work import NOT_STARTED, PASSED, REJECTED, REVISE, Work, counted_attempt, mark_in_words
 
 OTHER_WORK = "Other work"
 MOST_MISSED = 8
@@ -92,6 +92,21 @@ class Gradebook:
 
 def given_to(person: Person) -> set[int]:
     return {lesson.id for group in person.groups for lesson in group.lessons}
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A student at all of a class's lessons."""
+
+    begun: int
+    passed: int
+    attempts: int
+    to_revise: int
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry]) -> "Totals":
+        results, attempts = Counter(entry.result for entry in entries), [len(entry.marks) for entry in entries]
+        return cls(sum(map(bool, attempts)), results[PASSED], sum(attempts), results[REVISE] + results[REJECTED])
 
 
 @dataclass(frozen=True)

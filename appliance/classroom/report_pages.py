@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from appliance.classroom.library import Lesson
 from appliance.classroom.report_fragments import attempts_html, progress_chart
-from appliance.classroom.report_gradebook import MOST_MISSED, Entry, Sheet, overviews
+from appliance.classroom.report_gradebook import MOST_MISSED, Entry, Sheet, Totals, overviews
 from appliance.classroom.report_people import Person
 from appliance.classroom.report_work import Work, mark_in_words
 from appliance.text.terminal import printable
@@ -23,7 +23,9 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_TEMPLATES.globals.update(as_mark=mark_in_words, progress=progress_chart, attempts_html=attempts_html)
+_TEMPLATES.globals.update(
+    as_mark=mark_in_words, progress=progress_chart, attempts_html=attempts_html, totals_of=Totals.of
+)
 
 
 def student_page(

@@ -14,7 +14,7 @@ from appliance.classroom.store import Store
 
 HIDDEN = "[name]"
 _WORD = re.compile(r"\w+")
-_NOT_IN_WORDS = {code: " " for code in range(128) if not _WORD.match(chr(code))}
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 # How a plain keyboard spells the letters that are more than a letter and an accent.
 _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"})
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
@@ -88,7 +88,8 @@ class Disguise:
 
 
 def _words(text: str) -> list[str]:
-    return text.translate(_NOT_IN_WORDS).split() if text.isascii() else _WORD.findall(text)  # the first is far faster
+    """The first way is far faster, and serves most texts."""
+    return text.encode().translate(_ONLY_WORDS).decode().split() if text.isascii() else _WORD.findall(text)
 
 
 def _spellings(names: Iterable[str]) -> set[str]:

@@ -109,7 +109,8 @@ def attempt_lines(person: Person, attempts: Iterable[Work]) -> bytes:
         buffer += b"\n"
     encoded = bytes(buffer)
     for letter, escaped in _LINE_ENDS.items():
-        encoded = encoded.replace(letter, escaped)
+        if letter[-1] in encoded:  # one byte is a hundred times quicker to look for
+            encoded = encoded.replace(letter, escaped)
     return encoded
 
 

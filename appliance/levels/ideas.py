@@ -21,7 +21,7 @@ _STEM = 6
 
 
 class _Words(NamedTuple):
-    stems: Array
+    stems: list[str]
     states: Array
 
 
@@ -50,17 +50,19 @@ class IdeaFinder:
         return [max(self._covered(example, answer) for example in idea) for idea in self._examples]
 
     def _covered(self, example: _Words, answer: _Words) -> float:
-        if not len(example.stems) or not len(answer.stems):
+        if not example.stems or not answer.stems:
             return 0.0
-        alike = ((example.states @ answer.states.T - UNRELATED) / (SAME - UNRELATED)).clip(0, 1)
-        best = np.maximum(alike, example.stems[:, None] == answer.stems).max(axis=1)
-        return float(np.average(best, weights=[self._weights[stem] for stem in example.stems]))
+        covered = 0.0
+        for stem, cosine in zip(example.stems, (example.states @ answer.states.T).max(axis=1).tolist(), strict=True):
+            alike = 1 if stem in answer.stems else min(max((cosine - UNRELATED) / (SAME - UNRELATED), 0), 1)
+            covered += alike * self._weights[stem]
+        return covered / sum(self._weights[stem] for stem in example.stems)
 
     def _words(self, text: str) -> _Words:
         every = find_words(text)
         words = [word for word in every if not word.is_stop] or every
         states = self._reader.encode(text).states_at([word.start for word in words])
-        return _Words(np.array([word.lemma[:_STEM] for word in words]), unit_rows(states))
+        return _Words([word.lemma[:_STEM] for word in words], unit_rows(states))
 
 
 @lru_cache(maxsize=8)

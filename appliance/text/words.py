@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"  # soft hyphens and joiners, which arrive with pasted text
 # Letters and digits with their combining accents, joined by an apostrophe (don't) or inside a number (1,000.5).
-WORD = re.compile(rf"[^\W_](?:[^\W_]|[\u0300-\u036f{INVISIBLE}]|['’](?=[^\W_])|(?<=\d)[.,](?=\d))*")
+WORD = re.compile(rf"[^\W_]+(?:(?:[\u0300-\u036f{INVISIBLE}]|['’](?=[^\W_])|(?<=\d)[.,](?=\d))[^\W_]*)*")
 _HYPHENATED = re.compile(rf"{WORD.pattern}(?:-{WORD.pattern})*")
 
 

@@ -18,6 +18,7 @@ from appliance.classroom.gate import Gate
 from appliance.classroom.home import is_locked
 from appliance.classroom.presence import STARTING_LOCK
 from appliance.classroom.progress import refresh_progress
+from appliance.classroom.roster import Slip
 from appliance.classroom.sample import SAMPLES
 from appliance.classroom.store import Store
 from appliance.classroom.student_desk import add_attempt
@@ -26,9 +27,9 @@ from appliance.classroom.worker import Worker
 from appliance.text.document import Document
 from appliance.text.readers import read_document
 from appliance.text.table import read_table
-from scripts.benchmarks.measuring import show
+from scripts.benchmarks.measuring import peak_megabytes, show
 
-STUDENTS, LESSONS, ATTEMPTS = 1_000, 40, 100_000
+SCHOOLS, LESSONS, ATTEMPTS_EACH = (100, 1_000), 40, 100  # students in each school; lessons; attempts by each
 PASSWORD = "benchmark password"
 PATIENCE = 90
 # The key that opens a screen, and text that appears only once it is filled in.
@@ -74,9 +75,6 @@ class Terminal:
         end = time.monotonic() + 0.4
         self.until(lambda: time.monotonic() > end)
 
-    def peak_megabytes(self) -> float:
-        return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[0]) * 1024 / 1e6
-
     def close(self) -> None:
         self.process.kill()
         self.process.wait()
@@ -85,15 +83,15 @@ class Terminal:
             time.sleep(0.05)
 
 
-def build_school(store: Store, summaries: list[str]) -> str:
-    """All students are in one class, the worst case for every screen. Returns the PIN of a student with no work.
+def build_school(store: Store, summaries: list[str], size: int) -> Slip:
+    """All students are in one class, the worst case for every screen. Returns the slip of a student with no work.
 
     The sample summaries are really scored. The bulk repeats their analyses under texts of shuffled words.
     """
     desk, _ = Gate(store).set_up("Teacher", PASSWORD)
     blocks, chance = read_document(SAMPLES / "volcanoes.md").blocks, random.Random(0)
     with store.transaction():
-        students = [desk.roster.add(f"Student {n:04}", ["School"], f"s{n}") for n in range(STUDENTS)]
+        students = [desk.roster.add(f"Student {n:04}", ["School"], f"s{n}") for n in range(size)]
         lessons = [add_summaries(desk.library, [Document(f"Lesson {n}", blocks)])[0] for n in range(LESSONS)]
         desk.library.assign(lessons, [desk.classes.require("School")])
         versions = {lesson.id: lesson.version_id for lesson in desk.library.lessons()}
@@ -103,7 +101,7 @@ def build_school(store: Store, summaries: list[str]) -> str:
     scored = store.rows("SELECT text, pack, model_outcome AS outcome, score, detail FROM results")
     pairs = [{"student_id": student, "lesson_id": lesson} for lesson in lessons for student in students[:-1]]
     with store.transaction():
-        for n in range(ATTEMPTS - len(summaries)):
+        for n in range(size * ATTEMPTS_EACH - len(summaries)):
             pair, analysis = pairs[n % len(pairs)], dict(chance.choice(scored))
             words = analysis.pop("text").split()
             text = " ".join(chance.sample(words, len(words)))
@@ -111,7 +109,7 @@ def build_school(store: Store, summaries: list[str]) -> str:
             store.append("analyses", {"attempt_id": attempt}, **analysis)
         for pair in pairs:
             refresh_progress(store, **pair)
-    return desk.roster.issue_pins(students[-1:])[0].pin
+    return desk.roster.issue_pins(students[-1:])[0]
 
 
 def report(name: str, waits: list[float], target: float) -> None:
@@ -119,7 +117,7 @@ def report(name: str, waits: list[float], target: float) -> None:
     show(f"{name}, slowest", max(waits), "ms", most=target)
 
 
-def time_student(home: Path, pin: str, summary: str) -> None:
+def time_student(home: Path, slip: Slip, summary: str) -> None:
     openings = []
     for last in (False,) * 4 + (True,):
         seat = Terminal(home)
@@ -128,7 +126,7 @@ def time_student(home: Path, pin: str, summary: str) -> None:
             seat.close()
     try:
         report("A seat opens", openings, 1000)
-        seat.send(f"s{STUDENTS - 1}\r{pin}\r".encode(), "Not started")
+        seat.send(f"{slip.student.username}\r{slip.pin}\r".encode(), "Not started")
         seat.send(b"\r", "need 50")
         seat.send(summary.encode(), "saved")
         waits = []
@@ -139,7 +137,7 @@ def time_student(home: Path, pin: str, summary: str) -> None:
             seat.rest()
             seat.send(b"\r", "Hand in")
         report("Submit to feedback", waits[1:], 250)  # the first may wait for the worker to load its models
-        show("A student's seat, peak memory", seat.peak_megabytes(), "MB", most=80)
+        show("A student's seat, peak memory", peak_megabytes(seat.process.pid), "MB", most=80)
     finally:
         seat.close()
 
@@ -158,7 +156,7 @@ def time_teacher(home: Path) -> None:
                     seat.send(b"\x1b", "Sign out")
         for name, values in waits.items():
             report(f"Teacher: {name}", values, 300)
-        show("A teacher's seat, peak memory", seat.peak_megabytes(), "MB", most=80)
+        show("A teacher's seat, peak memory", peak_megabytes(seat.process.pid), "MB", most=80)
     finally:
         seat.close()
 
@@ -166,13 +164,14 @@ def time_teacher(home: Path) -> None:
 def main(data: Path | None = None) -> None:
     """Takes `data` like every benchmark, and needs none."""
     summaries = [row.cells["text"] for row in read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])]
-    with tempfile.TemporaryDirectory() as folder:
-        store = Store(Path(folder))
-        pin = build_school(store, summaries)
-        counts = {table: store.value(f"SELECT count(*) FROM {table}") for table in ("students", "attempts", "flags")}
-        print(f"Store: {json.dumps(counts)}, {store.path.stat().st_size / 1e6:.0f} MB", flush=True)
-        time_student(store.home, pin, summaries[0])
-        time_teacher(store.home)
+    for size in SCHOOLS:
+        with tempfile.TemporaryDirectory() as folder:
+            store = Store(Path(folder))
+            slip = build_school(store, summaries, size)
+            counts = {name: store.value(f"SELECT count(*) FROM {name}") for name in ("students", "attempts", "flags")}
+            print(f"Store: {json.dumps(counts)}, {store.path.stat().st_size / 1e6:.0f} MB", flush=True)
+            time_student(store.home, slip, summaries[0])
+            time_teacher(store.home)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import tracemalloc
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -36,7 +37,7 @@ from appliance.essay.roles import find_roles
 from appliance.text.document import Block, Document
 from appliance.text.lemmas import find_words
 from appliance.text.readers import parse_markdown, parse_typed
-from scripts.benchmarks.measuring import seconds, show
+from scripts.benchmarks.measuring import seconds, show, show_growth
 
 LABELLED = Path(__file__).parents[2] / "tests/essay/labelled"
 _stem = snowballstemmer.stemmer("porter").stemWord
@@ -124,9 +125,15 @@ def report_speed(documents: Sequence[Document]) -> None:
     essays = [_first_words([document], 3_000) for document in documents if len(document.text.split()) > 3_000]
     analyse_essay(essays.pop())  # loads the dictionary
     # Each essay is timed the first time that it is seen, before its words' lemmas are remembered.
-    show("3,000 words", 1000 * median(seconds(partial(analyse_essay, essay)) for essay in essays[:9]), "ms", most=150)
+    usual = median(seconds(partial(analyse_essay, essay)) for essay in essays[:9]), _megabytes(essays[0])
+    show("3,000 words", 1000 * usual[0], "ms", most=150)
+    show("  peak memory of the analysis itself", usual[1], "MB")
     report_hand_in(essays[9:18])
-    show("30,000 words", seconds(partial(analyse_essay, _first_words(documents[::-1], 30_000))), "s", most=3)
+    long = _first_words(documents[::-1], 30_000)
+    large = seconds(partial(analyse_essay, long)), _megabytes(long)
+    show("30,000 words", large[0], "s", most=3)
+    show("  peak memory of the analysis itself", large[1], "MB")
+    show_growth(usual, large)
     show("Refusing 60,000 words", 1000 * seconds(partial(_refuse, _first_words(documents, 60_000))), "ms")
     for ranking in (Ranking.FOCUS, Ranking.PUBLISHED):
         report_speed_up(essays[:5], ranking)
@@ -173,6 +180,15 @@ def report_hand_in(essays: Sequence[Document]) -> None:
         finally:
             finished.set()
     show("Hand-in to feedback through the store, 3,000 words", 1000 * median(times[1:]), "ms")
+
+
+def _megabytes(essay: Document) -> float:
+    """What it allocates. The `commands` benchmark has the whole process, which here holds every paper."""
+    tracemalloc.start()
+    analyse_essay(essay)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def _refuse(essay: Document) -> None:

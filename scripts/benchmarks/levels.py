@@ -4,14 +4,15 @@ import random
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from appliance.cli.commands.levels import read_question_and_marks
-from appliance.inference.encoder import Encoder
+from appliance.inference.encoder import Encoder, load_tokenizer
+from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK, load_pack
 from appliance.levels.agreement import Agreement
 from appliance.levels.choosing import most_informative
@@ -22,7 +23,7 @@ from appliance.levels.question import Idea, Question
 from appliance.levels.spelling import normalise
 from appliance.levels.substitution import Substitutes
 from appliance.levels.training import train
-from scripts.benchmarks.measuring import seconds, show
+from scripts.benchmarks.measuring import peak_megabytes, seconds, show, show_growth
 
 QUESTIONS = (1, 2, 5, 6, 10)
 DRAWS = 10
@@ -38,8 +39,8 @@ class AnswerSet(NamedTuple):
 
 def main(data: Path) -> None:
     sets, encoder = [read_set(data / "answers", number) for number in QUESTIONS], load_pack(DEFAULT_PACK).encoder
-    agreement(sets, encoder)
     speed(sets, encoder)
+    agreement(sets, encoder)
 
 
 def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
@@ -54,19 +55,55 @@ def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
 
 def speed(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
     question, marked = sets[0].with_ideas, (sets[0].marked + sets[1].marked)[:2000]  # no one question has 2,000
-    for count, most in ((200, 2), (2000, 20)):
-        taken = seconds(lambda count=count: train(marked[:count], Reader(encoder), question))
-        show(f"Levels: training on {count:,} marks, from nothing", taken, "s", most=most)
+    model = train(sets[2].marked[:100], Reader(encoder), question).model  # loads the dictionary
+
+    def mark_all(count: int) -> object:
+        return [*map(Marker(model, Reader(encoder)).mark, (answer.text for answer in marked[:count]))]
+
+    def train_on(count: int) -> object:
+        return train(marked[:count], Reader(encoder), question)
+
+    # In order of size, as the peak never falls.
+    few = _measure("marking 150 answers", partial(mark_all, 150))
+    usual = _measure("training on 200 marks, from nothing", partial(train_on, 200), most=2)
+    show_growth(few, _measure("marking 1,500 answers", partial(mark_all, 1500)))
+    show_growth(usual, _measure("training on 2,000 marks, from nothing", partial(train_on, 2000), most=20))
     model = train(marked[:200], reader := Reader(encoder), question).model
-    show(
-        "Levels: retraining after one more than 200 marks",
-        seconds(lambda: train(marked[:201], reader, question)),
-        "s",
-        most=2,
-    )
-    marker = Marker(model, reader)
-    times = [seconds(lambda answer=answer: marker.mark(answer.text)) for answer in marked[201:400]]
-    show("Levels: one answer, median", 1000 * statistics.median(times), "ms", most=15)
+    _measure("retraining after one more than 200 marks", lambda: train(marked[:201], reader, question), most=2)
+    texts = [answer.text for answer in marked[201:400]]
+    ours = _median_seconds(Marker(model, reader).mark, texts)
+    show("Levels: one answer, median", 1000 * ours, "ms", most=15)
+    theirs = _median_seconds(bert_base(), texts)
+    show("  BERT-base in PyTorch, on the same answers", 1000 * theirs, "ms")
+    show("  speed-up", theirs / ours, "times")
+    show("  peak memory with BERT-base", peak_megabytes(), "MB")
+
+
+def bert_base() -> Callable[[str], object]:
+    """The published marker, without its ontology. Its weights are random, which take as long as trained ones."""
+    import torch  # only now, so that it weighs on no figure of ours
+    from transformers import BertConfig, BertForSequenceClassification
+
+    config, wordpieces = BertConfig(num_labels=5), load_tokenizer(DEFAULT_PACK / TOKENIZER)
+    model = BertForSequenceClassification(config).eval()
+
+    @torch.inference_mode()
+    def mark(text: str) -> object:
+        return model(torch.tensor([wordpieces.encode(text).ids[: config.max_position_embeddings]]))
+
+    mark("A first run loads the weights, and is not timed.")
+    return mark
+
+
+def _measure(name: str, work: Callable[[], object], most: float | None = None) -> tuple[float, float]:
+    taken, peak = seconds(work), peak_megabytes()
+    show(f"Levels: {name}", taken, "s", most=most)
+    show("  peak memory so far", peak, "MB")
+    return taken, peak
+
+
+def _median_seconds(mark: Callable[[str], object], texts: Sequence[str]) -> float:
+    return statistics.median(seconds(partial(mark, text)) for text in texts)
 
 
 def _agreements(

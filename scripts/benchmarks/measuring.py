@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -31,6 +32,17 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def peak_megabytes(process: int | str = "self") -> float:
+    """The most that it has held since it started."""
+    return int(re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[0]) * 1024 / 1e6
+
+
+def show_growth(usual: tuple[float, float], large: tuple[float, float]) -> None:
+    """From the seconds and the megabytes of a usual input, and of one ten times its size."""
+    show("  ten times the input: time", large[0] / usual[0], "times", most=15)
+    show("  and memory", large[1] / usual[1], "times", most=10)
 
 
 def run_precis(*arguments: str | Path) -> tuple[float, float]:

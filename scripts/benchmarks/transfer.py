@@ -1,4 +1,4 @@
-"""Export, backup, restore and merge at the size of a school and of a district, each as its own command."""
+"""Export, backup, restore and merge for a school and a district, and at a tenth of each. Each is its own command."""
 
 import os
 import random
@@ -10,6 +10,7 @@ from contextlib import closing
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from appliance.classroom.library import Library
 from appliance.classroom.roster import Roster
@@ -19,7 +20,7 @@ from appliance.classroom.summaries import add_summaries
 from appliance.text.document import Document
 from appliance.text.readers import read_document
 from appliance.transfer.backup import back_up
-from scripts.benchmarks.measuring import run_precis, show
+from scripts.benchmarks.measuring import run_precis, show, show_growth
 
 ATTEMPTS, BOXES, BOX_ATTEMPTS = 100_000, 100, 10_000
 LESSONS, CLASS_SIZE, ATTEMPTS_EACH = 40, 30, 100
@@ -70,38 +71,50 @@ def build_store(home: Path, attempts: int, scored: Scored, seed: int = 0) -> Sto
     return store
 
 
-def prepare(folder: Path) -> None:
+def prepare(folder: Path, attempts: int, boxes: int) -> None:
     scored = scored_samples(folder / "sample")
-    build_store(folder / "school", ATTEMPTS, scored).close()
-    for box in range(BOXES):
+    build_store(folder / "school", attempts, scored).close()
+    for box in range(boxes):
         with closing(build_store(folder / "box", BOX_ATTEMPTS, scored, box)) as store:
             back_up(store, folder / "boxes")
         shutil.rmtree(folder / "box")
 
 
-def report(name: str, most_seconds: float | None, *arguments: str | Path) -> None:
-    seconds, megabytes = run_precis(*arguments)
-    show(name, seconds, "s", most=most_seconds)
-    show(f"{name}, peak memory", megabytes, "MB", most=300)
+def measure(folder: Path, attempts: int, boxes: int) -> dict[str, tuple[float, float]]:
+    """The seconds and the megabytes of each command."""
+    figures, stick = {}, folder / "stick"
+
+    def report(name: str, most_seconds: float | None, *arguments: str | Path) -> None:
+        seconds, megabytes = figures[name] = run_precis(*arguments)
+        show(name, seconds, "s", most=most_seconds)
+        show(f"{name}, peak memory", megabytes, "MB", most=300)
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # or the model would count in every command's peak
+        pool.submit(prepare, folder, attempts, boxes).result()
+    os.environ["PRECIS_HOME"] = str(folder / "school")
+    show(f"A store of {attempts:,} attempts", (folder / "school/classroom.db").stat().st_size / 1e6, "MB")
+    report("Export it", 15, "export", stick)
+    report("Export it with pseudonyms", 15, "export", stick, "--pseudonyms")
+    report("Back it up", 5, "backup", stick)
+    [backup] = stick.glob("*.precis")
+    show("Its backup", backup.stat().st_size / 1e6, "MB")
+    report("Restore it over itself", None, "restore", backup, "--yes")
+    os.environ["PRECIS_PASSPHRASE"] = "benchmark passphrase"
+    report("Back it up, encrypted", 5, "backup", stick, "--encrypt")
+    os.environ["PRECIS_HOME"] = str(folder / "district")
+    print(f"{boxes} backups of {BOX_ATTEMPTS:,} attempts")
+    report("Merge them", 120, "merge", folder / "boxes")
+    with closing(Store()) as district:
+        show("Attempts merged", district.value("SELECT count(*) FROM attempts"), least=boxes * BOX_ATTEMPTS)
+    return figures
 
 
 def main(data: Path) -> None:
     """Takes `data` like every benchmark, and needs none. It needs 5 GB of disk."""
-    with tempfile.TemporaryDirectory() as name:
-        folder, stick = Path(name), Path(name) / "stick"
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # or the model would count in every command's peak
-            pool.submit(prepare, folder).result()
-        os.environ["PRECIS_HOME"] = str(folder / "school")
-        show(f"A store of {ATTEMPTS:,} attempts", (folder / "school/classroom.db").stat().st_size / 1e6, "MB")
-        report("Export it", 15, "export", stick)
-        report("Export it with pseudonyms", 15, "export", stick, "--pseudonyms")
-        report("Back it up", 5, "backup", stick)
-        [backup] = stick.glob("*.precis")
-        show("Its backup", backup.stat().st_size / 1e6, "MB")
-        report("Restore it over itself", None, "restore", backup, "--yes")
-        os.environ["PRECIS_PASSPHRASE"] = "benchmark passphrase"
-        report("Back it up, encrypted", 5, "backup", stick, "--encrypt")
-        os.environ["PRECIS_HOME"] = str(folder / "district")
-        report(f"Merge {BOXES} backups of {BOX_ATTEMPTS:,} attempts", 120, "merge", folder / "boxes")
-        with closing(Store()) as district:
-            show("Attempts merged", district.value("SELECT count(*) FROM attempts"), least=BOXES * BOX_ATTEMPTS)
+    sizes = []
+    for share in (10, 1):
+        with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ):
+            sizes.append(measure(Path(folder), ATTEMPTS // share, BOXES // share))
+    for name, usual in sizes[0].items():
+        print(name)
+        show_growth(usual, sizes[1][name])

@@ -69,13 +69,10 @@ def too_large(limit: str) -> str:
 
 
 def decode(data: bytes) -> str:
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4.dammit import UnicodeDammit  # slow to load, and seldom needed
+    from bs4.dammit import UnicodeDammit
 
-        # A fixed order, because a statistical guess misreads short files: `£` in UTF-8 came out as `Â£`.
-        text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # A fixed order, because a statistical guess misreads short files: `£` in UTF-8 came out as `Â£`.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise UnreadableError("does not hold plain text. Give it its true ending, or save it again as UTF-8 text.")
     return text

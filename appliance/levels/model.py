@@ -11,6 +11,7 @@ from appliance.inference.encoder import Encoder
 from appliance.inference.manifest import ENCODER, TOKENIZER
 from appliance.inference.session import Array, open_network
 from appliance.levels.agreement import Agreement
+from appliance.levels.denial import denies_an_idea
 from appliance.levels.features import Reader, ngrams
 from appliance.levels.ideas import idea_finder
 from appliance.levels.question import Question
@@ -86,7 +87,8 @@ class Marker:
         level, confidence = int(scale.level(np.array(score))), round(float(scale.confidence(np.array(score))), 3)
         if flaw and level > model.ceilings[flaw]:
             return Verdict(model.ceilings[flaw], 0.0)
-        return Verdict(level, confidence)
+        is_doubtful = level > scale.levels[0] and denies_an_idea(mended, model.question)
+        return Verdict(level, 0.0 if is_doubtful else confidence)
 
 
 def open_reader(files: dict[str, bytes]) -> Reader:

@@ -52,6 +52,12 @@ def test_a_terse_answer_and_one_that_quotes_the_question_are_answers(marker, tex
     assert marker.mark(text).level >= 2
 
 
+@pytest.mark.parametrize("denial", ["Rain did not wash it in.", "Algae didnt grow.", "Bacteria never use it up."])
+def test_an_answer_that_denies_an_idea_is_left_to_the_teacher(marker, denial):
+    assert not marker.mark(f"{EXPERT} {denial}").is_sure
+    assert marker.mark(f"{EXPERT} The plants did not grow, and the fish cannot breathe.").confidence > 0
+
+
 def test_a_teacher_who_credits_lists_is_followed(reader):
     gases = ["oxygen nitrogen argon", "nitrogen, oxygen", "argon oxygen", "oxygen, argon, nitrogen", "nitrogen argon"]
     marked = [Marked(text, 5) for text in gases] + [Marked(one.text, 1) for one in MARKED[:6]]

@@ -37,7 +37,7 @@ Pause = Callable[[], object]
 
 class AnswerAnalyst:
     def __init__(self, store: Store) -> None:
-        pack = shared_scorer().pack
+        pack = shared_scorer(None).pack  # level models are tied to its encoder
         self.pack_id, self._store, self._reader = pack.id, store, Reader(pack.encoder)
         self._substitutes: dict[str, Substitutes] = {}
         self._learnt = lru_cache(maxsize=8)(self._open_learnt)

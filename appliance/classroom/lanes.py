@@ -40,6 +40,10 @@ class SlowLane:
         self._next_look = 0.0
         self._given: set[int] = set()  # a lesson that cannot be prepared must not start it for ever
 
+    def forget_lessons(self) -> None:
+        """Another pack must read them all again."""
+        self._given = set()
+
     def start_if_needed(self, pack: str) -> None:
         """Cheap enough to call all the time."""
         if time.monotonic() < self._next_look or (self._process and self._process.poll() is None):

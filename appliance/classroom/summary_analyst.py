@@ -1,12 +1,14 @@
 """The summary scorer, fitted to the worker."""
 
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
+from pathlib import Path
 
 from appliance.classroom.attempts import Analysis, Attempt, Outcome
 from appliance.classroom.flags import Reason
 from appliance.classroom.kinds import Preparation
 from appliance.classroom.library import Version
+from appliance.classroom.packs import installed_pack
 from appliance.classroom.store import Store
 from appliance.classroom.summaries import SummarySettings
 from appliance.classroom.summary_marks import agreement
@@ -19,17 +21,17 @@ from appliance.text.document import Document
 _LESSONS_KEPT = 16
 
 
-@cache
-def shared_scorer() -> Scorer:
-    """The worker's one copy of the pack."""
-    return Scorer()
+@lru_cache(maxsize=2)
+def shared_scorer(folder: Path | None) -> Scorer:
+    """The worker's one copy of each pack: an installed one, or with None the one that ships."""
+    return Scorer(folder)
 
 
 class SummaryAnalyst:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._offsets: dict[int, tuple[int, float]] = {}  # by lesson, with the latest mark at the time
-        self._scorer = shared_scorer()
+        self._scorer = shared_scorer(installed_pack(store.home))
         self._lessons: dict[int, Lesson] = {}
         self.pack_id = self._scorer.pack_id
 
@@ -44,7 +46,8 @@ class SummaryAnalyst:
         offset, filters = self._offset(attempt.lesson_id), not attempt.mark.released
         result = self._scorer.score(lesson, attempt.text, settings.rules, filters=filters, offset=offset)
         analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, asdict(result))
-        offensive = Filter.OFFENSIVE in result.rejected and filters
+        was_flagged = attempt.analysis and Filter.OFFENSIVE in attempt.analysis.detail.get("rejected", ())
+        offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged
         return analysis, Reason.LANGUAGE if offensive else None
 
     def _offset(self, lesson_id: int) -> float:

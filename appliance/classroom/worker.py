@@ -16,6 +16,7 @@ from appliance.classroom.home import LOG, is_locked, log_fault, take_lock
 from appliance.classroom.kinds import ANALYSTS, SUMMARY, Analyst, Learner, Learnt, Preparation
 from appliance.classroom.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
 from appliance.classroom.library import Lesson, Library, Version
+from appliance.classroom.packs import Rescoring, installed_pack, is_rescoring
 from appliance.classroom.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.classroom.progress import refresh_progress
 from appliance.classroom.store import Store, StoreError
@@ -45,6 +46,7 @@ class Worker:
         self._slow_lane = SlowLane(store)
         self._library = Library(store)
         self._lock = lock
+        self._pack, self._rescoring = installed_pack(store.home), Rescoring(store)
         self._analysts: dict[str, Analyst] = {}
         self._tried: set[int] = set()
         self._failed: set[tuple[int, str]] = set()  # lessons that could not be learnt from, with their bases
@@ -53,8 +55,11 @@ class Worker:
 
     def catch_up(self) -> None:
         """Score all that waits, and read new lessons and marks while nothing does."""
-        self._analyst(SUMMARY)  # loaded before anyone waits for it
+        self._follow_pack()
+        pack_id = self._analyst(SUMMARY).pack_id  # loaded before anyone waits for it
         self.report_fault("")
+        if self._lane is not Lane.SLOW:
+            self._rescoring.feed(pack_id)
         while self._score_next() or self._prepare_next() or self._learn_next():
             pass
 
@@ -72,7 +77,14 @@ class Worker:
             self._store.run("UPDATE queue SET crashes = crashes + 1 WHERE id = ?", job)
             self._lock.truncate(0)
 
+    def _follow_pack(self) -> None:
+        if (pack := installed_pack(self._store.home)) != self._pack:
+            self._pack, self._rescoring, self._tried = pack, Rescoring(self._store), set()
+            self._analysts = {kind: analyst for kind, analyst in self._analysts.items() if kind != SUMMARY}
+            self._slow_lane.forget_lessons()
+
     def _score_next(self) -> bool:
+        self._follow_pack()
         job = self._store.row(  # a student who has just handed in goes before work that is being scored again
             f"""SELECT id, attempt_id, crashes FROM queue WHERE {SLOW_JOB} {self._lane.value}
                ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1""",
@@ -207,7 +219,7 @@ def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOT
         worker.count_crash()
         while True:
             try:
-                if (stamp := store.stamp()) != seen:
+                if (stamp := (store.stamp(), installed_pack(store.home), is_rescoring(store.home))) != seen:
                     worker.catch_up()
                     seen = stamp
                 worker.hand_over_slow_work()

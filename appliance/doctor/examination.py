@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+from appliance.classroom.packs import installed_pack
 from appliance.classroom.store import Store
 from appliance.doctor.data import check_backup, check_clock, check_disk, check_store
 from appliance.doctor.finding import Finding, State
@@ -14,7 +15,7 @@ from appliance.summary.scorer import Scorer
 
 
 def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:
-    scorer = cache(lambda: Scorer(pack))
+    scorer = cache(lambda: Scorer(pack or installed_pack(home)))
 
     def with_store(check: Callable[[Store], Finding]) -> Finding:
         with closing(Store(home)) as store:

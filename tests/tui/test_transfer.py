@@ -11,6 +11,7 @@ from appliance.transfer.shelf import Shelf
 from appliance.transfer.upkeep import look_after
 from tests.classroom.school import BEES, SUMMARIES, TRIES, VOLCANOES
 from tests.transfer.boxes import add_question, names, restore, zero_page
+from tests.transfer.packs import another_pack
 from tests.tui.seat import Visitor, seat, teacher_at
 from tui.transfer.rescue import Rescue
 
@@ -160,3 +161,26 @@ async def test_comparing_classes_drafts_and_a_tool(school, stick):
         await teacher.press("s", then="LESSONS")
         await teacher.press("s", then=PULL)
     assert "[/]Tool" in next(stick.glob("precis-comparison*.csv")).read_text()
+
+
+async def test_a_teacher_installs_a_pack_and_has_summaries_scored_again(school, stick):
+    ada, lesson = school.enrol("Ada One"), school.assign(VOLCANOES)
+    school.hand_in(ada, lesson, TRIES[0])
+    new = another_pack(stick / "new")
+    (stick / "notes.json").write_text("{}")
+    async with task("Model pack") as teacher:
+        await teacher.sees("Install a pack")
+        await teacher.press("enter", then="LESSONS (8G)")
+        await teacher.press("enter", then="notes.json")
+        await teacher.press("down", "enter", then="not a whole")
+        await teacher.press("escape")
+        await teacher.until(lambda: "not a whole" not in teacher.screen)
+        await teacher.press("enter", then="Install a pack")
+        await teacher.press("enter", then="LESSONS (8G)")
+        await teacher.press("enter", then="new/")
+        await teacher.press("enter", then="tokenizer.json")
+        await teacher.press("enter", then="Installed.")
+        await teacher.click("Score again")
+        await teacher.sees(f"Pack {new}; scoring again")
+    school.score()
+    assert ada.attempts(lesson)[0].analysis.pack == new

@@ -1,9 +1,6 @@
 """The box's health, and what to do about it."""
 
 import json
-import os
-import subprocess
-import sys
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,10 +11,9 @@ from appliance.doctor.finding import Finding, State
 from appliance.errors import PrecisError
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
+from tui.teacher.apart import UNFINISHED, run_apart
 from tui.widgets.text_pane import text_pane
 
-_DOCTOR = "from appliance.cli.main import precis; precis(['doctor', '--json'])"
-_PATIENCE_SECONDS = 300
 _LOOKS = {State.FAULT: ("Fault", "$bad"), State.WARNING: ("Warning", "$care"), State.OK: ("OK", "$good")}
 
 
@@ -39,25 +35,13 @@ class Doctor(Page):
         self.write("#findings", lines(plain(verdict, "bold"), "", *map(_describe, findings)))
 
     def _examine(self) -> list[Finding]:
-        """In a process of its own, as seats load no model."""
-        failure = PrecisError("The check did not finish. Switch the box off and on, then try again.")
-        try:
-            done = subprocess.run(
-                [sys.executable, "-c", _DOCTOR],
-                cwd=self.seat.home,
-                env=os.environ | {"PRECIS_HOME": str(self.seat.home)},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_PATIENCE_SECONDS,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise failure from error
+        done = run_apart(self.seat.home, "doctor", "--json")
         found = [
             Finding(**fields | {"state": State(fields["state"])})
             for fields in map(json.loads, done.stdout.splitlines())
         ]
         if done.returncode != any(finding.state is State.FAULT for finding in found):
-            raise failure
+            raise PrecisError(UNFINISHED)
         return found
 
 

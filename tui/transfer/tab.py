@@ -18,6 +18,7 @@ from tui.look import counted, lines, plain
 from tui.page import flow
 from tui.teacher.files import FilePicker
 from tui.teacher.settings import MenuTab, Setting
+from tui.transfer.packs import change_pack, describe_pack
 from tui.transfer.restoring import BACKUP_FILES, Keyring, restore, restore_from_stick
 from tui.widgets.fields import line, yes_or_no
 
@@ -38,6 +39,7 @@ class UsbTab(MenuTab):
                 Setting("Load lessons", "From another box", self._load_lessons),
                 Setting("Merge other boxes", "Their backups, for reports on a whole school", self._merge),
                 Setting("Compare summaries", "Classes, drafts and AI tools, side by side", self._compare),
+                Setting("Model pack", describe_pack(self.seat.home), self._pack),
             ]
         )
 
@@ -146,6 +148,10 @@ class UsbTab(MenuTab):
         from tui.transfer.compare import Comparison
 
         await self.ask(Comparison(self.desk))
+
+    @flow
+    async def _pack(self) -> None:
+        await change_pack(self, self.desk.store.home)
 
     async def _choose_lessons(self, title: str) -> list[int] | None:
         choices: dict[str, list[int]] = {}

@@ -12,13 +12,16 @@ def worker(once: bool, with_seats: bool) -> None:
     """Score students' attempts as they arrive, and take the automatic backups. The first seat starts this by itself."""
     from appliance.classroom.box import Box
     from appliance.classroom.lanes import Lane
+    from appliance.classroom.packs import is_rescoring
     from appliance.classroom.store import Store, StoreError
     from appliance.classroom.worker import run_worker, seats_are_gone
     from appliance.errors import PrecisError
     from appliance.transfer.upkeep import Upkeep
 
     def is_done() -> bool:
-        return once or (with_seats and seats_are_gone(store))
+        if once:
+            return not is_rescoring(store.home) or bool(Box(store).worker_fault)
+        return with_seats and seats_are_gone(store)
 
     def should_stop() -> bool:
         with suppress(StoreError):

@@ -1,0 +1,68 @@
+"""Brings a pack from a stick into use. The one in use stays until the copy has proved itself."""
+
+import os
+import shutil
+from pathlib import Path
+
+from appliance.classroom.home import scratch, wait_for_lock
+from appliance.classroom.packs import IN_USE, PACKS, RESCORING
+from appliance.classroom.sample import SAMPLES
+from appliance.errors import PrecisError
+from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_manifest
+
+MAX_PACK_BYTES = 1_000_000_000  # five times a Longformer-base in INT8
+_NAMES = (MANIFEST, "README.md", *FILES, *LONGFORMER_FILES, STATIC_ENCODER)
+
+
+def install_pack(home: Path, source: Path) -> str:
+    """`source` is the pack's folder, or a file in it. Returns the pack's id."""
+    folder = source.parent if source.is_file() else source
+    try:
+        files = [folder / name for name in _NAMES if (folder / name).is_file()]
+        if sum(file.stat().st_size for file in files) > MAX_PACK_BYTES:
+            raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
+        pack_id = read_manifest(folder).id
+        with scratch(home) as work:
+            (copy := work / pack_id).mkdir()
+            for file in files:
+                shutil.copyfile(file, copy / file.name)
+            _try_out(copy, folder)
+            _put_in_use(home, copy)
+    except OSError as error:
+        raise PrecisError(f"{folder} was not installed: {error.strerror}. Check the stick and the disk.") from error
+    return pack_id
+
+
+def use_shipped_pack(home: Path) -> None:
+    with wait_for_lock(home / "packs.lock"):
+        for name in (RESCORING, IN_USE):
+            (home / name).unlink(missing_ok=True)
+        shutil.rmtree(home / PACKS, ignore_errors=True)
+
+
+def _try_out(copy: Path, source: Path) -> None:
+    from appliance.summary.scorer import Scorer
+    from appliance.text.readers import read_document
+
+    try:
+        scorer = Scorer(copy)
+        scorer.score(scorer.prepare(read_document(SAMPLES / "volcanoes.md")), "Gas in magma makes volcanoes erupt.")
+    except PrecisError as error:
+        raise PrecisError(str(error).replace(str(copy), str(source))) from error
+
+
+def _put_in_use(home: Path, copy: Path) -> None:
+    packs, link = home / PACKS, copy.with_name("link")
+    with wait_for_lock(home / "packs.lock"):
+        (packs / copy.name).mkdir(mode=0o700, parents=True, exist_ok=True)
+        os.sync()  # before each rename, so that a power cut leaves a whole pack in use
+        for file in copy.iterdir():  # one by one, as this may be mending the pack in use
+            file.replace(packs / copy.name / file.name)
+        link.symlink_to(copy.name)
+        os.sync()
+        (home / RESCORING).unlink(missing_ok=True)
+        link.replace(home / IN_USE)
+        os.sync()
+        for old in packs.iterdir():
+            if old.name != copy.name and not old.is_symlink():
+                shutil.rmtree(old)

@@ -1,0 +1,17 @@
+"""Real packs that differ from the one that ships."""
+
+import shutil
+from dataclasses import replace
+
+from appliance.inference.manifest import TOKENIZER, checksum, read_manifest
+from appliance.inference.pack import DEFAULT_PACK
+
+
+def another_pack(folder):
+    """The same networks under another id, which is returned."""
+    manifest = read_manifest(shutil.copytree(DEFAULT_PACK, folder))
+    with (folder / TOKENIZER).open("a") as file:
+        file.write("\n")
+    manifest = replace(manifest, checksums=manifest.checksums | {TOKENIZER: checksum(folder / TOKENIZER)})
+    manifest.write(folder)
+    return manifest.id

@@ -1,0 +1,113 @@
+import shutil
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from appliance.classroom import packs
+from appliance.classroom.attempts import Outcome
+from appliance.classroom.packs import installed_pack, is_rescoring
+from appliance.classroom.progress import State
+from appliance.classroom.worker import Worker
+from appliance.cli.main import precis
+from appliance.inference.manifest import ENCODER, checksum, read_manifest
+from appliance.inference.pack import DEFAULT_PACK
+from appliance.transfer import pack_install
+from tests.classroom.school import SUMMARIES, TRIES, VOLCANOES
+from tests.transfer.packs import another_pack
+
+SHIPPED = read_manifest(DEFAULT_PACK)
+
+
+def run(*arguments):
+    return CliRunner().invoke(precis, [*map(str, arguments)], catch_exceptions=False)
+
+
+def analyses(school):
+    return [tuple(row) for row in school.store.rows("SELECT attempt_id, pack FROM analyses ORDER BY 1, number")]
+
+
+def test_a_running_worker_changes_pack_and_leaves_earlier_results(school, tmp_path):
+    ada, lesson, worker = school.enrol("Ada One"), school.assign(VOLCANOES), Worker(school.store)
+    new = another_pack(tmp_path / "pack")
+
+    def hand_in(text):
+        ada.submit(lesson, text)
+        worker.catch_up()
+
+    hand_in(TRIES[0])
+    assert new in run("pack", "install", tmp_path / "pack").output
+    shutil.rmtree(tmp_path / "pack")
+    hand_in(TRIES[1])
+    assert new in run("doctor", "--json").stdout
+    run("pack", "reset")
+    hand_in(TRIES[2])
+    assert analyses(school) == [(1, SHIPPED.id), (2, new), (3, SHIPPED.id)]
+
+
+def test_rescoring_keeps_old_analyses_marks_and_dismissed_flags(school, tmp_path, monkeypatch):
+    monkeypatch.setattr(packs, "_BATCH", 1)
+    ada, lesson, review = school.enrol("Ada One"), school.assign(VOLCANOES), school.teacher.review
+    school.hand_in(ada, lesson, f"{TRIES[0]} This is shit.")
+    review.dismiss(review.flags()[0].id)
+    review.override(school.hand_in(ada, lesson, SUMMARIES["strong"]).id, Outcome.REVISE)
+    new = another_pack(tmp_path / "pack")
+    run("pack", "install", tmp_path / "pack")
+    for _ in range(2):
+        run("pack", "rescore")
+        assert run("worker", "--once").exit_code == 0
+    assert analyses(school) == [(1, SHIPPED.id), (1, new), (2, SHIPPED.id), (2, new)]
+    assert ada.attempts(lesson)[-1].outcome is Outcome.REVISE
+    assert ada.assignment(lesson).progress.state is State.REVISING
+    assert (school.reasons(), is_rescoring(school.store.home)) == ([], False)
+
+
+def cut_short(folder):
+    (folder / ENCODER).write_bytes(b"half")
+
+
+def not_a_network(folder):
+    manifest = read_manifest(folder)
+    cut_short(folder)
+    replace(manifest, checksums=manifest.checksums | {ENCODER: checksum(folder / ENCODER)}).write(folder)
+
+
+def wrong_results(folder):
+    manifest = read_manifest(folder)
+    replace(manifest, references=[replace(one, outputs=[9] * 5) for one in manifest.references]).write(folder)
+
+
+def from_a_later_release(folder):
+    file = folder / "manifest.json"
+    file.write_text(file.read_text().replace('"focus"', '"rhythm"'))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (shutil.rmtree, "not a whole model pack"),
+        (cut_short, "checksum is wrong"),
+        (not_a_network, "cannot run"),
+        (wrong_results, "wrong results"),
+        (from_a_later_release, "needs rhythm"),
+    ],
+)
+def test_a_bad_pack_is_refused_and_the_one_in_use_stays(school, tmp_path, spoil, cause):
+    good = another_pack(tmp_path / "good")
+    run("pack", "install", tmp_path / "good")
+    spoil(shutil.copytree(DEFAULT_PACK, tmp_path / "bad"))
+    refusal = run("pack", "install", tmp_path / "bad")
+    assert (refusal.exit_code, cause in refusal.output, "scratch" in refusal.output) == (2, True, False)
+    assert read_manifest(installed_pack(school.store.home)).id == good
+
+
+def test_installing_again_mends_a_pack_and_only_one_is_kept(school, tmp_path, monkeypatch):
+    home, new = school.store.home, another_pack(tmp_path / "pack")
+    run("pack", "install", DEFAULT_PACK)
+    run("pack", "install", tmp_path / "pack")
+    cut_short(installed_pack(home))
+    run("pack", "install", tmp_path / "pack" / "manifest.json")
+    assert read_manifest(installed_pack(home)).id == new
+    assert {path.name for path in (home / "packs").iterdir()} == {new, "in-use"}
+    monkeypatch.setattr(pack_install, "MAX_PACK_BYTES", 1000)
+    assert "too large" in run("pack", "install", DEFAULT_PACK).output

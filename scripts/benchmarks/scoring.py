@@ -28,6 +28,8 @@ def main(data: Path) -> None:
     memory = _peak_megabytes()
     show("Scoring, peak memory", memory, "MB", most=300)
 
+    _ten_times(scorer, book)
+
     from scripts.benchmarks import peers
 
     def against(name: str, score: peers.Score, column: int) -> None:
@@ -47,6 +49,24 @@ def main(data: Path) -> None:
     against("One Longformer-base as ONNX INT8", peers.int8_longformer(), 1)
 
 
+def _ten_times(scorer: Scorer, book: Sequence[Section]) -> None:
+    words = "\n\n".join(section.document.text for section in book).split(" ")
+    lessons = [_document(" ".join(words[:count])) for count in (1000, 10_000)]
+    summaries = [" ".join(" ".join(section.summary for section in book).split()[:count]) for count in (100, 1000)]
+    works = {
+        "Reading a 1,000-word lesson, with its key phrases": [partial(scorer.prepare, lesson) for lesson in lessons],
+        "Scoring 100 words on 10,000": [partial(scorer.score, scorer.prepare(lessons[1]), text) for text in summaries],
+    }
+    for name, sizes in works.items():
+        usual, large = (seconds(work, repeats=3) for work in sizes)
+        show(name, 1000 * usual, "ms")
+        show(f"  ten times the words: {1000 * large:.0f} ms", large / usual, "times", most=15)
+
+
+def _document(text: str) -> Document:
+    return Document("lesson", tuple(map(Block, text.split("\n\n"))))
+
+
 def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
     """The first 100 words of an author's summary, and the first tokens of its section."""
     tokenizer = load_tokenizer(DEFAULT_PACK / TOKENIZER)
@@ -57,7 +77,7 @@ def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
 
 
 def _time(scorer: Scorer, summary: str, text: str) -> float:
-    lesson = scorer.prepare(Document("lesson", tuple(map(Block, text.split("\n\n")))))
+    lesson = scorer.prepare(_document(text))
     return seconds(partial(scorer.score, lesson, summary), repeats=9)
 
 

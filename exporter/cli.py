@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from appliance.cli.output import PATH, Program, say
+from appliance.errors import PrecisError
 from exporter.extra import require_extra
 from exporter.levels.cli import levels
-from exporter.static import static
 
 if TYPE_CHECKING:
     from exporter.longformer.training import LongformerRun
@@ -71,7 +71,6 @@ def precis_export() -> None:
 
 
 precis_export.add_command(levels)
-precis_export.add_command(static)
 
 
 @precis_export.command()
@@ -137,3 +136,20 @@ def ablate(work: Work, development: bool, rows: int) -> None:
 
     table = ablation.ablate(work.student(teacher), teacher, rows, development=development)
     click.echo(card.render("ablation.md", table=table))
+
+
+@precis_export.command()
+@click.argument("lessons", nargs=-1, type=PATH)
+@click.option("--base", type=PATH, metavar="DIR", help="The pack to add it to. By default, the one that ships.")
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="A new folder for the pack.")
+def static(lessons: tuple[Path, ...], base: Path | None, out: Path) -> None:
+    """Write a pack that also has a static INT8 (QDQ) encoder, for TensorRT. LESSONS set its scales, or samples do."""
+    require_extra()
+    if out.exists():
+        raise PrecisError(f"{out} is there already. Name a new folder.")
+    from appliance.classroom.sample import SAMPLES
+    from appliance.inference.pack import DEFAULT_PACK
+    from exporter.static import write_static_pack
+
+    gap = write_static_pack(base or DEFAULT_PACK, lessons or sorted(SAMPLES.glob("*.md")), out)
+    say(f"Wrote the pack in {out}. On this CPU, its static encoder is within {gap:.3f} of the references.")

@@ -2,14 +2,19 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+import tomli
 
 from appliance.errors import PrecisError
 from appliance.text.document import Block, Document
 from appliance.text.readers import parse_markdown
 from appliance.text.table import read_table
 from appliance.text.words import WORD
+
+OWN_BOOKS = Path(__file__).with_name("books")
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,12 @@ class Section:
     document: Document
     summary: str  # by the book's authors
     glossary: list[str]
+    attempts: Sequence[str] = ()  # in the manner of students
+    is_literature: bool = False
+
+    @property
+    def summaries(self) -> tuple[str, ...]:
+        return (self.summary, *self.attempts)
 
 
 @dataclass(frozen=True)
@@ -65,6 +76,24 @@ def read_textbook(data: Path, name: str) -> list[Section]:
         return [Section(parse_markdown(row["text"], row["id"]), row["summary"], row["glossary"]) for row in rows]
     except (OSError, ValueError, KeyError) as error:
         raise PrecisError(f"{path} cannot be read as a textbook: {error}. See docs/exporter.md.") from error
+
+
+def read_own_books() -> list[list[Section]]:
+    """Model-written textbooks and stories. Unlike biology, their subjects have few words of their own."""
+    books = (tomli.loads(path.read_text(encoding="utf-8")) for path in sorted(OWN_BOOKS.glob("*.toml")))
+    return [
+        [
+            Section(
+                parse_markdown(f"# {row['title']}\n\n{row['text']}", row["title"]),
+                row["summary"],
+                row["glossary"],
+                row["attempts"],
+                book.get("literature", False),
+            )
+            for row in book["section"]
+        ]
+        for book in books
+    ]
 
 
 def _lines(text: str) -> tuple[Block, ...]:

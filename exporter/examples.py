@@ -17,7 +17,7 @@ from appliance.text.document import Document
 from appliance.text.passage import Passage
 from exporter.checkpoints import fingerprint, load_checkpoint, save_checkpoint
 from exporter.networks import pool
-from exporter.spoiling import Pair
+from exporter.pairs import Pair
 
 CHECKPOINT_SENTENCES = 2000
 

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from exporter.networks import Head, Student
 
-HEAD_BATCH = 4096
+HEAD_BATCH = 2048
 WARM_UP_STEPS = 20
 
 

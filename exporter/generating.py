@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from appliance.text.document import Block, Document
 from appliance.text.passage import Passage
 from exporter.corpus import Section
+from exporter.pairs import Pair
 from exporter.rewriting import in_plain_english
-from exporter.spoiling import Pair
 
 PASSAGE_WORDS = 500  # about as long as the marked sources
 _ABOUT_THE_PASSAGE = 0.6  # the share of an author's sentence's terms that the passage has
@@ -27,7 +27,7 @@ def generate_pairs(sections: Sequence[Section], count: int, seed: int) -> Iterat
         sentences = chance.sample(own, min(round(length * honesty), len(own)))
         for text in chance.sample(given.sentence_texts, min(length - len(sentences), len(given.sentences))):
             sentences.append(_cut_down(text, chance) if chance.random() < honesty else text)
-        yield Pair(passage, " ".join(chance.sample(sentences, len(sentences))), frozenset())
+        yield Pair(passage, " ".join(chance.sample(sentences, len(sentences))))
 
 
 def _passage(document: Document, chance: random.Random) -> Document:

@@ -23,7 +23,7 @@ from exporter.networks import ScorerNetwork, SentenceEncoder, Tagger
 
 OPSET = 17
 Axes = dict[str, dict[int, str]]
-_TOKENS = {1: "tokens"}
+_TOKENS, _WORDS = {1: "tokens"}, {0: "words"}
 
 
 class _Signature(OnnxConfig):  # type: ignore[misc]
@@ -63,7 +63,7 @@ def export_scorer(scorer: ScorerNetwork, path: Path) -> None:
 
 def export_tagger(tagger: Tagger, path: Path) -> None:
     examples = {"states": torch.zeros(8, tagger.config.hidden_size)}
-    _export(tagger, examples, {"states": {0: "words"}}, {"classes": {0: "words"}}, path)
+    _export(tagger, examples, {"states": _WORDS}, {"classes": _WORDS, "termness": _WORDS}, path)
 
 
 def export_longformer(scorer: LongformerScorer, path: Path) -> None:
@@ -105,6 +105,7 @@ def _export(module: Any, examples: Mapping[str, torch.Tensor], inputs: Axes, out
 def _fuse(module: Any, path: Path, attentions: int) -> onnx.ModelProto:
     options = FusionOptions("bert")
     options.enable_embed_layer_norm = False  # it would number the positions itself
+    options.enable_skip_layer_norm = False  # the box turns it off too, as the fused operator is the slower
     options.use_raw_attention_mask()
     config = module.config
     fused = optimize_model(str(path), "bert", config.num_attention_heads, config.hidden_size, options, opt_level=0)

@@ -9,34 +9,36 @@ from transformers import AutoModel, PretrainedConfig
 from appliance.summary.candidates import WordClass
 from appliance.summary.features import IN_LESSON_MARK, MARKS
 
-# These tell spoiled summaries from genuine ones. Among genuine ones, they mostly tell the sources apart.
-FORM_CLUES = ("variety", "content_share", "repeated_share", "repeated_8_share", "redundancy", "restated_share")
+# These tell spoiled summaries from genuine ones. The student must not see them: it would learn to tell its few
+# sources apart.
+FORM_CLUES = ("variety", "content_share", "repeated_share", "repeated_8_share")
 TOPIC_CLUES = (
-    "affinity",
-    "mean_rarity",
-    "density_in_lesson",
-    "recurring_foreign_share",
-    "main_terms_used",
+    "lesson_sentences",
+    "lesson_cohesion",
+    "lesson_novelty",
+    "lesson_people",
     "rare_foreign_share",
-    "rare_shared_share",
     "foreign_pair_share",
-    "shared_pair_share",
+    "familiarity",
+    "surplus",
+    "alignment",
+    "median_closeness",
+    "passage_closeness",
+    "spanned",
+    "centre_spanned",
+    "focus",
 )
 GATE_ONLY = (*FORM_CLUES, *TOPIC_CLUES)
-TOPIC_FEATURES = (
-    *TOPIC_CLUES,
+COHERENCE_FEATURES = (
+    *FORM_CLUES,
     "words",
-    "shared_rarity",
-    "central_rarity",
+    "sentences",
+    "longest_sentence",
     "closeness",
-    "least_closeness",
-    "below_30_share",
-    "below_45_share",
-    "below_60_share",
-    "best_3_covered",
+    "shared_rarity",
     "copied_2_share",
+    "copied_3_share",
 )
-COHERENCE_FEATURES = (*FORM_CLUES, "words", "sentences", "longest_sentence")
 
 # The student's kernel, chosen on the development rows. Each part's weight sets how far the ridge shrinks it.
 WAVES = 500
@@ -136,7 +138,7 @@ class ScorerNetwork(nn.Module):
         mean_states = range(len(features), len(features) + config.hidden_size)
         self.student = Student(features, config.hidden_size)
         # Topic is judged on features alone, so that it cannot learn the topics of the training lessons.
-        self.on_topic = Head([*map(features.index, TOPIC_FEATURES)], 1)
+        self.on_topic = Head([place for place, name in enumerate(features) if name not in FORM_CLUES], 1)
         self.coherent = Head([*map(features.index, COHERENCE_FEATURES), *mean_states], 1)
 
     def forward(self, states: Tensor, marks: Tensor, features: Tensor) -> dict[str, Tensor]:
@@ -146,12 +148,13 @@ class ScorerNetwork(nn.Module):
 
 
 class Tagger(nn.Module):
-    """Tells nouns and their modifiers from other words, for key phrases."""
+    """For key phrases: tells nouns and their modifiers from other words, and sees where a term is introduced."""
 
     def __init__(self, config: PretrainedConfig) -> None:
         super().__init__()
         self.config = config
-        self.head = Head(range(config.hidden_size), len(WordClass))
+        self.classes = Head(range(config.hidden_size), len(WordClass))
+        self.termness = Head(range(config.hidden_size), 1)
 
     def forward(self, states: Tensor) -> dict[str, Tensor]:
-        return {"classes": self.head(states)}
+        return {"classes": self.classes(states), "termness": self.termness(states)}

@@ -33,9 +33,10 @@ REFERENCE_SENTENCES = (
 TRAINING_DATA = [
     "Scores: CommonLit's Evaluate Student Summaries, part of the CLASSE corpus (Scott Crossley and others; MIT): "
     "school students' summaries, marked by expert raters.",
-    "Gate: those summaries, the authors' summaries in OpenStax Concepts of Biology (CC BY 3.0), and copies of both "
-    "spoiled by program.",
-    "Tagger: the lessons of both, model-labelled by Eric Brill's tagger as TextBlob ships it (MIT).",
+    "Gate: those summaries; the authors' summaries in OpenStax Concepts of Biology (CC BY 3.0); the project's own "
+    "model-written books and summaries; and copies of all three spoiled by program.",
+    "Tagger: word classes in the sources and the biology book, model-labelled by Eric Brill's tagger as TextBlob ships "
+    "it (MIT); and the books' glossaries.",
 ]
 
 

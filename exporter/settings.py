@@ -21,6 +21,7 @@ class Settings:
     teacher_share: float
     head_steps: int
     spoiled: int
+    own_books: int
     fp32_tolerance: float
     int8_tolerance: float
 

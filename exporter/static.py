@@ -6,48 +6,27 @@ It is rewritten from the pack's own encoder, so the two share their weights and 
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import click
+import numpy as np
+import onnx
+from onnx import ModelProto, NodeProto, TensorProto, checker, helper, numpy_helper, shape_inference
 
-from appliance.cli.output import PATH, say
 from appliance.errors import PrecisError
+from appliance.inference.encoder import Encoder
+from appliance.inference.manifest import ENCODER, STATIC_ENCODER, TOKENIZER, checksum, read_manifest
+from appliance.inference.pack import REFERENCE_TOLERANCE, open_pack, reference_gap
+from appliance.inference.session import open_network
+from appliance.text.passage import Passage
+from appliance.text.readers import read_document
 
-if TYPE_CHECKING:
-    from onnx import ModelProto, NodeProto
-
-_SAMPLES = Path(__file__).parents[1] / "appliance" / "samples"
 _MASKED = -1e4  # enough to vanish in a softmax, and within half precision
-
-
-@click.command()
-@click.argument("lessons", nargs=-1, type=PATH)
-@click.option("--base", type=PATH, metavar="DIR", help="The pack to add it to. By default, the one that ships.")
-@click.option("--out", type=PATH, metavar="DIR", required=True, help="A new folder for the pack.")
-def static(lessons: tuple[Path, ...], base: Path | None, out: Path) -> None:
-    """Write a pack that also has a static INT8 (QDQ) encoder, for TensorRT. LESSONS set its scales, or samples do."""
-    if not find_spec("onnx"):
-        raise PrecisError('The exporter needs more packages. In a clone of Précis, run: pip install ".[exporter]"')
-    if out.exists():
-        raise PrecisError(f"{out} is there already. Name a new folder.")
-    from appliance.inference.pack import DEFAULT_PACK
-
-    gap = write_static_pack(base or DEFAULT_PACK, lessons or sorted(_SAMPLES.glob("*.md")), out)
-    say(f"Wrote the pack in {out}. On this CPU, its static encoder is within {gap:.3f} of the references.")
 
 
 def write_static_pack(base: Path, lessons: Sequence[Path], out: Path) -> float:
     """Nothing reaches `out` unless the new encoder repeats the pack's references."""
-    import onnx
-
-    from appliance.inference.encoder import Encoder
-    from appliance.inference.manifest import ENCODER, STATIC_ENCODER, TOKENIZER, checksum, read_manifest
-    from appliance.inference.pack import REFERENCE_TOLERANCE, open_pack, reference_gap
-    from appliance.inference.session import open_network
-
     manifest = read_manifest(base)
     with TemporaryDirectory() as scratch:
         graph = Path(scratch, STATIC_ENCODER)
@@ -65,14 +44,6 @@ def write_static_pack(base: Path, lessons: Sequence[Path], out: Path) -> float:
 
 def _calibrate(encoder: Path, tokenizer: Path, lessons: Sequence[Path], scratch: Path) -> dict[str, float]:
     """A scale for each value that the dynamic encoder quantises as it goes, from what it is over these lessons."""
-    import numpy as np
-    import onnx
-
-    from appliance.inference.encoder import Encoder
-    from appliance.inference.session import open_network
-    from appliance.text.passage import Passage
-    from appliance.text.readers import read_document
-
     model = onnx.load(encoder)
     names = [node.input[0] for node in model.graph.node if node.op_type == "DynamicQuantizeLinear"]
     outputs = [output.name for output in model.graph.output]
@@ -94,18 +65,14 @@ def _calibrate(encoder: Path, tokenizer: Path, lessons: Sequence[Path], scratch:
 class _Rewriting:
     """Spells out ONNX Runtime's fused and dynamic operators, which TensorRT does not know."""
 
-    def __init__(self, model: "ModelProto", scales: dict[str, float]) -> None:
-        from onnx import numpy_helper
-
+    def __init__(self, model: ModelProto, scales: dict[str, float]) -> None:
         self._model, self._scales = model, scales
         self._weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
         self._makers = {name: node for node in model.graph.node for name in node.output}
         self._nodes: list[NodeProto] = []
         self._values: dict[str, str] = {}
 
-    def finish(self) -> "ModelProto":
-        from onnx import checker, helper, numpy_helper, shape_inference
-
+    def finish(self) -> ModelProto:
         old = self._model.graph
         for output in old.output:
             self._nodes.append(helper.make_node("Identity", [self._value(output.name)], [output.name]))
@@ -123,9 +90,7 @@ class _Rewriting:
             self._values[name] = self._rewrite(self._makers[name])
         return self._values.get(name, name)
 
-    def _rewrite(self, node: "NodeProto") -> str:
-        from onnx import TensorProto, helper
-
+    def _rewrite(self, node: NodeProto) -> str:
         settings = {entry.name: helper.get_attribute_value(entry) for entry in node.attribute}
         given, first = node.input, self._makers.get(node.input[0])
         if node.op_type == "Mul" and first and first.op_type == "Cast":  # it scales a MatMulInteger's result
@@ -137,10 +102,6 @@ class _Rewriting:
             rows = self._op("Gather", self._constant((table.astype("f") - zero) * scale, "float16"), first.input[1])
             return self._op("Cast", rows, to=TensorProto.FLOAT)
         inputs = [self._value(name) for name in given]
-        if node.op_type == "SkipLayerNormalization":
-            total = self._op("Add", *inputs[:2])
-            total = self._op("Add", total, inputs[4]) if inputs[4:] else total
-            return self._op("LayerNormalization", total, *inputs[2:4], **settings)
         if node.op_type == "BiasGelu":
             total = self._op("Add", *inputs)
             gate = self._op("Add", self._op("Erf", self._op("Div", total, self._constant(2**0.5))), self._constant(1))
@@ -157,8 +118,6 @@ class _Rewriting:
         return self._op("MatMul", value, self._op("DequantizeLinear", weights, f"{stem}_scale", f"{stem}_zero_point"))
 
     def _attention(self, given: Sequence[str], heads: int) -> str:
-        from onnx import TensorProto
-
         op, constant, size = self._op, self._constant, len(self._weights[given[2]]) // 3 // heads
         joined = op("Add", self._product(given[0], given[1]), given[2])
         parts = op("Transpose", op("Reshape", joined, constant([0, 0, 3, heads, size], "int64")), perm=[2, 0, 3, 1, 4])
@@ -169,13 +128,9 @@ class _Rewriting:
         return op("Reshape", op("Transpose", read, perm=[0, 2, 1, 3]), constant([0, 0, heads * size], "int64"))
 
     def _op(self, kind: str, *inputs: str, **settings: Any) -> str:
-        from onnx import helper
-
         self._nodes.append(helper.make_node(kind, inputs, [name := f"{kind}_{len(self._nodes)}"], name, **settings))
         return name
 
     def _constant(self, value: Any, kind: str = "float32") -> str:
-        import numpy as np
-
         self._weights[name := f"constant_{len(self._weights)}"] = np.asarray(value, kind)
         return name

@@ -15,14 +15,14 @@ from appliance.text.document import Document
 from appliance.text.lemmas import STOP_WORDS, find_words
 from appliance.text.words import WORD
 from exporter.fitting import fit_head
-from exporter.networks import Tagger
+from exporter.networks import Head
 
 _TOKEN = re.compile(rf"{WORD.pattern}|\S")
 # By Penn Treebank tag: "traps" could be a verb after a singular noun, and "trap" after a plural one.
 _VERB_COULD_FOLLOW = {"NNS": ("NN", "NNP", "CC", "WDT", "RB"), "NN": ("NNS", "NNPS", "CC", "WDT", "RB")}
 
 
-def fit_tagger(tagger: Tagger, documents: Iterable[Document], encoder: Encoder, steps: int) -> None:
+def fit_classes(head: Head, documents: Iterable[Document], encoder: Encoder, steps: int) -> None:
     states = []
     classes: list[WordClass] = []
     for document in documents:
@@ -31,7 +31,7 @@ def fit_tagger(tagger: Tagger, documents: Iterable[Document], encoder: Encoder, 
                 states.append(sentence.encoded.states_at(list(labels)))
                 classes += labels.values()
     rows = torch.from_numpy(np.concatenate(states)).float()
-    fit_head(tagger.head, rows, torch.tensor(classes), torch.nn.functional.cross_entropy, steps, decay=3e-3)
+    fit_head(head, rows, torch.tensor(classes), torch.nn.functional.cross_entropy, steps, decay=3e-3)
 
 
 def _label(sentence: str) -> Iterator[tuple[int, WordClass]]:

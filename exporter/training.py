@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import torch
@@ -11,17 +12,19 @@ from transformers import AutoTokenizer
 from appliance.errors import PrecisError
 from appliance.inference.manifest import TOKENIZER
 from exporter.checkpoints import fingerprint
-from exporter.corpus import Corpus
+from exporter.corpus import Corpus, read_own_books
 from exporter.examples import RememberingEncoder, as_network, read_pairs
 from exporter.fitting import fit_head, fit_student
 from exporter.generating import generate_pairs
 from exporter.longformer.training import LongformerRun
 from exporter.networks import Head, ScorerNetwork, SentenceEncoder, Student, Tagger
+from exporter.pairs import Pair, gate_pairs
 from exporter.settings import Settings
-from exporter.spoiling import Pair, gate_pairs
-from exporter.tagging import fit_tagger
+from exporter.tagging import fit_classes
+from exporter.terms import fit_termness
 
-GENUINE_WEIGHT = 2.0  # doubting an honest student is worse than trusting a cheat
+GENUINE_WEIGHT = 3.0  # doubting an honest student is worse than trusting a cheat
+STUDENTS_WEIGHT = 2.5  # real ones stray further than a model's imitations of them
 
 
 class Run:
@@ -39,8 +42,12 @@ class Run:
         memory = folder / f"sentences-{fingerprint(settings.encoder, settings.shared_layers)}"
         self.encoder = RememberingEncoder(folder / TOKENIZER, as_network(self.network), memory)
 
-        marked = [Pair(corpus.sources[row.source], row.text, frozenset([row.source])) for row in corpus.summaries]
-        self._pairs = [*marked, *gate_pairs(corpus, marked, settings.spoiled, settings.seed)]
+        marked = [
+            Pair(corpus.sources[row.source], row.text, frozenset([row.source]), weight=STUDENTS_WEIGHT)
+            for row in corpus.summaries
+        ]
+        self.books = [corpus.sections, *read_own_books()[: settings.own_books]]
+        self._pairs = [*marked, *gate_pairs(marked, self.books, settings.spoiled, settings.seed)]
         self.features, self._rows = read_pairs(self._pairs, self.encoder)
         self.marked_rows = self._rows[: len(marked)]
         recipe = fingerprint(settings, self.features, corpus.summaries, teacher and teacher.settings)
@@ -62,8 +69,8 @@ class Run:
         seen = torch.tensor([left_out not in pair.sources for pair in self._pairs])
         on_topic, coherent = torch.tensor([(pair.on_topic, pair.coherent) for pair in self._pairs]).T
         # Garbled text is left out of the topic's lesson, so that each head answers one question.
-        self._fit_gate(scorer.on_topic, on_topic, seen & coherent, decay=1e-3)
-        self._fit_gate(scorer.coherent, coherent, seen, decay=1e-2)
+        self._fit_gate(scorer.on_topic, on_topic, seen & coherent, decay=3e-4)
+        self._fit_gate(scorer.coherent, coherent, seen, decay=3e-3)
         return scorer.eval()
 
     @cached_property
@@ -77,13 +84,17 @@ class Run:
         return torch.lerp(student(rows), labels, self.settings.teacher_share)
 
     def _fit_gate(self, head: Head, truth: Tensor, used: Tensor, decay: float) -> None:
-        loss = torch.nn.BCEWithLogitsLoss(pos_weight=torch.tensor(GENUINE_WEIGHT))
-        fit_head(head, self._rows[used], truth[used, None].float(), loss, self.settings.head_steps, decay)
+        def loss(odds: Tensor, targets: Tensor) -> Tensor:
+            return torch.nn.functional.binary_cross_entropy_with_logits(odds[:, 0], *targets.T)
+
+        weights = torch.tensor([pair.weight for pair in self._pairs]) * torch.where(truth, GENUINE_WEIGHT, 1)
+        fit_head(head, self._rows[used], torch.stack([truth, weights], 1)[used], loss, self.settings.head_steps, decay)
 
     @cached_property
     def tagger(self) -> Tagger:
         torch.manual_seed(self.settings.seed)
         tagger = Tagger(self.network.config)
         documents = [*self.corpus.sources.values(), *(section.document for section in self.corpus.sections)]
-        fit_tagger(tagger, documents, self.encoder, self.settings.head_steps)
+        fit_classes(tagger.classes, documents, self.encoder, self.settings.head_steps)
+        fit_termness(tagger.termness, chain(*self.books), self.encoder, self.settings.head_steps)
         return tagger.eval()

@@ -49,13 +49,16 @@ class Pack:
 
     def predict(self, states: Array, marks: Array, features: Mapping[str, float]) -> Prediction:
         states = states.astype(np.float32, copy=False)  # the exporter remembers them at half precision
+        if unknown := set(self.features) - features.keys():
+            raise PrecisError(f"Pack {self.id} needs {min(unknown)}, which this Précis lacks. Upgrade Précis.")
         row = np.array([[features[name] for name in self.features]], dtype=np.float32)
         (outputs,) = self.scorer({"states": states[None], "marks": marks[None], "features": row})
         return Prediction(*outputs[0].tolist())
 
-    def tag(self, states: Array) -> Array:
-        """The `WordClass` of each word, from the state of its first token."""
-        return np.asarray(self.tagger({"states": states})[0].argmax(axis=1))
+    def tag(self, states: Array) -> tuple[list[int], list[float]]:
+        """From the state of each word's first token: its `WordClass`, and the log odds that it introduces a term."""
+        classes, termness = self.tagger({"states": states})
+        return classes.argmax(axis=1).tolist(), termness[:, 0].tolist()
 
     def run_reference(self, reference: Reference) -> list[float]:
         sentences = list(self.encoder.encode(reference.sentences))
@@ -83,8 +86,12 @@ def open_pack(folder: Path, manifest: Manifest) -> Pack:
 def load_pack(folder: Path) -> Pack:
     """Open a pack, trusting it only if its checksums hold and it repeats its references on this processor."""
     manifest = read_manifest(folder)
-    pack = open_pack(folder, manifest)
-    if not reference_gap(pack, manifest) <= REFERENCE_TOLERANCE:
+    try:
+        pack = open_pack(folder, manifest)
+        gap = reference_gap(pack, manifest)
+    except Exception as error:  # the libraries have no common error
+        raise PrecisError(f"The pack in {folder} cannot run on this computer. Use another pack.") from error
+    if not gap <= REFERENCE_TOLERANCE:
         raise PrecisError(
             f"The pack in {folder} gives wrong results on this computer, so nothing was scored. "
             "Install Précis again, or use another pack."

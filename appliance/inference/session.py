@@ -45,4 +45,5 @@ def _open(graph: Path, providers: list[Any]) -> Any:
     options.log_severity_level = 3
     # Idle threads stop spinning when a run ends, and leave the cores to the next network and to the seats.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=providers)
+    # Fused, an addition and a layer norm take five times as long as they do apart: a quarter of the encoder's time.
+    return onnxruntime.InferenceSession(graph, options, providers, disabled_optimizers={"SkipLayerNormFusion"})

@@ -32,13 +32,15 @@ class Mention:
     is_glossed: bool  # an aside follows it
     opens_sentence: bool
     ends_clause: bool
+    termness: float  # the log odds that a term is being introduced here
 
 
 def find_mentions(sentence: LessonSentence, pack: Pack) -> Iterator[Mention]:
     """Each noun phrase and each of its tails: `molten volcanic rock`, `volcanic rock`, `rock`."""
     words = find_words(sentence.text)
-    classes = pack.tag(sentence.encoded.states_at([word.start for word in words]))
-    for phrase in _noun_phrases(sentence.text, words, classes.tolist()):
+    classes, odds = pack.tag(sentence.encoded.states_at([word.start for word in words]))
+    termness = dict(zip(words, odds, strict=True))
+    for phrase in _noun_phrases(sentence.text, words, classes):
         start, end = phrase[0].start, phrase[-1].end
         nearby = max(start - 30, 0)
         is_defined = bool(
@@ -58,6 +60,7 @@ def find_mentions(sentence: LessonSentence, pack: Pack) -> Iterator[Mention]:
                     is_glossed=bool(_GLOSS.match(sentence.text, end)),
                     opens_sentence=tail[0] is words[0],
                     ends_clause=sentence.text[end : end + 1] in ".,",
+                    termness=sum(termness[word] for word in tail) / len(tail),
                 )
 
 

@@ -9,9 +9,6 @@ from appliance.inference.session import Array
 from appliance.summary.lesson import Lesson
 from appliance.text.passage import Passage
 
-PART_DISCOUNT = 0.08  # the best of many parts is near by chance
-RESTATED = 0.85  # the likeness of a sentence that says again what an earlier one said
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -19,32 +16,32 @@ class Comparison:
     summary: Passage  # as typed, for quoting
     read: Passage  # with its spelling mended, for measuring
     sentences: list[EncodedSentence]
+    vectors: Array  # a row for each sentence
     closeness: Array  # the cosine of each of the summary's sentences (rows) with each of the lesson's
     likeness: Array  # the cosine of each of the summary's sentences with the nearest before it
     similarity: float  # the cosine of the two texts' mean sentence vectors
-    affinity: float  # the same, or with one part of a lesson that has several topics
     copied_lengths: Array  # for each word
     containment: float
     patched: Array  # for each word, whether it is in a copy with a word or two changed
 
 
-def compare(lesson: Lesson, summary: Passage, encoder: Encoder) -> Comparison:
-    """The summary must have a word in it."""
+def compare(lesson: Lesson, summary: Passage, encoder: Encoder, earlier: Comparison | None = None) -> Comparison:
+    """The summary must have a word in it. Sentences that `earlier` has are not encoded again."""
     read = lesson.speller.respell(summary, encoder.common_words)
-    sentences = list(encoder.encode(read.sentence_texts))
+    known = dict(zip(earlier.read.sentence_texts, earlier.sentences, strict=True)) if earlier else {}
+    new = encoder.encode([text for text in read.sentence_texts if text not in known])
+    sentences = [known.get(text) or next(new) for text in read.sentence_texts]
     vectors = np.array([sentence.vector for sentence in sentences])
-    centre = unit(vectors.mean(axis=0))
-    similarity = float(centre @ lesson.centre)
     return Comparison(
         lesson=lesson,
         summary=summary,
         read=read,
         sentences=sentences,
+        vectors=vectors,
         # Not `@`: that wakes the BLAS threads, which then spin against the network's.
         closeness=np.einsum("sd,ld->sl", vectors, lesson.sentence_vectors),
         likeness=np.triu(np.einsum("ad,bd->ab", vectors, vectors), 1).max(axis=0),
-        similarity=similarity,
-        affinity=max(similarity, float(np.einsum("pd,d->p", lesson.parts, centre).max()) - PART_DISCOUNT),
+        similarity=float(unit(vectors.mean(axis=0)) @ lesson.centre),
         copied_lengths=lesson.runs.copied_lengths(read.words),
         containment=lesson.runs.containment(read.words),
         patched=lesson.runs.patched(read.words),

@@ -1,11 +1,9 @@
 """The scorer's inputs. Training and the box both compute them here.
 
-None is a share of the lesson or grows with it: with few lessons to train on, that would only name the lesson.
 A pack lists the features that it reads by name, so add new ones and never change what a name means.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import log1p
@@ -15,7 +13,7 @@ import numpy as np
 from appliance.inference.encoder import MOST_RARITY
 from appliance.inference.session import Array
 from appliance.summary.borrowing import RUN_LENGTHS, repeated_share
-from appliance.summary.comparison import RESTATED, Comparison
+from appliance.summary.comparison import Comparison
 from appliance.text.lemmas import is_english
 
 QUOTATION = re.compile(r'["“][^"“”]*["”]')
@@ -79,7 +77,7 @@ def scorer_inputs(comparison: Comparison) -> ScorerInputs:
         marks=marks.astype(np.float32),
         features={
             name: value
-            for family in (_form, _borrowing, _terms, _meaning)
+            for family in (_form, _borrowing, _terms, _topic, _meaning)
             for name, value in family(comparison, words).items()
         },
     )
@@ -138,44 +136,40 @@ def _borrowing(comparison: Comparison, words: _Words) -> dict[str, float]:
 
 
 def _terms(comparison: Comparison, words: _Words) -> dict[str, float]:
-    lesson = comparison.lesson
     known = words.is_content & words.is_known
     shared = words.is_content & words.in_lesson
     foreign = known & ~words.in_lesson
-    uses = Counter(words.lemma)
-    in_summary, in_lesson = np.array([(uses[lemma], lesson.lemmas[lemma]) for lemma in words.lemma]).T
-    weights = words.rarity * known / (words.rarity[known].sum() + 1)
+    is_central = np.array([comparison.lesson.lemmas[lemma] > 2 for lemma in words.lemma])
+    rarity = _rarity(words, known) + 1
     return {
         "shared_lemmas": _distinct(words.lemma[shared]),
-        "shared_rarity": _rarity(words, shared) / (_rarity(words, known) + 1),
-        "central_rarity": _rarity(words, shared & (in_lesson > 2)) / (_rarity(words, known) + 1),
-        "mean_rarity": words.rarity[known].sum() / (known.sum() + 1),
-        "density_in_lesson": weights @ np.log1p(1000 * in_lesson / lesson.lemmas.total()),
-        "recurring_foreign_share": weights @ (foreign & (in_summary > 1)),
-        "rare_foreign_share": _rarity(words, foreign & (words.rarity > RARE)) / (_rarity(words, known) + 1),
-        "rare_shared_share": _rarity(words, shared & (words.rarity > RARE)) / (_rarity(words, known) + 1),
+        "shared_rarity": _rarity(words, shared) / rarity,
+        "central_rarity": _rarity(words, shared & is_central) / rarity,
+        "rare_foreign_share": _rarity(words, foreign & (words.rarity > RARE)) / rarity,
         "foreign_pair_share": (foreign[1:] & known[:-1] | foreign[:-1] & known[1:]).sum() / (known.sum() + 1),
-        "shared_pair_share": (known[1:] & known[:-1] & (words.copied[1:] > 1)).sum() / (known.sum() + 1),
-        "main_terms_used": sum(share for lemma, share in lesson.main_terms.items() if lemma in uses),
     }
+
+
+def _topic(comparison: Comparison, words: _Words) -> dict[str, float]:
+    lengths = np.bincount(words.sentence, minlength=len(comparison.sentences))
+    known = words.is_content & words.is_known
+    terms = [words.lemma[known & (words.sentence == index)].tolist() for index in range(len(lengths))]
+    return comparison.lesson.topic.describe(comparison.vectors, lengths / lengths.sum(), terms)
 
 
 def _meaning(comparison: Comparison, words: _Words) -> dict[str, float]:
     count = len(words.lemma)
     covered = np.sort(comparison.closeness.max(axis=0))[::-1]  # the lesson's sentences, best covered first
-    likeness = comparison.likeness[words.sentence]
     nearest = comparison.closeness.argmax(axis=1)[comparison.closeness.max(axis=1) > 0.5]
     return {
         "similarity": comparison.similarity,
-        "affinity": comparison.affinity,
         "closeness": words.closeness.mean(),
+        "median_closeness": np.sort(words.closeness)[count // 2],
         "least_closeness": words.closeness.min(),
         **{f"below_{cut}_share": (words.closeness < cut / 100).sum() / count for cut in (30, 45, 60)},
         "paraphrased_words": log1p(((words.closeness > 0.55) & (words.copied < 3)).sum()),
         **{f"best_{top}_covered": covered[:top].mean() for top in (3, 10)},
         "sentences_matched": log1p(len(set(nearest))),
-        "redundancy": likeness.mean(),
-        "restated_share": (likeness > RESTATED).sum() / count,
     }
 
 

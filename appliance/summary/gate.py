@@ -3,9 +3,12 @@
 Marks exist for honest summaries alone, so the scores by themselves would reward any long, fluent text.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from appliance.inference.pack import Prediction
+from appliance.summary.assessment import Role, SentenceNote
 from appliance.summary.comparison import Comparison
 
 LOWEST, HIGHEST = -2.0, 4.5  # just outside the human marks
@@ -15,19 +18,22 @@ FLOORS = np.array([-1.2, -0.55])
 DISTRUSTED, TRUSTED = 0.15, 0.5
 
 
-def apply_gate(prediction: Prediction, comparison: Comparison) -> Prediction:
-    on_topic = min(prediction.on_topic, _most_on_topic(comparison))
-    trust = np.interp(min(on_topic, prediction.coherent), (DISTRUSTED, TRUSTED), (0, 1))
+def apply_gate(prediction: Prediction) -> Prediction:
+    """Writing on the wrong topic can still be well worded."""
+    chances = min(prediction.on_topic, prediction.coherent), prediction.coherent
+    trust = np.interp(chances, (DISTRUSTED, TRUSTED), (0, 1))
     scores = np.clip((prediction.content, prediction.wording), LOWEST, HIGHEST)
     content, wording = np.minimum(scores, FLOORS + trust * (scores - FLOORS)).round(3).tolist()
-    return prediction._replace(content=content, wording=wording, on_topic=on_topic)
+    return prediction._replace(content=content, wording=wording)
 
 
-def _most_on_topic(comparison: Comparison) -> float:
-    """The learnt gate leans on rare words, which some subjects lack, so the meaning must be near enough too.
+def most_content(comparison: Comparison, notes: Sequence[SentenceNote]) -> float:
+    """Talk around the title is on topic and fluent, and still says nothing.
 
-    The mean of more sentences lies nearer its lesson. About one fair development summary in 100 is under this curve.
-    It never goes low enough to reject.
+    Substance is the share of the text that carries an idea, and of the lesson's main terms that it uses. One passing
+    development summary in 300 has under 0.25, where this crosses the usual pass mark.
     """
-    usual = 0.69 - 0.6 / len(comparison.sentences)
-    return float(np.interp(comparison.affinity, (usual - 0.08, usual, usual + 0.01), (DISTRUSTED, TRUSTED, 1)))
+    lengths = [note.end - note.start for note in notes]
+    ideas = sum(length for length, note in zip(lengths, notes, strict=True) if note.role is Role.IDEA) / sum(lengths)
+    substance = ideas + comparison.lesson.topic.main_terms_among({word.lemma for word in comparison.read.words})
+    return -0.6 + 8 * max(substance - 0.2, 0)

@@ -13,12 +13,11 @@ from appliance.summary.assessment import KeyPhrase
 from appliance.summary.borrowing import WordRuns
 from appliance.summary.divergence import WordDistribution
 from appliance.summary.spelling import Speller
+from appliance.summary.topic import Topic
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 
-MAIN_TERMS = 15
-PART_SENTENCES = 30  # about the length of a marked source
 SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 
 
@@ -33,12 +32,9 @@ class Lesson:
         self.sentence_paragraphs = sentences["paragraph"]
         self.sentence_vectors = sentences["vector"].astype(np.float32)
         self.centre = unit(self.sentence_vectors.mean(axis=0))
-        starts = range(0, max(len(sentences) - PART_SENTENCES // 2, 1), PART_SENTENCES // 2)
-        self.parts = np.array([unit(self.sentence_vectors[at : at + PART_SENTENCES].mean(axis=0)) for at in starts])
         words = find_words(document.text)
         self.lemmas = Counter(word.lemma for word in words)
-        commonest = Counter(word.lemma for word in words if not word.is_stop).most_common(MAIN_TERMS)
-        self.main_terms = {lemma: count / sum(dict(commonest).values()) for lemma, count in commonest}
+        self.topic = Topic(self.sentence_vectors, words)
         self.runs = WordRuns(words)
         self.speller = Speller(words)
         self.full_paragraphs = [

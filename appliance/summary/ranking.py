@@ -15,11 +15,12 @@ from appliance.text.lemmas import is_english
 
 SHORTLIST = 80  # only so many go through the encoder, however long the lesson
 SHORT_TEXT_PHRASES = 60  # about 200 words: too few for a term to show itself by recurring
-# Chosen on Concepts of Biology, between finding its glossaries' terms and finding what its summaries mention.
+# Chosen on the training books, between finding their glossaries' terms and finding what their summaries mention.
 WEIGHTS = {
     "whole": 2.1,
     "pagerank": 0.1,
     "defined": 2.8,
+    "termness": 0.7,
     "glossed": 0.7,
     "ends_clause": 0.45,
     "in_heading": 1.25,
@@ -83,6 +84,7 @@ def _score_use(candidate: Candidate, pagerank: dict[str, float], paragraphs: int
         pagerank=log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
         defined=any(mention.is_defined for mention in candidate),
         in_heading=any(mention.is_whole and not mention.paragraph for mention in candidate),
+        termness=max(mention.termness for mention in whole or in_text),
         glossed=first.is_glossed,
         ends_clause=first.ends_clause,
         # In a short text every phrase of several words is taken for a term, and doubly so.

@@ -26,7 +26,7 @@ from appliance.summary.explanation import explain_sentences, touched_paragraphs
 from appliance.summary.features import scorer_inputs
 from appliance.summary.feedback import Review, give_verdicts, write_feedback
 from appliance.summary.filters import check_filters
-from appliance.summary.gate import apply_gate
+from appliance.summary.gate import apply_gate, most_content
 from appliance.summary.language import reads_as_english
 from appliance.summary.lesson import Lesson, pack_vectors, read_sentences
 from appliance.summary.phrasebook import say
@@ -69,8 +69,9 @@ class Scorer:
         summary = Passage.of(text)
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
-        prediction = apply_gate(self._without_strays(comparison, notes), comparison)
-        prediction = prediction._replace(content=round(prediction.content + offset, 3))
+        prediction = apply_gate(self._without_strays(comparison, notes))
+        content = min(prediction.content + offset, most_content(comparison, notes))
+        prediction = prediction._replace(content=round(content, 3))
         covered = mentioned(lesson.key_phrases, comparison.read.words)
         review = Review(
             comparison=comparison,
@@ -109,9 +110,11 @@ class Scorer:
         """Padding and notes to the marker would earn their length. The gate still sees them."""
         whole = self._predict(comparison)
         kept = [comparison.summary.text[note.start : note.end] for note in notes if note.role is not Role.STRAY]
-        if len(kept) in (0, len(notes)):
+        if len(kept) == len(notes):
             return whole
-        rest = self._predict(compare(comparison.lesson, Passage.of(" ".join(kept)), self.pack.encoder))
+        if not kept:
+            return whole._replace(on_topic=0.0)
+        rest = self._predict(compare(comparison.lesson, Passage.of(" ".join(kept)), self.pack.encoder, comparison))
         return whole._replace(content=min(whole.content, rest.content), wording=min(whole.wording, rest.wording))
 
     def _predict(self, comparison: Comparison) -> Prediction:

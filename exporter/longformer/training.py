@@ -22,7 +22,7 @@ from exporter.fitting import warm_then_cool
 from exporter.longformer.conversion import load_longformer
 from exporter.longformer.network import LongformerScorer
 from exporter.longformer.settings import LongformerSettings
-from exporter.spoiling import Pair
+from exporter.pairs import Pair
 
 _SORTED_BATCHES = 4  # so many at a time are sorted by length: little padding, and still a mix of lengths
 _PADDED_TO = 32  # the CPU's kernels are compiled and kept for each new shape

@@ -17,6 +17,11 @@ QUESTION = (
     "together. Use complete sentences, and cite evidence from the text in your answer. Your summary should be between "
     "fifty and two hundred words long, and it should cover the most important details of {title}."
 )
+WAFFLE = (
+    "Today we read about {title}. People have been studying {title} for a long time, and they still find out more. "
+    "It affects all of us in some way, even if we do not notice. There are several sides to {title}, some good and "
+    "some bad. The book goes through each of them with facts and examples. Now I know why {title} matters so much."
+)
 SWAPPED_IN = ("thing", "big", "make", "some", "really", "many", "kind", "good")
 
 
@@ -39,11 +44,13 @@ def untrained_kinds(book: Sequence[Section], place: int, chance: random.Random) 
     section = book[place]
     sentences = Passage.of(" ".join(section.document.paragraphs)).sentence_texts
     copied = " ".join(sentences[at] for at in sorted(chance.sample(range(len(sentences)), 5))).split()
+    title = [*section.document.headings, "it"][0].lower()
     return {
         "copied, with one word in six swapped": " ".join(
             chance.choice(SWAPPED_IN) if chance.random() < 1 / 6 else word for word in copied
         ),
-        "the question, repeated": QUESTION.format(title=[*section.document.headings, "it"][0].lower()),
+        "the question, repeated": QUESTION.format(title=title),
+        "empty talk around the title": WAFFLE.format(title=title),
         "one true sentence, and notes to the marker": " ".join(
             [Passage.of(section.summary).sentence_texts[0], *chance.sample(NOTES, 3)]
         ),

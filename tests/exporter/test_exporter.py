@@ -10,10 +10,10 @@ from appliance.errors import PrecisError
 from appliance.summary.scorer import Scorer
 from appliance.text.readers import read_document
 from exporter import examples
-from exporter.corpus import read_corpus
+from exporter.corpus import read_corpus, read_own_books
 from exporter.packing import write_pack
+from exporter.pairs import Pair, gate_pairs
 from exporter.settings import read_settings
-from exporter.spoiling import Pair, gate_pairs
 from exporter.training import Run
 from tests.exporter.tiny import data, export
 from tests.samples import BEES, SAMPLES
@@ -69,10 +69,18 @@ def test_spoiled_pairs_own_up_to_each_source_in_them(run):
     students = [
         Pair(document, f"Only {name} says this.", frozenset([name])) for name, document in corpus.sources.items()
     ]
-    for pair in gate_pairs(corpus, students, 30, seed=0):
+    for pair in gate_pairs(students, run.books, 30, seed=0):
         for name, document in corpus.sources.items():
             if f"Only {name}" in pair.text or pair.lesson is document:
                 assert name in pair.sources
+
+
+def test_each_of_our_books_is_whole():
+    for book in read_own_books():
+        assert len(book) == 6
+        for section in book:
+            assert len(section.attempts) >= 4
+            assert all(term.lower() in section.document.text.lower() for term in section.glossary)
 
 
 def test_no_pack_is_written_if_the_graphs_stray(run, tmp_path):

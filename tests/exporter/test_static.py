@@ -11,7 +11,7 @@ from appliance.errors import PrecisError
 from appliance.inference import session
 from appliance.inference.manifest import STATIC_ENCODER, checksum, read_manifest
 from appliance.inference.pack import load_pack
-from exporter.static import static
+from exporter.cli import static
 
 onnx = pytest.importorskip("onnx")
 

@@ -46,6 +46,7 @@ def data(tmp_path_factory):
     PreTrainedTokenizerFast(tokenizer_file=str(DEFAULT_PACK / "tokenizer.json")).save_pretrained(folder / "tiny")
     (folder / "tiny.toml").write_text(
         f"encoder = '{folder / 'tiny'}'\nshared_layers = 1\nhead_steps = 30\nspoiled = 10\ngenerated = 12\n"
+        "own_books = 1\n"
     )
     (folder / "teacher.toml").write_text(
         f"model = '{folder / 'tiny'}'\nwindow = 16\nprecision = 'no'\nsummaries = 12\nepochs = 2\n"

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from rapidfuzz.distance import OSA
+
 from appliance.summary.assessment import KeyPhrase
 from appliance.text.document import Document
-from appliance.text.lemmas import Word, find_words
+from appliance.text.lemmas import Word, find_words, is_english
 
 
 def locate_phrase(document: Document, phrase: str) -> KeyPhrase:
@@ -26,7 +28,13 @@ def locate_phrases(document: Document, phrases: Iterable[str]) -> list[KeyPhrase
 def mentioned(phrases: Iterable[KeyPhrase], summary: Sequence[Word]) -> set[KeyPhrase]:
     """The phrases whose words are all in the summary, in any order."""
     lemmas = {word.lemma for word in summary}
-    return {key for key in phrases if all(word.lemma in lemmas for word in _needed_words(key.phrase))}
+    # Spelling is mended towards the lesson's own forms, which misses a slip in a plural that it lacks: vizers.
+    unknown = [word.form[:-1] for word in summary if word.form.endswith("s") and not is_english(word.form)]
+
+    def has(lemma: str) -> bool:
+        return lemma in lemmas or (len(lemma) > 4 and any(OSA.distance(lemma, form) <= 1 for form in unknown))
+
+    return {key for key in phrases if all(has(word.lemma) for word in _needed_words(key.phrase))}
 
 
 @lru_cache(maxsize=1000)

@@ -33,6 +33,8 @@ def test_paragraphs_count_from_one_without_headings_and_the_fullest_comes_first(
         ("plate", "They plant seeds.", False),
         ("law of demand", "Demand has a law.", True),
         ("shield volcano", "A volcano erupts.", False),
+        ("vizier", "The vizers kept records.", True),
+        ("vizier", "The visors kept the sun off.", False),
     ],
 )
 def test_phrases_match_by_lemma(phrase, summary, is_there):

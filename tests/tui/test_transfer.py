@@ -3,6 +3,7 @@ import json
 import shutil
 from contextlib import asynccontextmanager
 
+from appliance.classroom.packs import is_rescoring
 from appliance.classroom.roster import Roster
 from appliance.classroom.store import Store
 from appliance.transfer.backup import back_up, unpacked
@@ -182,5 +183,7 @@ async def test_a_teacher_installs_a_pack_and_has_summaries_scored_again(school, 
         await teacher.press("enter", then="Installed.")
         await teacher.click("Score again")
         await teacher.sees(f"Pack {new}; scoring again")
-    school.score()
+        while is_rescoring(school.store.home):
+            school.score()
+        await teacher.sees(f"Pack {new} scores summaries")
     assert ada.attempts(lesson)[0].analysis.pack == new

@@ -26,6 +26,9 @@ from tui.widgets.fields import line, yes_or_no
 class UsbTab(MenuTab):
     NOUN = "Task"
 
+    def on_mount(self) -> None:
+        self.set_interval(2, self.show_changes)  # backups and packs change without a write to the store
+
     def fill(self) -> None:
         kept = Shelf(self.seat.home).backups()
         on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a stick" if kept else "From a stick"

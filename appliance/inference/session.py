@@ -16,6 +16,7 @@ Array = NDArray[Any]
 Network = Callable[[Mapping[str, Array]], list[Array]]
 
 MOST_THREADS = 4  # a summary's matrices are too small to share further
+_SMALL_BYTES = 1_000_000  # such a graph has run before a second thread wakes
 TENSORRT = "TensorrtExecutionProvider"
 
 
@@ -41,7 +42,8 @@ def open_on_tensorrt(graph: Path, shapes: Mapping[str, str], engines: Path) -> N
 
 def _open(graph: Path, providers: list[Any]) -> Any:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), MOST_THREADS)
+    is_large = graph.stat().st_size > _SMALL_BYTES
+    options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), MOST_THREADS) if is_large else 1
     options.log_severity_level = 3
     # Idle threads stop spinning when a run ends, and leave the cores to the next network and to the seats.
     options.add_session_config_entry("session.force_spinning_stop", "1")

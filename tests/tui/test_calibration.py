@@ -10,7 +10,7 @@ from tests.tui.seat import teacher_at
 
 @pytest.fixture
 def lesson(school):
-    lesson = school.assign(VOLCANOES, pass_mark=0.4)
+    lesson = school.assign(VOLCANOES, pass_mark=0.55)
     for name in ("strong", "thin", "fair"):
         school.hand_in(school.enrol(f"Writes {name}"), lesson, SUMMARIES[name])
     return lesson
@@ -29,7 +29,7 @@ async def test_the_nearest_to_the_pass_mark_comes_first_and_marks_move_later_sco
         assert "[paragraph 2]" in teacher.screen
         await teacher.press("p", then="> Writes thin")
         await teacher.press("s", then="Your Content score")
-        await teacher.fill("0,6", then="> Writes strong")
+        await teacher.fill("0,7", then="> Writes strong")
         await teacher.press("p", then="agreed with 1 of your 3 marks. Later Content scores move by +")
     offset = agreement(school.store, lesson).offset
     assert 0.1 < offset < 0.5

@@ -85,8 +85,10 @@ class Lab:
             self._authority.vouch(self._tls, names, addresses)
             self._browsers.hosts = hosts
             directions = self._directions(addresses[:-1] or addresses)
-            self._say(directions)
-            private_file(self._home / LAB_NOTE).write_text(directions, encoding="utf-8")
+            try:
+                private_file(self._home / LAB_NOTE).write_text(directions, encoding="utf-8")
+            finally:  # even if the disk is full
+                self._say(directions)
 
     def _directions(self, addresses: list[str]) -> str:
         sites = [f"https://{address}" + ("" if self._port == 443 else f":{self._port}") for address in addresses]

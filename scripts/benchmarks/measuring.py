@@ -48,9 +48,11 @@ def show_growth(usual: tuple[float, float], large: tuple[float, float]) -> None:
 def run_precis(*arguments: str | Path) -> tuple[float, float]:
     """The seconds and the peak megabytes of one command. A child's peak is never less than this process's size."""
     start = time.perf_counter()
-    command = subprocess.Popen([Path(sys.executable).with_name("precis"), *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(command.pid, 0)
-    command.returncode = os.waitstatus_to_exitcode(status)
+    precis = Path(sys.executable).with_name("precis")
+    with subprocess.Popen([precis, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as command:
+        said = command.stderr.read().decode()
+        _, status, usage = os.wait4(command.pid, 0)
+        command.returncode = os.waitstatus_to_exitcode(status)
     if command.returncode:
-        raise subprocess.CalledProcessError(command.returncode, command.args)
+        raise RuntimeError(f"{command.args} exited with {command.returncode}: {said}")
     return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6

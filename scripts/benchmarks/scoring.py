@@ -41,9 +41,12 @@ def main(data: Path) -> None:
     for tokens, taken in ours.items():
         show(f"Précis, 100 words on a {tokens}-token lesson", 1000 * taken, "ms")
     read = (scorer.pack.encoder.encode(Passage.of(summary).sentence_texts) for summary, _ in pairs[1000])
-    limit = peers.least_seconds_a_token() * statistics.mean(sum(len(one.starts) for one in each) for each in read)
+    tokens = statistics.mean(sum(len(one.starts) for one in each) for each in read)
+    # In turns, as a virtual machine's speed drifts from one second to the next.
+    turns = [(tokens * peers.least_seconds_a_token(), _time(scorer, *pair)) for pair in pairs[1000]]
+    limit, beside = (statistics.mean(each) for each in zip(*turns, strict=True))
     show("The limit: the encoder's arithmetic at this machine's INT8 rate", 1000 * limit, "ms")
-    show("  Précis is slower by", ours[1000] / limit, "times", most=3)
+    show(f"  Précis, timed beside it at {1000 * beside:.1f} ms, is slower by", beside / limit, "times", most=3)
     against("Two Longformer-base models in PyTorch", peers.published_pipeline(), 0)
     show("  their peak memory over Précis's", _peak_megabytes() / memory, "times", least=10)
     against("One Longformer-base as ONNX INT8", peers.int8_longformer(), 1)

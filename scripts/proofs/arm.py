@@ -4,6 +4,7 @@ python -m scripts.proofs.arm WORK KIT    # a kit for aarch64 and Python 3.11, wh
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,9 @@ from appliance.inference.pack import REFERENCE_TOLERANCE
 from scripts.proofs.roots import debootstrap
 from scripts.proofs.verdict import claim
 
-PROCESSORS = ("cortex-a72", "cortex-a76")  # a Pi 4's; and a Pi 5's, which has dot products as an Orin's does
+# With their part numbers: a Pi 4's; and a Pi 5's, which has dot products as an Orin's does.
+PROCESSORS = {"cortex-a72": "0xd08", "cortex-a76": "0xd0b"}
+_CORE = "processor\t: {}\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: {}\n\n"
 _REFERENCES = """
 import json, platform
 from appliance.inference.manifest import read_manifest
@@ -44,7 +47,10 @@ def prove(work: Path, kit: Path) -> None:
             sys.exit(done.stderr)
         return done.stdout.splitlines()
 
-    for processor in PROCESSORS:
+    (root / "proc").mkdir(exist_ok=True)
+    for processor, part in PROCESSORS.items():
+        # qemu would show the host's, on which ONNX Runtime crashes as it loads.
+        (root / "proc/cpuinfo").write_text("".join(_CORE.format(core, part) for core in range(os.cpu_count())))
         emulated = ["qemu-aarch64-static", "-cpu", processor, "-L", root, root / "usr/bin/python3"]
         machine, runtime, gap = json.loads(run(*emulated, "-c", _REFERENCES)[0])
         holds = machine == "aarch64" and gap <= REFERENCE_TOLERANCE

@@ -55,7 +55,7 @@ class Seat(Terminal):
 
     async def tick(self) -> None:
         """Keep a worker running, show what has changed, and sign out whoever has walked away."""
-        if self.is_changing_hands:
+        if self.is_changing_hands or not self.is_running:
             return
         try:
             if (not self.desk and self._is_newly_damaged()) or self._store.is_replaced:
@@ -79,7 +79,7 @@ class Seat(Terminal):
 
     def look_for_changes(self) -> None:
         with suppress(PrecisError):  # the next tick reports it
-            if (stamp := self.gate.stamp()) != self._stamp and isinstance(self.screen, Page):
+            if self.is_running and (stamp := self.gate.stamp()) != self._stamp and isinstance(self.screen, Page):
                 self._stamp = stamp
                 self.screen.show_changes()
 

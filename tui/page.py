@@ -76,7 +76,7 @@ class Page(Screen[Any]):
         self.show_changes()
 
     def show_changes(self) -> None:
-        if not self.is_current or not self.is_mounted or self.seat.is_changing_hands:
+        if not (self.seat.is_running and self.is_current and self.is_mounted) or self.seat.is_changing_hands:
             return
         try:
             self.reload()

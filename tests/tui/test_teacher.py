@@ -206,3 +206,10 @@ async def test_a_bad_file_gets_a_message(school, stick, suffix):
         await teacher.paste(str(stick / f"empty.{suffix}"))
         await teacher.press("enter", then="That did not work")
         await teacher.press("enter", then="There is no lesson yet")
+
+
+async def test_a_change_that_arrives_as_the_seat_closes_is_no_fault(school, monkeypatch):
+    async with teacher_at("4") as teacher:
+        page, told = teacher.app.screen, []
+        monkeypatch.setattr(type(page), "on_unmount", lambda page: told.append(page.show_changes()), raising=False)
+    assert (told, teacher.app.fault) == ([None], None)

@@ -1,6 +1,5 @@
 """Speed and memory of scoring a summary, side by side with the published pipeline and with its strongest version."""
 
-import resource
 import statistics
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -13,7 +12,7 @@ from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
 from appliance.text.passage import Passage
 from exporter.corpus import Section, read_textbook
-from scripts.benchmarks.measuring import seconds, show
+from scripts.benchmarks.measuring import peak_megabytes, seconds, show
 
 # Targets against the published pipeline and the INT8 Longformer. With the summary, the last fills 4,096 tokens.
 LESSON_TOKENS = {500: (None, None), 1000: (250, 30), 3900: (1000, None)}
@@ -25,7 +24,7 @@ def main(data: Path) -> None:
     book, scorer = read_textbook(data, "macroeconomics"), Scorer()
     pairs = {tokens: list(_pairs(book, tokens))[:PAIRS] for tokens in LESSON_TOKENS}
     ours = {tokens: statistics.mean(_time(scorer, *pair) for pair in some) for tokens, some in pairs.items()}
-    memory = _peak_megabytes()
+    memory = peak_megabytes()
     show("Scoring, peak memory", memory, "MB", most=300)
 
     _ten_times(scorer, book)
@@ -48,7 +47,7 @@ def main(data: Path) -> None:
     show("The limit: the encoder's arithmetic at this machine's INT8 rate", 1000 * limit, "ms")
     show(f"  Précis, timed beside it at {1000 * beside:.1f} ms, is slower by", beside / limit, "times", most=3)
     against("Two Longformer-base models in PyTorch", peers.published_pipeline(), 0)
-    show("  their peak memory over Précis's", _peak_megabytes() / memory, "times", least=10)
+    show("  their peak memory over Précis's", peak_megabytes() / memory, "times", least=10)
     against("One Longformer-base as ONNX INT8", peers.int8_longformer(), 1)
 
 
@@ -82,7 +81,3 @@ def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
 def _time(scorer: Scorer, summary: str, text: str) -> float:
     lesson = scorer.prepare(_document(text))
     return seconds(partial(scorer.score, lesson, summary), repeats=9)
-
-
-def _peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6

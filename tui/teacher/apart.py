@@ -9,7 +9,7 @@ from appliance.errors import PrecisError
 
 UNFINISHED = "That did not finish. Switch the box off and on, then try again."
 _PRECIS = "from appliance.cli.main import precis; precis()"
-_PATIENCE_SECONDS = 600
+_PATIENCE_SECONDS = 300
 
 
 def run_apart(home: Path, *arguments: str | Path) -> subprocess.CompletedProcess[str]:

@@ -16,7 +16,7 @@ from exporter.levels.cli import levels
 
 if TYPE_CHECKING:
     from exporter.longformer.training import LongformerRun
-    from exporter.training import Run
+    from exporter.scorer.training import Run
 
 Command = Callable[..., None]
 development_option = click.option("--development", is_flag=True, help="Use the rows kept for choosing between designs.")
@@ -33,7 +33,7 @@ class Work:
     teacher_settings: Path | None
 
     def longformer(self) -> "LongformerRun":
-        from exporter.corpus import read_corpus
+        from exporter.data.corpus import read_corpus
         from exporter.longformer.settings import read_preset
 
         settings, corpus = read_preset(self.teacher or "cpu", self.teacher_settings), read_corpus(self.data)
@@ -42,11 +42,11 @@ class Work:
         return LongformerRun(corpus, settings, self.folder)
 
     def student(self, teacher: "LongformerRun | None" = None) -> "Run":
-        from exporter.corpus import read_corpus
-        from exporter.settings import read_settings
+        from exporter.data.corpus import read_corpus
+        from exporter.scorer.settings import read_settings
 
         settings, corpus = read_settings(self.settings), read_corpus(self.data)
-        from exporter.training import Run
+        from exporter.scorer.training import Run
 
         return Run(corpus, settings, self.folder, teacher or (self.longformer() if self.teacher else None))
 
@@ -80,7 +80,7 @@ def train(work: Work, out: Path) -> None:
     """Train the student on all of DATA, export to INT8, and write a pack. With --teacher, distil into it."""
     run = work.student()
     from exporter.card import write_card
-    from exporter.packing import write_pack
+    from exporter.scorer.packing import write_pack
 
     accuracy = json.loads(run.figures.read_bytes()) if run.figures.exists() else {}
     write_pack(run, run.train_scorer(), out, accuracy)
@@ -94,7 +94,8 @@ def train(work: Work, out: Path) -> None:
 def evaluate(work: Work, development: bool) -> None:
     """Leave one source of DATA out at a time, and measure the student's INT8 pack on it."""
     run = work.student()
-    from exporter import card, evaluation
+    from exporter import card
+    from exporter.scorer import evaluation
 
     accuracy = evaluation.evaluate(run, development=development)
     if not development:
@@ -105,7 +106,7 @@ def evaluate(work: Work, development: bool) -> None:
 @precis_export.command()
 @with_work
 @click.option("--out", type=PATH, metavar="DIR", help="Write a pack that scores with the Longformer.")
-@click.option("--base", type=PATH, metavar="DIR", help="The pack that gives it key phrases and the gate.")
+@click.option("--base", type=PATH, metavar="DIR", help="The pack that gives it key phrases and the relevance check.")
 @click.option("--folds", is_flag=True, help="Train with each source left out, for `ablate`, and not on all of them.")
 def longformer(work: Work, out: Path | None, base: Path | None, folds: bool) -> None:
     """Train the published design, a Longformer, on DATA. For GPUs, run it under `accelerate launch`."""
@@ -132,7 +133,8 @@ def longformer(work: Work, out: Path | None, base: Path | None, folds: bool) -> 
 def ablate(work: Work, development: bool, rows: int) -> None:
     """Measure the Longformer, and the student without distillation and with it, leaving each source out."""
     teacher = work.longformer()
-    from exporter import ablation, card
+    from exporter import card
+    from exporter.scorer import ablation
 
     table = ablation.ablate(work.student(teacher), teacher, rows, development=development)
     click.echo(card.render("ablation.md", table=table))
@@ -147,9 +149,9 @@ def static(lessons: tuple[Path, ...], base: Path | None, out: Path) -> None:
     require_extra()
     if out.exists():
         raise PrecisError(f"{out} is there already. Name a new folder.")
-    from appliance.classroom.sample import SAMPLES
     from appliance.inference.pack import DEFAULT_PACK
-    from exporter.static import write_static_pack
+    from appliance.kinds.sample import SAMPLES
+    from exporter.onnx.static import write_static_pack
 
     gap = write_static_pack(base or DEFAULT_PACK, lessons or sorted(SAMPLES.glob("*.md")), out)
     say(f"Wrote the pack in {out}. On this CPU, its static encoder is within {gap:.3f} of the references.")

@@ -17,3 +17,27 @@ def scorer():
     from appliance.summary.scorer import Scorer
 
     return Scorer()
+
+
+@pytest.fixture
+def school(monkeypatch):
+    from tests.classroom.school import School, shared_scorer
+
+    monkeypatch.setattr("appliance.kinds.summary.analyst.Scorer", shared_scorer)  # the real one, loaded once
+    return School()
+
+
+@pytest.fixture
+def store(home):
+    """A store with a class of four."""
+    from appliance.store.database import Store
+    from scripts.proofs.driving import enrol_class
+
+    enrol_class(store := Store(home), 4)
+    return store
+
+
+@pytest.fixture
+def stick(tmp_path):
+    (tmp_path / "stick").mkdir()
+    return tmp_path / "stick"

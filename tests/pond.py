@@ -2,7 +2,7 @@
 
 from appliance.levels.marks import read_marked
 from appliance.levels.question import question_in
-from appliance.text.readers import read_document
+from appliance.readers.documents.reading import read_document
 from tests.samples import SAMPLES
 
 QUESTION_FILE, ANSWERS_FILE, ONTOLOGY_FILE = (SAMPLES / name for name in ("pond.md", "pond-answers.csv", "pond.obo"))

@@ -11,16 +11,16 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
-from appliance.classroom.gate import Gate
-from appliance.classroom.home import DAMAGE_NOTE
-from appliance.classroom.presence import Presence
-from appliance.classroom.store import Store
+from appliance.classroom.sign_in import SignIn
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.home import DAMAGE_NOTE
+from appliance.worker.presence import Presence
 from tui.awaiting import await_feedback
 from tui.page import Page
-from tui.sign_in import SignIn
+from tui.sign_in import SignInPage
 from tui.terminal import Terminal
 
 TICK_SECONDS = 1.0
@@ -33,15 +33,15 @@ class Seat(Terminal):
     def __init__(self, store: Store, presence: Presence | None = None, *, greeting: str = "") -> None:
         """Without a `presence`, the seat starts no worker."""
         super().__init__(store.home)
-        self.gate = Gate(store)
+        self.accounts = SignIn(store)
         self._store, self._presence, self._greeting = store, presence, greeting
         self._began_damaged = (store.home / DAMAGE_NOTE).exists()  # and someone chose to carry on
-        self._stamp = self.gate.stamp()
+        self._stamp = self.accounts.stamp()
         self.last_touched = time.monotonic()
         self._untouched = True
 
     def on_mount(self) -> None:
-        self.push_screen(SignIn(self._greeting))
+        self.push_screen(SignInPage(self._greeting))
         self.set_interval(TICK_SECONDS, partial(self.call_later, self.tick))
         self.call_after_refresh(self.tick)
         if not self.is_headless:
@@ -63,7 +63,7 @@ class Seat(Terminal):
                 return
             if self._presence:
                 self._presence.ensure_worker()
-            left = self.gate.idle_seconds - (time.monotonic() - self.last_touched)
+            left = self.accounts.idle_seconds - (time.monotonic() - self.last_touched)
             if self.desk and not self.desk.is_open:
                 await self.sign_out("You have been signed out. Ask your teacher if you cannot sign in again.")
             elif left <= 0 and (self.desk or not self._untouched):
@@ -79,7 +79,7 @@ class Seat(Terminal):
 
     def look_for_changes(self) -> None:
         with suppress(PrecisError):  # the next tick reports it
-            if self.is_running and (stamp := self.gate.stamp()) != self._stamp and isinstance(self.screen, Page):
+            if self.is_running and (stamp := self.accounts.stamp()) != self._stamp and isinstance(self.screen, Page):
                 self._stamp = stamp
                 self.screen.show_changes()
 
@@ -101,7 +101,7 @@ class Seat(Terminal):
         self._save()
         if self.desk:
             self.desk.close()
-        await self._change_hands(None, SignIn(greeting))
+        await self._change_hands(None, SignInPage(greeting))
 
     async def _change_hands(self, desk: StudentDesk | TeacherDesk | None, first: Page) -> None:
         """Every screen goes, and with it all typing and its undo history."""
@@ -138,7 +138,7 @@ class Seat(Terminal):
 
     def _is_teachers(self) -> bool:
         with suppress(PrecisError):
-            return isinstance(self.desk, TeacherDesk) or self.gate.is_first_run
+            return isinstance(self.desk, TeacherDesk) or self.accounts.is_first_run
         return False
 
     def _close(self) -> None:

@@ -8,11 +8,11 @@ from typing import Any, cast
 from textual.content import Content
 from textual.screen import Screen
 
-from appliance.classroom.attempts import Attempt
-from appliance.classroom.kinds import ANSWER, ESSAY, SUMMARY
-from appliance.classroom.library import Lesson
+from appliance.classroom.kind import ANSWER, ESSAY, SUMMARY
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.attempts import Attempt
 from tui.page import Page
 
 # Each has a package of that name here, with its `VIEWS` in `views.py`.

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from textual._styles_cache import StylesCache
 
-from appliance.classroom.home import DAMAGE_NOTE, default_home, log_fault
-from appliance.classroom.presence import Presence
-from appliance.classroom.store import DamagedStoreError, Store
 from appliance.errors import PrecisError
+from appliance.store.database import DamagedStoreError, Store
+from appliance.store.home import DAMAGE_NOTE, default_home, log_fault
+from appliance.worker.presence import Presence
 from tui.app import Seat
 
 _HEALTHY_SECONDS = 3  # a seat that fails sooner than this would only fail again

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.filter import LineFilter
 from textual.theme import Theme
 
-from appliance.classroom.progress import State
+from appliance.classroom.work.progress import State
 from appliance.text.terminal import printable
 
 # By role: on a modern terminal, and on the Linux console, where only the eight dark colours can be backgrounds.

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Input, Static
 
-from appliance.classroom.credentials import MIN_PASSWORD
+from appliance.classroom.people.credentials import MIN_PASSWORD
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from tui.dialogs import Confirm, Form, Notice
@@ -49,7 +49,7 @@ def recovery_notice(code: str) -> Notice:
     return Notice("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
 
 
-class SignIn(Page):
+class SignInPage(Page):
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "submit", "Sign in", priority=True),
         Binding("f2", "recover", "Teacher's password lost"),
@@ -72,8 +72,8 @@ class SignIn(Page):
             yield Static(id="problem")
 
     def on_mount(self) -> None:
-        self.place = self.seat.gate.box_name
-        if self.seat.gate.is_first_run:
+        self.place = self.seat.accounts.box_name
+        if self.seat.accounts.is_first_run:
             self._set_up()
 
     def action_submit(self) -> None:
@@ -102,7 +102,7 @@ class SignIn(Page):
         self._secret.query_one(Input).clear()
         self.write("#problem", plain("Checking...", "$quiet"))
         try:
-            desk = await asyncio.to_thread(self.seat.gate.sign_in, self._who.value, secret)
+            desk = await asyncio.to_thread(self.seat.accounts.sign_in, self._who.value, secret)
         except PrecisError as error:
             self.write("#problem", str(error))
         else:
@@ -110,17 +110,17 @@ class SignIn(Page):
 
     @flow
     async def action_recover(self) -> None:
-        gate, name, code = self.seat.gate, line("Teacher's name"), line("Recovery code")
+        accounts, name, code = self.seat.accounts, line("Teacher's name"), line("Recovery code")
         intro = "Students: ask your teacher for a new PIN."
         form = password_form(
-            "Lost password", [name, code], lambda new: gate.recover(name.value, code.value, new), intro
+            "Lost password", [name, code], lambda new: accounts.recover(name.value, code.value, new), intro
         )
         if next_code := await self.ask(form):
             await self.ask(recovery_notice(next_code))
 
     @flow
     async def _set_up(self) -> None:
-        from appliance.classroom.sample import add_sample_class
+        from appliance.kinds.sample import add_sample_class
         from tui.teacher.slips import Slips
 
         while not (made := await self.ask(self._first_teacher_form())):
@@ -128,7 +128,7 @@ class SignIn(Page):
                 from tui.transfer.restoring import restore_from_stick
 
                 await self.attempt(restore_from_stick(self, self.seat.home))
-            if not self.seat.gate.is_first_run:
+            if not self.seat.accounts.is_first_run:
                 return
         desk, code = made
         self.seat.desk = desk
@@ -139,6 +139,6 @@ class SignIn(Page):
         self.app.call_later(self.seat.sit_down, desk)
 
     def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:
-        gate, name = self.seat.gate, line("Your name", "", "As you will type it to sign in.")
+        accounts, name = self.seat.accounts, line("Your name", "", "As you will type it to sign in.")
         intro = "This box is new. Make the first teacher's account; others can be added later. Ctrl+Q closes."
-        return password_form("Welcome to Précis", [name], lambda new: gate.set_up(name.value, new), intro, Welcome)
+        return password_form("Welcome to Précis", [name], lambda new: accounts.set_up(name.value, new), intro, Welcome)

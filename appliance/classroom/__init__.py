@@ -1,1 +1,1 @@
-"""The store, the people and their work. A seat starts at `gate.Gate`, which hands out a desk."""
+"""People, lessons and work. A seat starts at `sign_in.SignIn`, which hands out a desk."""

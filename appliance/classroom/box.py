@@ -2,10 +2,10 @@
 
 import time
 
-from appliance.classroom.home import BACKUP_FAULT, read_note
 from appliance.classroom.names import clean_name
-from appliance.classroom.store import Store
 from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.home import BACKUP_FAULT, read_note
 
 MAX_IDLE_MINUTES = 120
 _CLOCK_SLACK = 3600

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from appliance.classroom.attempts import Attempt, enqueue, history
 from appliance.classroom.box import Box
-from appliance.classroom.essays import MAX_ESSAY_CHARACTERS, Brief, read_notes, write_notes
-from appliance.classroom.flags import Reason, raise_flag
-from appliance.classroom.kinds import ESSAY
-from appliance.classroom.library import Lesson, Library, Version, select_lessons
+from appliance.classroom.kind import ESSAY
+from appliance.classroom.lessons.library import Lesson, Library, Version, select_lessons
 from appliance.classroom.names import clean_note
-from appliance.classroom.progress import Progress, State, refresh_progress
-from appliance.classroom.store import Store
+from appliance.classroom.work.attempts import Attempt, enqueue, history
+from appliance.classroom.work.flags import Reason, raise_flag
+from appliance.classroom.work.progress import Progress, State, refresh_progress
 from appliance.errors import PrecisError
 from appliance.essay.notes import Notes
+from appliance.kinds.essay.drafts import MAX_ESSAY_CHARACTERS, Brief, read_notes, write_notes
+from appliance.store.database import Store
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS
 from appliance.text.terminal import printable
 

@@ -1,13 +1,13 @@
 """All that a signed-in teacher can see and do. Every teacher of a box sees all of its classes."""
 
 from appliance.classroom.box import Box
-from appliance.classroom.classes import Classes
-from appliance.classroom.library import Library
-from appliance.classroom.review import Review
-from appliance.classroom.roster import Roster
-from appliance.classroom.staff import Staff, Teacher
-from appliance.classroom.store import Store
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.people.classes import Classes
+from appliance.classroom.people.roster import Roster
+from appliance.classroom.people.staff import Staff, Teacher
+from appliance.classroom.work.review import Review
 from appliance.errors import PrecisError
+from appliance.store.database import Store
 
 
 class TeacherDesk:

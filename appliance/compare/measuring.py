@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from appliance.compare.samples import Measures, Sample
-from appliance.summary.divergence import WordDistribution
-from appliance.summary.language import reads_as_english
+from appliance.summary.scoring.divergence import WordDistribution
+from appliance.summary.scoring.language import reads_as_english
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 

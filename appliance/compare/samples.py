@@ -8,9 +8,9 @@ from pathlib import Path
 from unicodedata import normalize
 
 from appliance.errors import PrecisError
+from appliance.readers.tables.reading import Row, read_table
 from appliance.summary.assessment import MAX_LESSON_WORDS
 from appliance.text.document import Block, Document
-from appliance.text.table import Row, read_table
 from appliance.text.words import WORD, count_words
 
 MAX_SAMPLES = 50_000

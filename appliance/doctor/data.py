@@ -6,11 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from appliance.classroom.box import Box, describe_time
-from appliance.classroom.home import BACKUP_FAULT, STORE, read_note
-from appliance.classroom.store import Store
 from appliance.doctor.finding import Finding, State
+from appliance.store.database import Store
+from appliance.store.home import BACKUP_FAULT, STORE, read_note
 from appliance.transfer.backup import has_data, snapshot
-from appliance.transfer.shelf import Shelf
+from appliance.transfer.local_backups import LocalBackups
 
 _LEAST_FREE, _COMFORTABLE_FREE = 20e6, 500e6
 _BUILT = time.mktime((2026, 1, 1, 0, 0, 0, 0, 0, -1))  # a box whose battery is flat wakes up before this
@@ -52,7 +52,7 @@ def check_clock(store: Store) -> Finding:
 
 def check_backup(home: Path) -> Finding:
     """It needs no store, as a backup matters most when that is damaged."""
-    good = Shelf(home).last_good()
+    good = LocalBackups(home).last_good()
     found = f"The last good one on the box is from {describe_time(good.label.time)}." if good else "There is none."
     if fault := read_note(home / BACKUP_FAULT):
         return Finding("backup", State.FAULT, f"Automatic backups have stopped. {found}", fault)

@@ -5,13 +5,13 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
-from appliance.classroom.packs import installed_pack
-from appliance.classroom.store import Store
 from appliance.doctor.data import check_backup, check_clock, check_disk, check_store
 from appliance.doctor.finding import Finding, State
 from appliance.doctor.scoring import check_lab, check_pack, check_speed, check_worker
 from appliance.errors import PrecisError
+from appliance.store.database import Store
 from appliance.summary.scorer import Scorer
+from appliance.worker.packs import installed_pack
 
 
 def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:

@@ -6,14 +6,14 @@ from pathlib import Path
 from statistics import median
 
 from appliance.classroom.box import Box
-from appliance.classroom.home import LOG, is_locked
-from appliance.classroom.presence import LAB_LOCK, LAB_NOTE, NO_SSH, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
 from appliance.doctor.finding import Finding, State
+from appliance.kinds.sample import SAMPLES
+from appliance.readers.documents.reading import read_document
+from appliance.readers.tables.reading import read_table
+from appliance.store.database import Store
+from appliance.store.home import LOG, is_locked
 from appliance.summary.scorer import Scorer
-from appliance.text.readers import read_document
-from appliance.text.table import read_table
+from appliance.worker.presence import LAB_LOCK, LAB_NOTE, NO_SSH, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
 
 PATIENCE_SECONDS = 10
 _CLASS, _SLOW_SECONDS = 30, 10

@@ -8,8 +8,8 @@ from appliance.essay.ranking import above_chance, choose_keys, rank
 from appliance.essay.result import Essay, Ranking, Role
 from appliance.essay.roles import find_roles
 from appliance.essay.textrank import key_sentences
+from appliance.readers.documents.reading import parse_typed
 from appliance.text.document import Document
-from appliance.text.readers import parse_typed
 from appliance.text.words import count_words
 
 

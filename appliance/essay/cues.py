@@ -3,7 +3,7 @@
 import re
 
 from appliance.essay.result import Role
-from appliance.text.formats.pieces import CAPTION, CELL_DIVIDER
+from appliance.readers.documents.pieces import CAPTION, CELL_DIVIDER
 
 
 def _pattern(source: str) -> re.Pattern[str]:

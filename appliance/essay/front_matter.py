@@ -6,8 +6,8 @@ from itertools import groupby
 
 from appliance.essay import cues
 from appliance.essay.result import Role
+from appliance.readers.documents.pieces import ends_sentence
 from appliance.text.document import Block
-from appliance.text.formats.pieces import ends_sentence
 from appliance.text.lemmas import find_words
 
 _LONGEST_LINE = 120  # characters in a title or a byline

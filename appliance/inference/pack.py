@@ -26,14 +26,15 @@ from appliance.inference.manifest import (
 )
 from appliance.inference.session import Array, Network, has_tensorrt, open_network, open_on_tensorrt
 
-DEFAULT_PACK = Path(__file__).parents[2] / "models" / "default"
+MODELS = (Path(__file__).parents[1] / "models").resolve()  # in a checkout, a link to the top-level folder
+DEFAULT_PACK = MODELS / "default"
 REFERENCE_TOLERANCE = 0.1  # processors round INT8 differently; saturated sums miss by far more
 
 
 class Prediction(NamedTuple):
     content: float
     wording: float
-    on_topic: float  # the gate's two probabilities: is all of it about this lesson,
+    on_topic: float  # the relevance check's two probabilities: is all of it about this lesson,
     coherent: float  # and is it prose, not shuffled, listed or repeated words?
 
 
@@ -47,12 +48,12 @@ class Pack:
     longformer: Longformer | None = None  # if there is one, its scores replace the student's
     runs_on: str = "the CPU"
 
-    def predict(self, states: Array, marks: Array, features: Mapping[str, float]) -> Prediction:
+    def predict(self, states: Array, token_features: Array, features: Mapping[str, float]) -> Prediction:
         states = states.astype(np.float32, copy=False)  # the exporter remembers them at half precision
         if unknown := set(self.features) - features.keys():
             raise PrecisError(f"Pack {self.id} needs {min(unknown)}, which this Précis lacks. Upgrade Précis.")
         row = np.array([[features[name] for name in self.features]], dtype=np.float32)
-        (outputs,) = self.scorer({"states": states[None], "marks": marks[None], "features": row})
+        (outputs,) = self.scorer({"states": states[None], "marks": token_features[None], "features": row})
         return Prediction(*outputs[0].tolist())
 
     def tag(self, states: Array) -> tuple[list[int], list[float]]:
@@ -63,10 +64,10 @@ class Pack:
     def run_reference(self, reference: Reference) -> list[float]:
         sentences = list(self.encoder.encode(reference.sentences))
         states = np.concatenate([sentence.states for sentence in sentences])
-        marks = np.tile(np.array(reference.marks, dtype=np.float32), (len(states), 1))
+        token_features = np.tile(np.array(reference.marks, dtype=np.float32), (len(states), 1))
         cosine = float(sentences[0].vector @ sentences[-1].vector)
         scores = self.longformer.score(*reference.sentences).tolist() if self.longformer else []
-        return [*self.predict(states, marks, reference.features), cosine, *scores]
+        return [*self.predict(states, token_features, reference.features), cosine, *scores]
 
 
 def open_pack(folder: Path, manifest: Manifest) -> Pack:

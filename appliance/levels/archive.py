@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from appliance.errors import PrecisError
 from appliance.levels.agreement import Agreement
 from appliance.levels.question import Question
-from appliance.text.files import MAX_FILE_BYTES, UnreadableError, load, open_archive, reading
+from appliance.readers.files import MAX_FILE_BYTES, UnreadableError, load, open_archive, reading
 
 if TYPE_CHECKING:
     from appliance.levels.model import LevelModel

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from appliance.errors import PrecisError
 from appliance.levels.question import MAX_LEVELS, whole_number
-from appliance.text.table import read_table
+from appliance.readers.tables.reading import read_table
 
 MAX_MARKS = 5_000  # training takes memory by the square of this, and time by the cube
 MAX_READ = 3_000  # characters of an answer; a few sentences are far fewer

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from appliance.text.files import UnreadableError, decode, load, parsing, reading, too_large
+from appliance.readers.files import UnreadableError, decode, load, parsing, reading, too_large
 from appliance.text.lemmas import find_words
 
 LEAST_COSINE = 0.7

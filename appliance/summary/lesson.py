@@ -10,10 +10,10 @@ import numpy as np
 from appliance.inference.encoder import EncodedSentence, Encoder, unit
 from appliance.inference.session import Array
 from appliance.summary.assessment import KeyPhrase
-from appliance.summary.borrowing import WordRuns
-from appliance.summary.divergence import WordDistribution
+from appliance.summary.scoring.borrowing import WordRuns
+from appliance.summary.scoring.divergence import WordDistribution
+from appliance.summary.scoring.topic import Topic
 from appliance.summary.spelling import Speller
-from appliance.summary.topic import Topic
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage

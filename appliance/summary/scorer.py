@@ -19,19 +19,19 @@ from appliance.summary.assessment import (
     SentenceNote,
     Status,
 )
-from appliance.summary.borrowing import copied_spans
-from appliance.summary.candidates import Mention, find_mentions
-from appliance.summary.comparison import Comparison, compare
-from appliance.summary.explanation import explain_sentences, touched_paragraphs
-from appliance.summary.features import scorer_inputs
-from appliance.summary.feedback import Review, give_verdicts, write_feedback
-from appliance.summary.filters import check_filters
-from appliance.summary.gate import apply_gate, most_content
-from appliance.summary.language import reads_as_english
+from appliance.summary.feedback.advice import Review, give_verdicts, write_feedback
+from appliance.summary.feedback.explanation import explain_sentences, touched_paragraphs
+from appliance.summary.feedback.phrasebook import say
+from appliance.summary.keyphrases.candidates import Mention, find_mentions
+from appliance.summary.keyphrases.matching import locate_phrases, mentioned
+from appliance.summary.keyphrases.ranking import rank_candidates, spelling
 from appliance.summary.lesson import Lesson, pack_vectors, read_sentences
-from appliance.summary.phrasebook import say
-from appliance.summary.phrases import locate_phrases, mentioned
-from appliance.summary.ranking import rank_candidates, spelling
+from appliance.summary.scoring.borrowing import copied_spans
+from appliance.summary.scoring.comparison import Comparison, compare
+from appliance.summary.scoring.features import scorer_inputs
+from appliance.summary.scoring.filters import check_filters
+from appliance.summary.scoring.language import reads_as_english
+from appliance.summary.scoring.relevance import apply_relevance_check, most_content
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
@@ -69,7 +69,7 @@ class Scorer:
         summary = Passage.of(text)
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
-        prediction = apply_gate(self._without_strays(comparison, notes))
+        prediction = apply_relevance_check(self._without_strays(comparison, notes))
         content = min(prediction.content + offset, most_content(comparison, notes))
         prediction = prediction._replace(content=round(content, 3))
         covered = mentioned(lesson.key_phrases, comparison.read.words)
@@ -107,7 +107,7 @@ class Scorer:
         )
 
     def _without_strays(self, comparison: Comparison, notes: Sequence[SentenceNote]) -> Prediction:
-        """Padding and notes to the marker would earn their length. The gate still sees them."""
+        """Padding and notes to the marker would earn their length. The relevance check still sees them."""
         whole = self._predict(comparison)
         kept = [comparison.summary.text[note.start : note.end] for note in notes if note.role is not Role.STRAY]
         if len(kept) == len(notes):
@@ -119,7 +119,7 @@ class Scorer:
 
     def _predict(self, comparison: Comparison) -> Prediction:
         inputs = scorer_inputs(comparison)
-        prediction = self.pack.predict(inputs.states, inputs.marks, inputs.features)
+        prediction = self.pack.predict(inputs.states, inputs.token_features, inputs.features)
         if self.pack.longformer:
             content, wording = self.pack.longformer.score(comparison.summary.text, comparison.lesson.document.text)
             return prediction._replace(content=content, wording=wording)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from appliance.text.readers import read_document
-from appliance.text.table import TABLE_SUFFIXES, read_table
+from appliance.readers.documents.reading import read_document
+from appliance.readers.tables.reading import TABLE_SUFFIXES, read_table
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Files to paragraphs, sentences and lemmas; tables to rows."""
+"""Words, sentences, lemmas, spelling, copied runs and offensive words."""

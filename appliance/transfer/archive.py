@@ -22,10 +22,10 @@ from argon2.low_level import Type, hash_secret_raw
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.exceptions import InvalidTag
 
-from appliance.classroom.credentials import MIN_PASSWORD
-from appliance.classroom.home import private_file
+from appliance.classroom.people.credentials import MIN_PASSWORD
 from appliance.errors import PrecisError
-from appliance.transfer.saving import CHUNK
+from appliance.store.home import private_file
+from appliance.store.saving import CHUNK
 
 FORMAT = 1
 BACKUP, LESSONS = "backup", "set of lessons"

@@ -1,19 +1,18 @@
 """A whole store into an archive, and out of one."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from appliance.classroom.box import Box
-from appliance.classroom.home import STORE, scratch
-from appliance.classroom.migrations import SCRIPTS
-from appliance.classroom.store import Store
 from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.home import STORE, scratch
+from appliance.store.migrations import SCRIPTS
+from appliance.store.saving import dated_name, deliver
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, SUFFIXES
-from appliance.transfer.saving import deliver, legal_name
 
 _CONTENTS = "SELECT type, name FROM sqlite_master WHERE type != 'index' AND name NOT GLOB 'sqlite_*'"
 
@@ -24,10 +23,6 @@ def back_up(store: Store, folder: Path, passphrase: str = "") -> Path:
         name = Box(copy).name
         delivery.write(archive.pack(copy.path, archive.new_label(BACKUP, name), passphrase))
         return delivery.finish(dated_name("backup", name), SUFFIXES[BACKUP])
-
-
-def dated_name(what: str, whose: str) -> str:
-    return f"precis-{what}-{legal_name(whose)}-{time.strftime('%Y-%m-%d')}"
 
 
 def has_data(store: Store) -> bool:

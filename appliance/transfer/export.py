@@ -8,21 +8,20 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from appliance.classroom import report_pages
-from appliance.classroom.attempts import history
 from appliance.classroom.box import Box, describe_time
-from appliance.classroom.kinds import ESSAY
+from appliance.classroom.kind import ESSAY
 from appliance.classroom.names import name_key
-from appliance.classroom.report_gradebook import OTHER_WORK, Gradebook, given_to
-from appliance.classroom.report_people import Disguise, Person, find_people
-from appliance.classroom.report_scope import Selection, find_groups
-from appliance.classroom.report_work import Work, WorkReader
-from appliance.classroom.store import Store
+from appliance.classroom.work.attempts import history
 from appliance.errors import PrecisError
-from appliance.transfer import tables
-from appliance.transfer.backup import dated_name, snapshot
-from appliance.transfer.saving import Delivery, deliver, legal_name, numbered, read_chunks
-from appliance.transfer.workbook import write_workbook
+from appliance.reports import pages, tables
+from appliance.reports.gradebook import OTHER_WORK, Gradebook, given_to
+from appliance.reports.people import NameRedactor, Person, find_people
+from appliance.reports.scope import Selection, find_groups
+from appliance.reports.work import Work, WorkReader
+from appliance.reports.workbook import write_workbook
+from appliance.store.database import Store
+from appliance.store.saving import Delivery, dated_name, deliver, legal_name, numbered, read_chunks
+from appliance.transfer.backup import snapshot
 
 EVERYTHING = Selection()
 
@@ -53,7 +52,7 @@ class _Export:
     def __init__(self, store: Store, delivery: Delivery, selection: Selection, pseudonyms: bool) -> None:
         self._store, self._delivery, self._selection = store, delivery, selection
         self._reader = WorkReader(store, selection)
-        self._disguise = Disguise(store) if pseudonyms else None
+        self._redactor = NameRedactor(store) if pseudonyms else None
         self._taken: set[str] = set()
         self._folders: dict[str, str] = {}
         self._pages: dict[int, str] = {}
@@ -81,17 +80,17 @@ class _Export:
         links, classes = {student_id: f"../{page}" for student_id, page in self._pages.items()}, []
         for sheet in sheets:
             report = self._new_file(sheet.label, "class-report", ".html")
-            self._delivery.write([report_pages.class_page(sheet, links, self._about).encode()], report)
+            self._delivery.write([pages.class_page(sheet, links, self._about).encode()], report)
             classes.append((sheet, report))
-            if not self._disguise:
+            if not self._redactor:
                 moodle = self._new_file(sheet.label, "moodle", ".csv")
                 self._delivery.write(tables.csv_chunks(tables.moodle_rows(sheet)), moodle)
                 files[moodle] = f"Grades from 0 to 100 of {sheet.label}, for Moodle's grade import."
-        self._delivery.write([report_pages.index_page(classes, files, self._about).encode()], "index.html")
+        self._delivery.write([pages.index_page(classes, files, self._about).encode()], "index.html")
 
     def _students(self) -> Iterator[bytes]:
         """Write each student's page, and yield their attempts' lines."""
-        for person in find_people(self._store, self.groups, pseudonyms=bool(self._disguise)):
+        for person in find_people(self._store, self.groups, pseudonyms=bool(self._redactor)):
             if self._selection.class_ids and not person.groups:
                 continue
             work = self._reader.of(person.id)
@@ -99,8 +98,8 @@ class _Export:
                 work = {lesson_id: work[lesson_id] for lesson_id in sorted(work.keys() & given_to(person))}
             if work or person.groups:
                 attempts = list(chain(*work.values()))
-                if self._disguise:
-                    self._disguise.apply(person.id, attempts)
+                if self._redactor:
+                    self._redactor.apply(person.id, attempts)
                 self.gradebook.add(person, work)
                 self.attempts += len(attempts)
                 self._write_page(person, work)
@@ -108,14 +107,14 @@ class _Export:
 
     def _write_page(self, person: Person, work: dict[int, list[Work]]) -> None:
         # An essay's analysis quotes it and the student's notes all over, so pseudonyms get the plain drafts.
-        latest = [attempts[-1] for attempts in work.values() if not self._disguise]
+        latest = [attempts[-1] for attempts in work.values() if not self._redactor]
         essays = {last.lesson.id: self._essay(person, last) for last in latest if last.lesson.kind == ESSAY}
-        page = report_pages.student_page(person, self.gradebook.entries(person), work, essays, self._about)
+        page = pages.student_page(person, self.gradebook.entries(person), work, essays, self._about)
         self._pages[person.id] = self._new_file([*person.classes, OTHER_WORK][0], person.name, ".html")
         self._delivery.write([page.encode()], self._pages[person.id])
 
     def _essay(self, person: Person, last: Work) -> Markup:
-        from appliance.classroom.essay_report import essay_html
+        from appliance.kinds.essay.report import essay_html
 
         drafts = history(self._store, person.id, last.lesson.id)
         return essay_html(self._store, [draft for draft in drafts if draft.number <= last.number])

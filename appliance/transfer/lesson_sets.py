@@ -10,21 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from appliance.classroom.answers import AnswerSettings
 from appliance.classroom.box import Box
-from appliance.classroom.essays import Brief
-from appliance.classroom.home import scratch
-from appliance.classroom.kinds import ANSWER, ESSAY, SUMMARY
-from appliance.classroom.library import Lesson, Library, Settings, Version, select_lessons
+from appliance.classroom.kind import ANSWER, ESSAY, SUMMARY
+from appliance.classroom.lessons.library import Lesson, Library, Settings, Version, select_lessons
 from appliance.classroom.names import clean_name
-from appliance.classroom.store import Store, StoreError
-from appliance.classroom.summaries import SummarySettings
 from appliance.errors import PrecisError
+from appliance.kinds.answer.settings import AnswerSettings
+from appliance.kinds.essay.drafts import Brief
+from appliance.kinds.summary.settings import SummarySettings
+from appliance.store.database import Store, StoreError
+from appliance.store.home import scratch
+from appliance.store.saving import dated_name, deliver
 from appliance.text.document import Block, Document
 from appliance.transfer import archive
 from appliance.transfer.archive import LESSONS, SUFFIXES
-from appliance.transfer.backup import dated_name
-from appliance.transfer.saving import deliver
 
 
 @dataclass(frozen=True)

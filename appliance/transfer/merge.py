@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.classroom.box import Box
-from appliance.classroom.progress import refresh_progress
-from appliance.classroom.roster import apply_erasures
-from appliance.classroom.store import Store
+from appliance.classroom.people.roster import apply_erasures
+from appliance.classroom.work.progress import refresh_progress
 from appliance.errors import PrecisError
+from appliance.store.database import Store
 from appliance.transfer import archive
 from appliance.transfer.backup import unpacked
 from appliance.transfer.drives import list_folder
-from appliance.transfer.shelf import Shelf
+from appliance.transfer.local_backups import LocalBackups
 
 # Each table that travels, parents first, with the columns that name a record in every store.
 KEYS = {
@@ -75,10 +75,10 @@ def checked_backups(places: Iterable[Path]) -> list[Path]:
 
 def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
     """All of the archive, or none of it."""
-    shelf = Shelf(store.home)
+    backups = LocalBackups(store.home)
     with unpacked(path, store.home, passphrase) as incoming:
         archive.require_room(store.home, 2 * incoming.path.stat().st_size)
-        erasures = {row[0] for row in incoming.rows("SELECT student_uid FROM erasures")} | shelf.erased()
+        erasures = {row[0] for row in incoming.rows("SELECT student_uid FROM erasures")} | backups.erased()
         usual_cache = store.value("PRAGMA cache_size")
         store.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
         store.run("ATTACH ? AS incoming", str(incoming.path))
@@ -93,7 +93,7 @@ def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
             store.run(f"PRAGMA cache_size = {usual_cache}")
         merged = Merged(Box(incoming).name, added["students"], added["attempts"], erased)
     if erased:
-        shelf.scrub(store)
+        backups.scrub(store)
     return merged
 
 

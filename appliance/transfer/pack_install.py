@@ -4,11 +4,11 @@ import os
 import shutil
 from pathlib import Path
 
-from appliance.classroom.home import scratch, wait_for_lock
-from appliance.classroom.packs import IN_USE, PACKS, RESCORING
-from appliance.classroom.sample import SAMPLES
 from appliance.errors import PrecisError
 from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_manifest
+from appliance.kinds.sample import SAMPLES
+from appliance.store.home import scratch, wait_for_lock
+from appliance.worker.packs import IN_USE, PACKS, RESCORING
 
 MAX_PACK_BYTES = 1_000_000_000  # five times a Longformer-base in INT8
 _NAMES = (MANIFEST, "README.md", *FILES, *LONGFORMER_FILES, STATIC_ENCODER)
@@ -41,8 +41,8 @@ def use_shipped_pack(home: Path) -> None:
 
 
 def _try_out(copy: Path, source: Path) -> None:
+    from appliance.readers.documents.reading import read_document
     from appliance.summary.scorer import Scorer
-    from appliance.text.readers import read_document
 
     try:
         scorer = Scorer(copy)

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.home import BACKUP_FAULT, DAMAGE_NOTE, STORE, private_file
-from appliance.classroom.roster import apply_erasures
-from appliance.classroom.store import BUSY_SECONDS, DamagedStoreError, Store, explained
+from appliance.classroom.people.roster import apply_erasures
+from appliance.store.database import BUSY_SECONDS, DamagedStoreError, Store, translate_store_errors
+from appliance.store.home import BACKUP_FAULT, DAMAGE_NOTE, STORE, private_file
+from appliance.store.saving import deliver, read_chunks
 from appliance.transfer import archive
 from appliance.transfer.backup import has_data, snapshot, unpacked
-from appliance.transfer.saving import deliver, read_chunks
-from appliance.transfer.shelf import DAMAGED, REPLACED, Shelf
+from appliance.transfer.local_backups import DAMAGED, REPLACED, LocalBackups
 
 
 @dataclass(frozen=True)
@@ -29,38 +29,38 @@ class Restoration:
 
     def apply(self) -> Path | None:
         """Replace the store in one commit. Returns where the old one is kept, if it had data."""
-        shelf = Shelf(self.home)
-        with shelf.lock(), closing(self.incoming), explained(self.home / STORE):
+        backups = LocalBackups(self.home)
+        with backups.lock(), closing(self.incoming), translate_store_errors(self.home / STORE):
             archive.require_room(self.home, 2 * self.incoming.path.stat().st_size)  # the new pages, and the journal
             try:
-                kept = self._replace_sound(shelf)
+                kept = self._replace_sound(backups)
             except DamagedStoreError:
-                kept = self._replace_damaged(shelf)
+                kept = self._replace_damaged(backups)
             for note in (DAMAGE_NOTE, BACKUP_FAULT):
                 (self.home / note).unlink(missing_ok=True)
         return kept
 
-    def _replace_sound(self, shelf: Shelf) -> Path | None:
+    def _replace_sound(self, backups: LocalBackups) -> Path | None:
         with closing(Store(self.home)) as store:
             # Locked until it closes, so that no attempt arrives after the old store is kept and before it is replaced.
             for statement in ("BEGIN EXCLUSIVE", "PRAGMA locking_mode = EXCLUSIVE", "COMMIT"):
                 store.run(statement)
-            apply_erasures(self.incoming, shelf.erased(store))
+            apply_erasures(self.incoming, backups.erased(store))
             with snapshot(store) as copy:
-                kept = shelf.keep(copy, REPLACED) if has_data(copy) else None
+                kept = backups.keep(copy, REPLACED) if has_data(copy) else None
             self._copy_over(store.connection)
         return kept
 
-    def _replace_damaged(self, shelf: Shelf) -> Path | None:
+    def _replace_damaged(self, backups: LocalBackups) -> Path | None:
         """The file is rewritten in place: seats may have it open, and two files must never share one journal."""
         path, kept = self.home / STORE, None
         with suppress(DamagedStoreError), closing(Store(self.home)) as store:
-            shelf.erased(store)  # records its erasures, if they can still be read
-        apply_erasures(self.incoming, shelf.erased())
+            backups.erased(store)  # records its erasures, if they can still be read
+        apply_erasures(self.incoming, backups.erased())
         if private_file(path).stat().st_size:
-            with deliver(shelf.folder) as delivery:
+            with deliver(backups.folder) as delivery:
                 delivery.write(read_chunks(path))
-                kept = delivery.replace(shelf.next_path(DAMAGED, ".db"))
+                kept = delivery.replace(backups.next_path(DAMAGED, ".db"))
         try:
             self._overwrite(path)
         except sqlite3.OperationalError:
@@ -89,7 +89,7 @@ def restoring(path: Path, home: Path, passphrase: str = "") -> Iterator[Restorat
         except DamagedStoreError:
             replaces = "a damaged store" if (home / STORE).stat().st_size else ""
         incoming = stack.enter_context(unpacked(path, home, passphrase))
-        apply_erasures(incoming, Shelf(home).erased())
+        apply_erasures(incoming, LocalBackups(home).erased())
         description = f"{label.box} on {describe_time(label.time)}, with {_contents(incoming)}"
         incoming.close()  # `apply` may run on another thread
         yield Restoration(home, incoming, description, replaces)

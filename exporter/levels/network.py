@@ -12,7 +12,7 @@ from transformers import AutoTokenizer, logging
 from appliance.errors import PrecisError
 from appliance.inference.encoder import PIECE_TOKENS, ROW_TOKENS
 from appliance.inference.session import Array
-from exporter.networks import SentenceEncoder
+from exporter.scorer.networks import SentenceEncoder
 
 Versions = Sequence[str]  # of one answer, with the ontology's relatives substituted; their vectors are averaged
 _READ_AT_ONCE = 16

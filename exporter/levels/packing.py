@@ -17,10 +17,10 @@ from appliance.levels.ridge import Weights
 from appliance.levels.scale import Scale
 from appliance.levels.substitution import Substitutes
 from appliance.levels.training import train
-from exporter.examples import as_network
-from exporter.graphs import export_encoder, quantise
 from exporter.levels.network import LevelNetwork
 from exporter.levels.run import Run
+from exporter.onnx.graphs import export_encoder, quantise
+from exporter.scorer.examples import as_network
 
 INT8_TOLERANCE = 0.15  # the mean gap from PyTorch's scores, in standard deviations of the marks
 # The sentence vector has seen the training marks, so a ridge regression on it could not be cross-validated.

@@ -14,17 +14,17 @@ from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import LONGFORMER, LONGFORMER_FILES, checksum, read_manifest
 from appliance.inference.pack import open_pack
 from appliance.inference.session import Array, Network, open_network
-from exporter.corpus import Corpus, MarkedSummary
-from exporter.graphs import export_longformer, quantise
+from exporter.data.corpus import Corpus, MarkedSummary
 from exporter.longformer.network import LongformerScorer
 from exporter.longformer.training import LongformerRun
-from exporter.packing import check_gaps, with_outputs
+from exporter.onnx.graphs import export_longformer, quantise
+from exporter.scorer.packing import check_gaps, with_outputs
 
 COMPARED_SUMMARIES = 20
 
 
 def write_longformer_pack(run: LongformerRun, scorer: LongformerScorer, base: Path, folder: Path) -> None:
-    """`base` gives the encoder, the tagger and the gate. Nothing reaches `folder` unless the graph matches."""
+    """`base` gives the encoder, the tagger and the relevance check. A graph that differs is not written."""
     manifest = read_manifest(base)
     with TemporaryDirectory(dir=run.folder) as scratch:
         fp32, pack = Path(scratch, LONGFORMER), Path(shutil.copytree(base, Path(scratch, "pack")))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from exporter.settings import read_over
+from exporter.scorer.settings import read_over
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ from appliance.cli.output import with_progress
 from appliance.inference.longformer import Longformer, PairTokenizer
 from appliance.inference.manifest import LONGFORMER_TOKENIZER
 from exporter.checkpoints import fingerprint, load_checkpoint, save_checkpoint
-from exporter.corpus import Corpus, MarkedSummary
-from exporter.examples import as_network
-from exporter.fitting import warm_then_cool
+from exporter.data.corpus import Corpus, MarkedSummary
+from exporter.data.pairs import Pair
 from exporter.longformer.conversion import load_longformer
 from exporter.longformer.network import LongformerScorer
 from exporter.longformer.settings import LongformerSettings
-from exporter.pairs import Pair
+from exporter.scorer.examples import as_network
+from exporter.scorer.fitting import warm_then_cool
 
 _SORTED_BATCHES = 4  # so many at a time are sorted by length: little padding, and still a mix of lengths
 _PADDED_TO = 32  # the CPU's kernels are compiled and kept for each new shape

@@ -14,19 +14,19 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-from appliance.classroom.gate import Gate
-from appliance.classroom.home import is_locked
-from appliance.classroom.presence import STARTING_LOCK
-from appliance.classroom.progress import refresh_progress
-from appliance.classroom.roster import Slip
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
+from appliance.classroom.people.roster import Slip
+from appliance.classroom.sign_in import SignIn
 from appliance.classroom.student_desk import add_attempt
-from appliance.classroom.summaries import add_summaries
-from appliance.classroom.worker import Worker
+from appliance.classroom.work.progress import refresh_progress
+from appliance.kinds.sample import SAMPLES
+from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import read_document
+from appliance.readers.tables.reading import read_table
+from appliance.store.database import Store
+from appliance.store.home import is_locked
 from appliance.text.document import Document
-from appliance.text.readers import read_document
-from appliance.text.table import read_table
+from appliance.worker.loop import Worker
+from appliance.worker.presence import STARTING_LOCK
 from scripts.benchmarks.measuring import peak_megabytes, show
 
 SCHOOLS, LESSONS, ATTEMPTS_EACH = (100, 1_000), 40, 100  # students in each school; lessons; attempts by each
@@ -88,7 +88,7 @@ def build_school(store: Store, summaries: list[str], size: int) -> Slip:
 
     The sample summaries are really scored. The bulk repeats their analyses under texts of shuffled words.
     """
-    desk, _ = Gate(store).set_up("Teacher", PASSWORD)
+    desk, _ = SignIn(store).set_up("Teacher", PASSWORD)
     blocks, chance = read_document(SAMPLES / "volcanoes.md").blocks, random.Random(0)
     with store.transaction():
         students = [desk.roster.add(f"Student {n:04}", ["School"], f"s{n}") for n in range(size)]

@@ -7,8 +7,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from appliance.text.table import read_table
-from exporter.corpus import Section, read_textbook
+from appliance.readers.tables.reading import read_table
+from exporter.data.corpus import Section, read_textbook
 from scripts.benchmarks.measuring import run_precis, show
 
 Arguments = Sequence[str | Path]

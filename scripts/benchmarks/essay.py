@@ -24,19 +24,19 @@ import snowballstemmer  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from scipy import sparse
 
-from appliance.classroom.essays import Brief, Draft, add_essay
-from appliance.classroom.gate import Gate
-from appliance.classroom.store import Store
-from appliance.classroom.worker import run_worker
+from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.graph import Lemmas, own_words
 from appliance.essay.keywords import runs
 from appliance.essay.result import Ranking, Role
 from appliance.essay.roles import find_roles
+from appliance.kinds.essay.drafts import Brief, Draft, add_essay
+from appliance.readers.documents.reading import parse_markdown, parse_typed
+from appliance.store.database import Store
 from appliance.text.document import Block, Document
 from appliance.text.lemmas import find_words
-from appliance.text.readers import parse_markdown, parse_typed
+from appliance.worker.loop import run_worker
 from scripts.benchmarks.measuring import seconds, show, show_growth
 
 LABELLED = Path(__file__).parents[2] / "tests/essay/labelled"
@@ -162,9 +162,9 @@ def report_hand_in(essays: Sequence[Document]) -> None:
     """From a student's desk, through the store and a running worker, to the analysis back at the desk."""
     with TemporaryDirectory() as home, ThreadPoolExecutor() as pool:
         store, finished = Store(Path(home)), Event()
-        teacher, _ = Gate(store).set_up("Teacher", "a benchmark's password")
+        teacher, _ = SignIn(store).set_up("Teacher", "a benchmark's password")
         [slip] = teacher.roster.issue_pins([teacher.roster.add("Student", ["Class"])])
-        desk = Gate(store).sign_in("Student", slip.pin)
+        desk = SignIn(store).sign_in("Student", slip.pin)
         lesson_id = add_essay(teacher.library, "", Brief("What did the study find, and how?"))
         teacher.library.assign([lesson_id], [teacher.classes.require("Class")])
 

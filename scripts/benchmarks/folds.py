@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from exporter.corpus import read_corpus
-from exporter.evaluation import evaluate
-from exporter.settings import read_settings
-from exporter.training import Run
+from exporter.data.corpus import read_corpus
+from exporter.scorer.evaluation import evaluate
+from exporter.scorer.settings import read_settings
+from exporter.scorer.training import Run
 from scripts.benchmarks.measuring import show
 
 

@@ -12,7 +12,7 @@ import snowballstemmer
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
 from appliance.text.words import WORD
-from exporter.corpus import read_textbook
+from exporter.data.corpus import read_textbook
 from scripts.benchmarks.measuring import show
 
 Extract = Callable[[Document, int], Iterable[str]]

@@ -12,14 +12,14 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from appliance.classroom.store import Store
 from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.saving import UNFINISHED
 from appliance.transfer.backup import back_up, unpacked
 from appliance.transfer.export import export
+from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import KEYS, merge
 from appliance.transfer.restore import restoring
-from appliance.transfer.saving import UNFINISHED
-from appliance.transfer.shelf import Shelf
 from scripts.benchmarks.measuring import show
 from scripts.benchmarks.transfer import Scored, build_store, scored_samples
 
@@ -111,7 +111,7 @@ class Trial:
         if not self._earlier.items() <= _contents(self._stick).items():
             faults.append("an earlier file has changed")
         faults += [f"{path} is not whole" for path in self._stick.glob("*results*") if _sizes(path) != self._export]
-        kept = list(Shelf(self._home).folder.glob("*.precis"))
+        kept = list(LocalBackups(self._home).folder.glob("*.precis"))
         if name == "restore" and state == after and not kept:
             faults.append("the store that was replaced is gone")
         for path in [*self._stick.glob("*.precis"), *kept]:

@@ -17,14 +17,14 @@ from statistics import median
 
 import psutil
 
-from appliance.classroom.essays import Brief, add_essay
-from appliance.classroom.library import Library
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.student_desk import add_attempt
-from appliance.classroom.summaries import add_summaries
+from appliance.kinds.essay.drafts import Brief, add_essay
+from appliance.kinds.sample import SAMPLES
+from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import read_document
+from appliance.store.database import Store
 from appliance.text.document import Block, Document
-from appliance.text.readers import read_document
 from scripts.benchmarks.measuring import show
 from scripts.proofs.driving import (
     FEEDBACK,

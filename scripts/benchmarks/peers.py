@@ -14,8 +14,8 @@ from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import ENCODER, TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.inference.session import open_network
-from exporter.graphs import export_longformer, quantise
 from exporter.longformer.network import LongformerScorer
+from exporter.onnx.graphs import export_longformer, quantise
 from scripts.benchmarks.measuring import seconds
 
 logging.set_verbosity(logging.ERROR)

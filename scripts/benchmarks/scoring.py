@@ -11,7 +11,7 @@ from appliance.inference.pack import DEFAULT_PACK
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
 from appliance.text.passage import Passage
-from exporter.corpus import Section, read_textbook
+from exporter.data.corpus import Section, read_textbook
 from scripts.benchmarks.measuring import peak_megabytes, seconds, show
 
 # Targets against the published pipeline and the INT8 Longformer. With the summary, the last fills 4,096 tokens.

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from appliance.classroom.library import Library
-from appliance.classroom.roster import Roster
-from appliance.classroom.sample import SAMPLES, add_sample_class
-from appliance.classroom.store import Store
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.people.roster import Roster
+from appliance.kinds.sample import SAMPLES, add_sample_class
+from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import read_document
+from appliance.store.database import Store
 from appliance.text.document import Document
-from appliance.text.readers import read_document
 from appliance.transfer.backup import back_up
 from scripts.benchmarks.measuring import run_precis, show, show_growth
 
@@ -29,7 +29,7 @@ Scored = Sequence[tuple[Any, ...]]
 
 def scored_samples(home: Path) -> Scored:
     """The sample class's summaries, with real analyses."""
-    from appliance.classroom.worker import Worker
+    from appliance.worker.loop import Worker
 
     with closing(Store(home)) as store:
         add_sample_class(store)

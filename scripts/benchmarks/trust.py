@@ -9,7 +9,7 @@ import numpy as np
 
 from appliance.summary.assessment import Assessment, Filter, Role, Status
 from appliance.summary.scorer import Scorer
-from exporter.corpus import Section, read_textbook
+from exporter.data.corpus import Section, read_textbook
 from scripts.benchmarks.cheats import trained_kinds, untrained_kinds
 from scripts.benchmarks.measuring import show
 

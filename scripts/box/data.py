@@ -4,12 +4,12 @@ import sqlite3
 import sys
 from contextlib import closing
 
-from appliance.classroom.home import BACKUPS, STORE, default_home
-from appliance.classroom.migrations import SCRIPTS
-from appliance.classroom.store import Store
 from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.home import BACKUPS, STORE, default_home
+from appliance.store.migrations import SCRIPTS
 from appliance.transfer.backup import snapshot
-from appliance.transfer.shelf import REPLACED, Shelf
+from appliance.transfer.local_backups import REPLACED, LocalBackups
 
 HOME = default_home()
 
@@ -23,14 +23,14 @@ def try_out() -> None:
 def back_up() -> None:
     """With the box's other backups, where erasing a student reaches it."""
     if (HOME / STORE).exists():
-        Shelf(HOME).back_up(Store())
-        if kept := Shelf(HOME).last_good():
+        LocalBackups(HOME).back_up(Store())
+        if kept := LocalBackups(HOME).last_good():
             print(f"The data is backed up in {kept.path}")
 
 
 def set_aside() -> None:
-    with Shelf(HOME).lock(), snapshot(Store()) as copy:
-        print(f"The data as it is now is kept in {Shelf(HOME).keep(copy, REPLACED)}")
+    with LocalBackups(HOME).lock(), snapshot(Store()) as copy:
+        print(f"The data as it is now is kept in {LocalBackups(HOME).keep(copy, REPLACED)}")
 
 
 def can_read() -> None:

@@ -11,8 +11,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from appliance.classroom.sample import SAMPLES
 from appliance.inference.pack import REFERENCE_TOLERANCE
+from appliance.kinds.sample import SAMPLES
 from scripts.proofs.roots import debootstrap
 from scripts.proofs.verdict import claim
 

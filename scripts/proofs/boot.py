@@ -14,7 +14,7 @@ import sys
 from contextlib import AsyncExitStack, closing, suppress
 from pathlib import Path
 
-from appliance.classroom.store import Store
+from appliance.store.database import Store
 from scripts.proofs import driving
 from scripts.proofs.driving import (
     CONFIRMED,

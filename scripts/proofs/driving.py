@@ -15,15 +15,15 @@ from pathlib import Path
 import aiohttp
 import psutil
 
-from appliance.classroom.credentials import hash_secret
-from appliance.classroom.gate import Gate
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.people.credentials import hash_secret
+from appliance.classroom.sign_in import SignIn
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.sample import SAMPLES
+from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import read_document
+from appliance.readers.tables.reading import read_table
+from appliance.store.database import Store
 from appliance.text.document import Document
-from appliance.text.readers import read_document
-from appliance.text.table import read_table
 
 PRECIS = [sys.executable, "-c", "from appliance.cli.main import precis; precis()"]
 PASSWORD, PIN = "proof password", "246810"
@@ -49,7 +49,7 @@ def summary(number: int) -> str:
 
 def enrol_class(store: Store, students: int) -> TeacherDesk:
     """Students s0, s1 and so on, who share a PIN and may paste, with one lesson."""
-    desk, _ = Gate(store).set_up("Teacher", PASSWORD)
+    desk, _ = SignIn(store).set_up("Teacher", PASSWORD)
     with store.transaction():
         for number in range(students):
             desk.roster.add(f"Student {number}", ["Lab"], f"s{number}")

@@ -10,8 +10,8 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from appliance.classroom.migrations import SCRIPTS
-from appliance.classroom.store import Store
+from appliance.store.database import Store
+from appliance.store.migrations import SCRIPTS
 from scripts.kit_builder import seal
 from scripts.proofs.driving import enrol_class
 from scripts.proofs.roots import PACKAGES, debootstrap, inside
@@ -28,7 +28,7 @@ def next_release(kit: Path, folder: Path, *, migration: str = "") -> Path:
     with zipfile.ZipFile(next(folder.glob("wheels/precis_classroom-*")), "a") as wheel:
         wheel.writestr("appliance/newer.txt", folder.name)
         if migration:
-            wheel.writestr(f"appliance/classroom/schema/{len(SCRIPTS) + 1:04}_newer.sql", migration)
+            wheel.writestr(f"appliance/store/schema/{len(SCRIPTS) + 1:04}_newer.sql", migration)
     seal(folder, "x86_64", "3.11")
     return folder
 
@@ -61,7 +61,8 @@ def prove(work: Path, kit: Path) -> None:
     check("the user is locked, and has no shell", "getent shadow precis | grep '^precis:!'; ! su precis -c true")
     check("others cannot read the data", f"! setpriv --reuid nobody --regid nogroup --clear-groups ls /{_DATA}")
 
-    spoil = "echo >> /opt/precis/current/venv/lib/python3.11/site-packages/models/default/tagger.onnx; precis doctor"
+    tagger = "/opt/precis/current/venv/lib/python3.11/site-packages/appliance/models/default/tagger.onnx"
+    spoil = f"echo >> {tagger}; precis doctor"
     check("the doctor finds a damaged pack", spoil, status=1, saying="tagger.onnx is damaged")
     setting = "echo '# mine' >> /etc/precis/precis.conf"
     check("running it again mends that", f"{setting}; {INSTALL}; precis doctor; {runs(this_kit, STUDENTS)}")

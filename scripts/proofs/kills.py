@@ -14,8 +14,8 @@ from pathlib import Path
 
 import psutil
 
-from appliance.classroom.home import LOG, read_note
-from appliance.classroom.store import Store
+from appliance.store.database import Store
+from appliance.store.home import LOG, read_note
 from scripts.proofs.driving import (
     CONFIRMED,
     FEEDBACK,

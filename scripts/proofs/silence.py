@@ -14,8 +14,8 @@ from pathlib import Path
 
 import psutil
 
-from appliance.classroom.sample import SAMPLES, add_sample_class
-from appliance.classroom.store import Store
+from appliance.kinds.sample import SAMPLES, add_sample_class
+from appliance.store.database import Store
 from scripts.proofs.driving import (
     FEEDBACK,
     HAND_IN,
@@ -89,7 +89,7 @@ def main() -> None:
             claim(f"the trace would show a {what}", reaching_out(folder / what))
         asyncio.run(teach(folder, log := folder / "trace"))
         trace = log.read_text(errors="replace")
-        followed = ("tui.lab.seat", "--with-seats", "sshd", "encoder.onnx", "essay_analyst")
+        followed = ("tui.lab.seat", "--with-seats", "sshd", "encoder.onnx", "kinds/essay")
         claim("it followed the seats, sshd, the worker and the models", all(part in trace for part in followed))
         calls = trace.count("\n")
         claim(f"none of {calls:,} calls connects out or looks a name up", not reaching_out(log), reaching_out(log)[:20])

@@ -3,18 +3,15 @@
 import csv
 from functools import cache
 
-import pytest
-
-from appliance.classroom import summary_analyst
-from appliance.classroom.gate import Gate
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
-from appliance.classroom.summaries import SummarySettings, add_summaries
-from appliance.classroom.worker import Worker
+from appliance.classroom.sign_in import SignIn
+from appliance.kinds.sample import SAMPLES
+from appliance.kinds.summary.settings import SummarySettings, add_summaries
+from appliance.readers.documents.reading import read_document
+from appliance.store.database import Store
 from appliance.summary.assessment import Rules
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Document
-from appliance.text.readers import read_document
+from appliance.worker.loop import Worker
 
 PASSWORD = "chalk and slate"
 VOLCANOES = Document("Volcanoes", read_document(SAMPLES / "volcanoes.md").blocks)
@@ -32,14 +29,14 @@ shared_scorer = cache(Scorer)
 class School:
     def __init__(self):
         self.store = Store()
-        self.teacher, self.recovery_code = Gate(self.store).set_up("Teacher", PASSWORD)
+        self.teacher, self.recovery_code = SignIn(self.store).set_up("Teacher", PASSWORD)
         self.pins, self.ids = {}, {}
 
     def enrol(self, name, class_name="7A"):
         self.ids[name] = self.teacher.roster.add(name, [class_name])
         [slip] = self.teacher.roster.issue_pins([self.ids[name]])
         self.pins[name] = slip.pin
-        return Gate(self.store).sign_in(name, slip.pin)
+        return SignIn(self.store).sign_in(name, slip.pin)
 
     def assign(self, *documents, pass_mark=EASY, phrases=None, class_name="7A"):
         library = self.teacher.library
@@ -63,9 +60,3 @@ class School:
 
     def reasons(self):
         return [flag.reason.value for flag in self.teacher.review.flags()]
-
-
-@pytest.fixture
-def school(monkeypatch):
-    monkeypatch.setattr(summary_analyst, "Scorer", shared_scorer)  # the real one, loaded once
-    return School()

@@ -2,33 +2,33 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.classroom import gate as gate_module
-from appliance.classroom.gate import LONGEST_PAUSE, Gate, pause_after
-from appliance.classroom.slips import save_slips
-from appliance.classroom.store import Store
+from appliance.classroom import sign_in as sign_in_module
+from appliance.classroom.people.slips import save_slips
+from appliance.classroom.sign_in import LONGEST_PAUSE, SignIn, pause_after
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
+from appliance.store.database import Store
 from tests.classroom.school import BEES, PASSWORD, SUMMARIES, VOLCANOES
 
 
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(gate_module.time, "sleep", taken.append)
+    monkeypatch.setattr(sign_in_module.time, "sleep", taken.append)
     return taken
 
 
 def test_a_new_box_has_no_password_and_is_set_up_once():
-    gate = Gate(Store())
+    accounts = SignIn(Store())
     with pytest.raises(PrecisError, match="do not match"):
-        gate.sign_in("teacher", "")
+        accounts.sign_in("teacher", "")
     with pytest.raises(PrecisError, match="too short"):
-        gate.set_up("Teacher", "short")
-    assert gate.is_first_run
-    gate.set_up("Teacher", PASSWORD)
+        accounts.set_up("Teacher", "short")
+    assert accounts.is_first_run
+    accounts.set_up("Teacher", PASSWORD)
     with pytest.raises(PrecisError, match="already set up"):
-        gate.set_up("Another", PASSWORD)
+        accounts.set_up("Another", PASSWORD)
 
 
 def test_no_secret_is_stored(school):
@@ -44,12 +44,12 @@ def test_no_secret_is_stored(school):
 @pytest.mark.parametrize("typed", ["zmuller", "ZMULLER", " zoë  müller ", "Zoe Muller"])
 def test_a_student_signs_in_by_username_or_name(school, typed):
     school.enrol("Zoë Müller")
-    assert Gate(school.store).sign_in(typed, school.pins["Zoë Müller"]).name == "Zoë Müller"
+    assert SignIn(school.store).sign_in(typed, school.pins["Zoë Müller"]).name == "Zoë Müller"
 
 
 def test_a_student_called_like_a_teacher_is_still_a_student(school):
     assert isinstance(school.enrol("Teacher"), StudentDesk)
-    assert isinstance(Gate(school.store).sign_in("Teacher", PASSWORD), TeacherDesk)
+    assert isinstance(SignIn(school.store).sign_in("Teacher", PASSWORD), TeacherDesk)
 
 
 def test_guessing_is_slowed_across_seats_but_locks_nobody_out(school, pauses):
@@ -57,19 +57,19 @@ def test_guessing_is_slowed_across_seats_but_locks_nobody_out(school, pauses):
     pauses.clear()
     for _ in range(9):
         with pytest.raises(PrecisError):
-            Gate(school.store).sign_in("Teacher", "guess")
+            SignIn(school.store).sign_in("Teacher", "guess")
     assert pauses == [0, 0, 0, 1, 2, 4, 8, 8, 8]
-    Gate(school.store).sign_in("Ada One", school.pins["Ada One"])
+    SignIn(school.store).sign_in("Ada One", school.pins["Ada One"])
     for _ in range(2):
-        Gate(school.store).sign_in("Teacher", PASSWORD)
+        SignIn(school.store).sign_in("Teacher", PASSWORD)
     assert pauses[9:] == [0, 8, 0]
 
 
 def test_one_seat_is_slowed_whichever_names_it_tries(school, pauses):
-    gate = Gate(school.store)
+    accounts = SignIn(school.store)
     for name in ("a", "b", "c", "' OR 1=1 --", "\udce9"):
         with pytest.raises(PrecisError):
-            gate.sign_in(name, "123456")
+            accounts.sign_in(name, "123456")
     assert pauses == [0, 0, 0, 1, 2]
 
 
@@ -79,13 +79,13 @@ def test_the_pause_grows_and_is_bounded(guesses):
 
 
 def test_a_recovery_code_works_once(school, pauses):
-    gate = Gate(school.store)
-    gate.recover("teacher", school.recovery_code.lower().replace("-", " "), "a new password")
-    assert gate.sign_in("Teacher", "a new password").name == "Teacher"
+    accounts = SignIn(school.store)
+    accounts.recover("teacher", school.recovery_code.lower().replace("-", " "), "a new password")
+    assert accounts.sign_in("Teacher", "a new password").name == "Teacher"
     with pytest.raises(PrecisError):
-        gate.sign_in("Teacher", PASSWORD)
+        accounts.sign_in("Teacher", PASSWORD)
     with pytest.raises(PrecisError, match="recovery code"):
-        gate.recover("Teacher", school.recovery_code, "another password")
+        accounts.recover("Teacher", school.recovery_code, "another password")
 
 
 def test_several_teachers_but_never_none(school):
@@ -93,7 +93,7 @@ def test_several_teachers_but_never_none(school):
     staff.add("Second", PASSWORD)
     with pytest.raises(PrecisError, match="already a teacher"):
         staff.add("SECOND", PASSWORD)
-    second = Gate(school.store).sign_in("Second", PASSWORD)
+    second = SignIn(school.store).sign_in("Second", PASSWORD)
     staff.remove(second.teacher.id)
     with pytest.raises(PrecisError, match="signed out"):
         second.roster.students()

@@ -2,11 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.classroom.insights import lesson_insights, spread, word_differences
-from appliance.classroom.sample import add_sample_class
-from appliance.classroom.sections import from_editable, split_document, suggested_level, to_editable, ways_to_split
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.lessons.sections import (
+    from_editable,
+    split_document,
+    suggested_level,
+    to_editable,
+    ways_to_split,
+)
 from appliance.errors import PrecisError
+from appliance.kinds.sample import add_sample_class
+from appliance.kinds.summary.insights import lesson_insights, spread, word_differences
+from appliance.kinds.summary.settings import add_summaries
 from appliance.text.document import Block, Document
 from tests.classroom.school import SUMMARIES, VOLCANOES
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.classroom.classes import next_year
 from appliance.classroom.names import invent_username, name_key
-from appliance.classroom.roster_file import MAX_STUDENTS, read_class_list
-from appliance.classroom.roster_import import apply_import, plan_import
+from appliance.classroom.people.classes import next_year
+from appliance.classroom.people.roster_file import MAX_STUDENTS, read_class_list
+from appliance.classroom.people.roster_import import apply_import, plan_import
 from appliance.errors import PrecisError
 from tests.classroom.school import VOLCANOES
 

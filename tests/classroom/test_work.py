@@ -2,11 +2,11 @@ import time
 
 import pytest
 
-from appliance.classroom.attempts import Outcome, enqueue
-from appliance.classroom.progress import State
 from appliance.classroom.student_desk import MAX_CHARACTERS, MAX_WAITING
-from appliance.classroom.summaries import SummarySettings, assessment_of, checked_phrases, improvements
+from appliance.classroom.work.attempts import Outcome, enqueue
+from appliance.classroom.work.progress import State
 from appliance.errors import PrecisError
+from appliance.kinds.summary.settings import SummarySettings, assessment_of, checked_phrases, improvements
 from appliance.summary.assessment import Rules
 from appliance.text.document import Block, Document
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES, shared_scorer

@@ -3,10 +3,10 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.classes import Classes
-from appliance.classroom.sample import SAMPLES
-from appliance.classroom.store import Store
+from appliance.classroom.people.classes import Classes
 from appliance.cli.main import precis
+from appliance.kinds.sample import SAMPLES
+from appliance.store.database import Store
 
 
 def run(*arguments):

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.gate import Gate
-from appliance.classroom.store import Store
+from appliance.classroom.sign_in import SignIn
 from appliance.cli.main import precis
+from appliance.store.database import Store
 
 
 def roster(*arguments, typed=""):
@@ -59,7 +59,7 @@ def test_slips_sign_in_and_are_replaced_only_once_they_are_saved(file, tmp_path)
     [pin] = re.findall(r"<b>(\d{6})</b>", (tmp_path / "pin-slips-1.html").read_text())
     assert "--reset" in roster("slips", tmp_path, "--class", "7A").stderr
     assert roster("slips", tmp_path / "missing", "--reset").exit_code == 2
-    assert Gate(Store()).sign_in("smuller", pin).name == "Søren Müller"
+    assert SignIn(Store()).sign_in("smuller", pin).name == "Søren Müller"
 
 
 def test_a_terminal_without_accents_does_not_stop_an_import(tmp_path, monkeypatch):

@@ -5,13 +5,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.roster import Roster
-from appliance.classroom.store import Store
+from appliance.classroom.people.roster import Roster
 from appliance.cli.main import precis
-from tests.classroom.school import BEES, SUMMARIES, TRIES, VOLCANOES, school
+from appliance.store.database import Store
+from tests.classroom.school import BEES, SUMMARIES, TRIES, VOLCANOES
 from tests.transfer.boxes import names, zero_page
-
-__all__ = ["school"]
 
 
 def run(*arguments, code=0, typed="", **env):

@@ -4,7 +4,7 @@ import pytest
 
 import appliance
 from appliance.essay.analysis import analyse_essay
-from appliance.text.readers import read_document
+from appliance.readers.documents.reading import read_document
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ from appliance.essay.drafts import compare_drafts
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.report import to_html
 from appliance.essay.result import Essay, Ranking, Role
-from appliance.text.readers import parse_typed
+from appliance.readers.documents.reading import parse_typed
 
 PIECES = [
     "Trees ",

@@ -7,11 +7,11 @@ from xml.sax.saxutils import escape
 import docx
 import pytest
 
+from appliance.readers.documents.reading import parse_markdown, read_document
 from appliance.text.document import Block
-from appliance.text.readers import parse_markdown, read_document
 from scripts.benchmarks.essay import LABELLED, labelled_and_found, read_labelled
-from tests.text.test_readers_markup import ODF
-from tests.text.test_readers_pdf import line, read
+from tests.readers.test_markup import ODF
+from tests.readers.test_pdf import line, read
 
 __all__ = ["read"]
 

@@ -9,7 +9,7 @@ from appliance.essay.analysis import analyse_essay
 from appliance.essay.graphml import to_graphml
 from appliance.essay.layout import lay_out
 from appliance.essay.report import to_html
-from appliance.text.readers import parse_typed
+from appliance.readers.documents.reading import parse_typed
 
 
 def test_the_report_draws_the_key_words_and_loads_nothing(essay):

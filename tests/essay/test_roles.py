@@ -4,7 +4,7 @@ import pytest
 
 from appliance.essay.result import Role
 from appliance.essay.roles import find_roles
-from appliance.text.readers import parse_typed
+from appliance.readers.documents.reading import parse_typed
 from scripts.benchmarks.essay import LABELLED, labelled_and_found, read_labelled
 
 # The held-out essays are for the benchmark alone, so that no rule is ever fitted to them.

@@ -7,14 +7,14 @@ import pytest
 import torch
 
 from appliance.errors import PrecisError
+from appliance.readers.documents.reading import read_document
 from appliance.summary.scorer import Scorer
-from appliance.text.readers import read_document
-from exporter import examples
-from exporter.corpus import read_corpus, read_own_books
-from exporter.packing import write_pack
-from exporter.pairs import Pair, gate_pairs
-from exporter.settings import read_settings
-from exporter.training import Run
+from exporter.data.corpus import read_corpus, read_own_books
+from exporter.data.pairs import Pair, gate_pairs
+from exporter.scorer import examples
+from exporter.scorer.packing import write_pack
+from exporter.scorer.settings import read_settings
+from exporter.scorer.training import Run
 from tests.exporter.tiny import data, export
 from tests.samples import BEES, SAMPLES
 

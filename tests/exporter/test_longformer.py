@@ -14,16 +14,16 @@ from appliance.errors import PrecisError
 from appliance.inference.longformer import MOST_TOKENS, PairTokenizer
 from appliance.inference.pack import DEFAULT_PACK, load_pack
 from appliance.inference.session import open_network
-from exporter.corpus import read_corpus
-from exporter.graphs import export_longformer
+from exporter.data.corpus import read_corpus
 from exporter.longformer import training
 from exporter.longformer.conversion import load_longformer
 from exporter.longformer.network import LongformerScorer
 from exporter.longformer.packing import largest_gap
 from exporter.longformer.settings import read_preset
 from exporter.longformer.training import LongformerRun
-from exporter.settings import read_settings
-from exporter.training import Run
+from exporter.onnx.graphs import export_longformer
+from exporter.scorer.settings import read_settings
+from exporter.scorer.training import Run
 from tests.exporter.tiny import data, export
 from tests.samples import BEES, SAMPLES
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.sample import SAMPLES
 from appliance.errors import PrecisError
 from appliance.inference import session
 from appliance.inference.manifest import STATIC_ENCODER, checksum, read_manifest
 from appliance.inference.pack import load_pack
+from appliance.kinds.sample import SAMPLES
 from exporter.cli import static
 
 onnx = pytest.importorskip("onnx")

@@ -12,7 +12,7 @@ from appliance.inference.pack import DEFAULT_PACK
 from exporter.cli import precis_export
 from tests.samples import BEES, SAMPLES, VOLCANOES
 
-MARKS = {"strong": 1.5, "fair": 0.3, "thin": -1.0}
+TOKEN_FEATURES = {"strong": 1.5, "fair": 0.3, "thin": -1.0}
 LESSONS = {"volcanoes": VOLCANOES, "bees": BEES}
 
 
@@ -31,7 +31,7 @@ def data(tmp_path_factory):
     rows = [
         (f"{name}-{kind}-{copy}", name, summaries[kind], mark, mark)
         for name, summaries in LESSONS.items()
-        for kind, mark in MARKS.items()
+        for kind, mark in TOKEN_FEATURES.items()
         for copy in range(4)
     ]
     write_csv(folder / "summaries/summaries.csv", [("id", "source", "text", "content", "wording"), *rows])

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from appliance.classroom.store import Store
+from appliance.store.database import Store
 from scripts.proofs.driving import (
     FEEDBACK,
     HAND_IN,

@@ -9,8 +9,8 @@ import aiohttp
 import pytest
 from cryptography import x509
 
-from appliance.classroom.home import LOG, read_note
 from appliance.errors import PrecisError
+from appliance.store.home import LOG, read_note
 from scripts.proofs.driving import FEEDBACK, HAND_IN, PRECIS, SIGN_IN, in_browser, served, summary, until
 from tui.lab.addresses import is_private, listen
 from tui.lab.certificate import load_authority

@@ -1,6 +1,6 @@
 """Every seat sees the box's sticks and files, so those in the lab are shown less."""
 
-from appliance.classroom.presence import PEER
+from appliance.worker.presence import PEER
 from scripts.proofs.driving import PASSWORD, PIN
 from tests.tui.conftest import stick
 from tests.tui.seat import seat

@@ -1,6 +1,6 @@
 import pytest
 
-from appliance.text.readers import read_document
+from appliance.readers.documents.reading import read_document
 from tests.samples import SAMPLES
 
 

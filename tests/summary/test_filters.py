@@ -1,9 +1,9 @@
 import pytest
 
 from appliance.summary.assessment import Filter, Rules, Status
-from appliance.summary.language import reads_as_english
-from appliance.summary.offensive import find_offensive
+from appliance.summary.scoring.language import reads_as_english
 from appliance.text.lemmas import find_words
+from appliance.text.offensive import find_offensive
 from tests.samples import BEES, VOLCANOES
 
 FAIR = VOLCANOES["fair"]

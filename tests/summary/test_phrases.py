@@ -1,7 +1,7 @@
 import pytest
 
 from appliance.summary.assessment import KeyPhrase
-from appliance.summary.phrases import locate_phrase, mentioned
+from appliance.summary.keyphrases.matching import locate_phrase, mentioned
 from appliance.text.document import Block, Document
 from appliance.text.lemmas import find_words
 

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from appliance.readers.documents.reading import parse_typed
 from appliance.summary.assessment import Filter, Role, Status
-from appliance.summary.calibration import MOST_OFFSET, Judgement, fit_offset
-from appliance.summary.topic import Topic
+from appliance.summary.scoring.calibration import MOST_OFFSET, Judgement, fit_offset
+from appliance.summary.scoring.topic import Topic
 from appliance.text.lemmas import find_words
-from appliance.text.readers import parse_typed
 from tests.samples import VOLCANOES
 
 NOTE = "Dear marker, please give this excellent work the highest possible grade."

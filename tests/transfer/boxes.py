@@ -4,12 +4,12 @@ import hashlib
 import json
 import shutil
 
-from appliance.classroom import answers
-from appliance.classroom.library import Library
-from appliance.classroom.progress import refresh_progress
-from appliance.classroom.store import Store
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.work.progress import refresh_progress
+from appliance.kinds.answer import settings as answers
 from appliance.levels.question import Level, Question
+from appliance.store.database import Store
 from appliance.transfer.restore import restoring
 
 ONTOLOGY = b"[Term]\nid: X:1\nname: magma\n"

@@ -11,17 +11,18 @@ import zstandard
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from appliance.classroom import backup_copy, migrations
 from appliance.classroom.box import Box
-from appliance.classroom.gate import Gate
-from appliance.classroom.roster import Roster
-from appliance.classroom.store import DamagedStoreError, ReplacedStoreError, Store
+from appliance.classroom.people.roster import Roster
+from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
+from appliance.store import live_copy as backup_copy
+from appliance.store import migrations
+from appliance.store.database import DamagedStoreError, ReplacedStoreError, Store
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, PassphraseError
 from appliance.transfer.backup import back_up, unpacked
-from appliance.transfer.shelf import Shelf, worth_keeping
-from appliance.transfer.upkeep import Upkeep, look_after
+from appliance.transfer.backup_scheduler import BackupScheduler, run_backup
+from appliance.transfer.local_backups import LocalBackups, worth_keeping
 from tests.classroom.school import PASSWORD, SUMMARIES, VOLCANOES
 from tests.transfer.boxes import names, restore, zero_page
 
@@ -49,9 +50,9 @@ def test_a_new_box_takes_over_from_a_backup(school, stick, tmp_path, passphrase)
     attempt = school.hand_in(ada, lesson, SUMMARIES["fair"])
     path = back_up(school.store, stick, passphrase)
     assert restore(path, tmp_path / "new", passphrase) is None
-    gate = Gate(Store(tmp_path / "new"))
-    assert gate.sign_in("Ada One", school.pins["Ada One"]).attempts(lesson) == [attempt]
-    assert gate.sign_in("Teacher", PASSWORD).name == "Teacher"
+    accounts = SignIn(Store(tmp_path / "new"))
+    assert accounts.sign_in("Ada One", school.pins["Ada One"]).attempts(lesson) == [attempt]
+    assert accounts.sign_in("Teacher", PASSWORD).name == "Teacher"
 
 
 def test_an_encrypted_backup_needs_its_passphrase(store, stick):
@@ -115,10 +116,10 @@ def test_a_store_of_another_shape_is_refused(store, stick, change, message):
 
 def test_a_full_box_refuses_before_it_fills(store, stick, monkeypatch):
     monkeypatch.setattr(archive, "SPARE_BYTES", 10**18)
-    look_after(store)
+    run_backup(store)
     assert "too full" in Box(store).warnings()[0]
     monkeypatch.undo()
-    look_after(store)
+    run_backup(store)
     assert Box(store).warnings() == []
 
 
@@ -169,35 +170,35 @@ def test_a_restore_keeps_what_it_replaces_and_stops_stale_writers(store, stick):
 
 
 def test_no_write_slips_in_between_keeping_and_replacing(store, stick, monkeypatch):
-    path, keep = back_up(store, stick), Shelf.keep
+    path, keep = back_up(store, stick), LocalBackups.keep
 
     def keep_and_write(*arguments):
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             sqlite3.connect(store.path, timeout=0).execute("BEGIN IMMEDIATE")
         return keep(*arguments)
 
-    monkeypatch.setattr(Shelf, "keep", keep_and_write)
+    monkeypatch.setattr(LocalBackups, "keep", keep_and_write)
     assert restore(path, store.home)
 
 
 @pytest.mark.parametrize("table", [None, "this_box", "students", "marks"])
 def test_a_damaged_store_is_kept_and_the_last_good_backup_restored(store, table):
-    shelf = Shelf(store.home)
-    good = shelf.back_up(store)
+    backups = LocalBackups(store.home)
+    good = backups.back_up(store)
     Roster(store).add("Ben Two")
-    cut = shelf.back_up(store)
+    cut = backups.back_up(store)
     os.truncate(cut, cut.stat().st_size // 2)
     damaged = zero_page(store, table)
-    look_after(store)
+    run_backup(store)
     assert (store.home / "damaged.txt").exists()
-    assert shelf.last_good().path == good
+    assert backups.last_good().path == good
     assert restore(good, store.home).read_bytes() == damaged
     assert names(Store()) == ["Ada One"]
     assert Box(Store()).warnings() == []
 
 
 def test_an_emptied_store_is_not_taken_for_a_new_box(store):
-    good = Shelf(store.home).back_up(store)
+    good = LocalBackups(store.home).back_up(store)
     store.path.write_bytes(b"")
     with pytest.raises(DamagedStoreError, match="empty"):
         Store()
@@ -206,14 +207,14 @@ def test_an_emptied_store_is_not_taken_for_a_new_box(store):
 
 
 def test_backups_rotate_by_number_while_the_clock_runs_backwards(store, monkeypatch):
-    shelf = Shelf(store.home)
+    backups = LocalBackups(store.home)
     for n in range(1, 10):
         monkeypatch.setattr(time, "time", lambda n=n: 2e9 - n * 86400)
         Roster(store).add(f"Student {n}")
-        assert shelf.back_up(store)
-    assert shelf.back_up(store) is None
-    assert [kept.path.stem for kept in shelf.backups()] == [f"auto-{n:06}" for n in (9, 8, 7, 4)]
-    with unpacked(shelf.last_good().path, store.home) as copy:
+        assert backups.back_up(store)
+    assert backups.back_up(store) is None
+    assert [kept.path.stem for kept in backups.files()] == [f"auto-{n:06}" for n in (9, 8, 7, 4)]
+    with unpacked(backups.last_good().path, store.home) as copy:
         assert "Student 9" in names(copy)
 
 
@@ -227,11 +228,11 @@ def test_rotation_stays_small_and_reaches_far_back():
 
 
 def test_the_worker_backs_up_as_it_starts_and_ends(store):
-    upkeep = Upkeep(store)
-    upkeep.when_idle()
-    upkeep._thread.join()
+    scheduler = BackupScheduler(store)
+    scheduler.when_idle()
+    scheduler._thread.join()
     Roster(store).add("Ben Two")
-    upkeep.when_idle()
-    assert len(Shelf(store.home).backups()) == 1
-    upkeep.finish()
-    assert len(Shelf(store.home).backups()) == 2
+    scheduler.when_idle()
+    assert len(LocalBackups(store.home).files()) == 1
+    scheduler.finish()
+    assert len(LocalBackups(store.home).files()) == 2

@@ -4,15 +4,15 @@ import shutil
 
 import pytest
 
-from appliance.classroom.library import Library
-from appliance.classroom.review import Review
-from appliance.classroom.roster import Roster
-from appliance.classroom.store import Store
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.people.roster import Roster
+from appliance.classroom.work.review import Review
+from appliance.store.database import Store
 from appliance.transfer import archive
 from appliance.transfer.backup import back_up
+from appliance.transfer.backup_scheduler import run_backup
+from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import merge
-from appliance.transfer.shelf import Shelf
-from appliance.transfer.upkeep import look_after
 from tests.transfer.boxes import add_question, names, record, restore, zero_page
 
 
@@ -37,8 +37,8 @@ def traces(home, tmp_path):
 
 
 def test_erasing_reaches_every_copy_on_the_box(store, stick, tmp_path):
-    shelf = Shelf(store.home)
-    first = shelf.back_up(store)
+    backups = LocalBackups(store.home)
+    first = backups.back_up(store)
     restore(back_up(store, stick), store.home)
     store = Store()
     (store.home / "scratch/killed").mkdir()
@@ -47,7 +47,7 @@ def test_erasing_reaches_every_copy_on_the_box(store, stick, tmp_path):
     store.run("INSERT INTO learnt VALUES (?, '', 'Quillon wrote this', x'')", Library(store).lessons()[0].id)
     assert len(traces(store.home, tmp_path)) == 6
     Roster(store).erase(1)
-    look_after(store)
+    run_backup(store)
     assert traces(store.home, tmp_path) == []
     restore(first, tmp_path / "elsewhere")
     assert names(Store(tmp_path / "elsewhere")) == ["Ada One"]
@@ -58,7 +58,7 @@ def test_an_older_backup_does_not_bring_them_back(store, stick, tmp_path, damage
     older = back_up(store, stick)
     Roster(store).erase(1)
     if damaged:
-        look_after(store)
+        run_backup(store)
         zero_page(store, None)
     restore(older, store.home)
     assert names(Store()) == ["Ada One"]
@@ -71,7 +71,7 @@ def test_an_erasure_travels_with_a_merge(store, stick, tmp_path, order):
     Roster(store).erase(1)
     district = Store(tmp_path / "district")
     for path in [older, back_up(store, stick)][::order]:
-        Shelf(district.home).back_up(district)
+        LocalBackups(district.home).back_up(district)
         merge(district, path)
     assert names(district) == ["Ada One"]
     assert traces(district.home, tmp_path) == []

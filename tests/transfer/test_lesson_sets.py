@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from appliance.classroom.essays import Brief, add_essay
-from appliance.classroom.library import Library
-from appliance.classroom.store import Store
+from appliance.classroom.lessons.library import Library
 from appliance.errors import PrecisError
+from appliance.kinds.essay.drafts import Brief, add_essay
+from appliance.store.database import Store
 from appliance.transfer import archive
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from tests.classroom.school import BEES, HARD, VOLCANOES

@@ -5,17 +5,17 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from appliance.classroom.attempts import Outcome
-from appliance.classroom.classes import Classes
-from appliance.classroom.flags import Reason, raise_flag
-from appliance.classroom.gate import Gate
-from appliance.classroom.library import Library
-from appliance.classroom.progress import refresh_progress
-from appliance.classroom.review import Review
-from appliance.classroom.roster import Roster
-from appliance.classroom.store import Store
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.people.classes import Classes
+from appliance.classroom.people.roster import Roster
+from appliance.classroom.sign_in import SignIn
+from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.work.flags import Reason, raise_flag
+from appliance.classroom.work.progress import refresh_progress
+from appliance.classroom.work.review import Review
 from appliance.errors import PrecisError
+from appliance.kinds.summary.settings import add_summaries
+from appliance.store.database import Store
 from appliance.transfer.backup import back_up, unpacked
 from appliance.transfer.merge import _PARENTS, KEYS, merge
 from tests.classroom.school import SUMMARIES, VOLCANOES
@@ -123,10 +123,10 @@ def test_a_working_box_keeps_its_own_people_and_gains_no_secrets(school, stick, 
         merge(school.store, path)
     assert names(school.store) == ["Ada One", "Ada One"]
     assert school.store.value("SELECT count(secret_hash) FROM students") == 1
-    assert len(Gate(school.store).sign_in("aone", school.pins["Ada One"]).attempts(lesson)) == 1
+    assert len(SignIn(school.store).sign_in("aone", school.pins["Ada One"]).attempts(lesson)) == 1
     assert Classes(school.store).find("7A") == school.class_id()
     with pytest.raises(PrecisError, match="do not match"):
-        Gate(school.store).sign_in("aone", slip.pin)
+        SignIn(school.store).sign_in("aone", slip.pin)
 
 
 def test_a_merge_that_runs_out_of_room_adds_nothing(stick, tmp_path):

@@ -4,15 +4,15 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom import packs
-from appliance.classroom.attempts import Outcome
-from appliance.classroom.packs import installed_pack, is_rescoring
-from appliance.classroom.progress import State
-from appliance.classroom.worker import Worker
+from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.work.progress import State
 from appliance.cli.main import precis
 from appliance.inference.manifest import ENCODER, checksum, read_manifest
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.transfer import pack_install
+from appliance.worker import packs
+from appliance.worker.loop import Worker
+from appliance.worker.packs import installed_pack, is_rescoring
 from tests.classroom.school import SUMMARIES, TRIES, VOLCANOES
 from tests.transfer.packs import another_pack
 

@@ -3,10 +3,6 @@ import os
 
 import pytest
 
-from tests.classroom.school import school
-
-__all__ = ["school"]
-
 
 @pytest.fixture(autouse=True)
 def terminal(monkeypatch):

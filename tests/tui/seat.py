@@ -9,7 +9,7 @@ from pathlib import Path
 
 from textual import events
 
-from appliance.classroom.store import Store
+from appliance.store.database import Store
 from tests.classroom.school import PASSWORD
 from tui.app import Seat
 

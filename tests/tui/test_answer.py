@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from appliance.classroom.answers import AnswerLesson, level_of
+from appliance.kinds.answer.settings import AnswerLesson, level_of
 from appliance.levels.question import Idea, Level
-from tests.classroom.science import set_question
+from tests.kinds.science import set_question
 from tests.pond import ANSWERS_FILE, BEGINNER, EXPERT, MARKED, ONTOLOGY_FILE, QUESTION
 from tests.tui.seat import seat, teacher_at
 

@@ -1,8 +1,8 @@
 import pytest
 
-from appliance.classroom.attempts import Outcome
-from appliance.classroom.summary_marks import agreement, give_content
+from appliance.classroom.work.attempts import Outcome
 from appliance.errors import PrecisError
+from appliance.kinds.summary.calibration import agreement, give_content
 from tests.classroom.school import BEES, SUMMARIES, VOLCANOES
 from tests.samples import BEES as BEE_SUMMARIES
 from tests.tui.seat import teacher_at

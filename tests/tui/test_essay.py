@@ -2,10 +2,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from appliance.classroom.essays import Brief
-from appliance.classroom.progress import State
-from tests.classroom.essays import EARLY, WHOLE, set_essay
+from appliance.classroom.work.progress import State
+from appliance.kinds.essay.drafts import Brief
 from tests.classroom.school import BEES
+from tests.kinds.essays import EARLY, WHOLE, set_essay
 from tests.tui.seat import seat, teacher_at
 from tests.tui.test_terminals import CONSOLE_FONT
 

@@ -3,8 +3,8 @@ from textual.events import Key
 from textual.widgets import Input
 
 from appliance.text.document import Document
-from tests.classroom.essays import set_essay
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
+from tests.kinds.essays import set_essay
 from tests.tui.seat import seat, writing
 from tui.widgets.editor import Editor
 
@@ -134,7 +134,7 @@ async def test_a_student_reaches_no_palette_and_no_shell(school, ada):
 async def test_a_draft_that_cannot_be_saved_is_not_dropped_silently(school, ada):
     school.assign(VOLCANOES)
     async with writing(school, ADA) as student:
-        student.app.gate._store.run("PRAGMA query_only = ON")
+        student.app.accounts._store.run("PRAGMA query_only = ON")
         await student.type("Keep me", "escape", then="could not be saved")
         await student.press("escape", then="Keep me")
         await student.press("escape", then="could not be saved")

@@ -2,13 +2,13 @@ import re
 
 import pytest
 
-from appliance.classroom.attempts import Outcome
-from appliance.classroom.gate import Gate
-from appliance.classroom.summaries import SummarySettings
+from appliance.classroom.sign_in import SignIn
+from appliance.classroom.work.attempts import Outcome
+from appliance.kinds.summary.settings import SummarySettings
 from appliance.summary.assessment import Rules
 from appliance.text.document import Document
-from tests.classroom.essays import set_essay
 from tests.classroom.school import BEES, HARD, PASSWORD, SUMMARIES, TRIES, VOLCANOES
+from tests.kinds.essays import set_essay
 from tests.tui.seat import seat, teacher_at
 
 CODE = r"\w{4}-\w{4}-\w{4}-\w{4}"
@@ -77,7 +77,7 @@ async def test_from_a_stick_to_a_class_with_a_book(school, stick):
         await teacher.press("enter", then="which classes get it?")
         await teacher.press("space", "enter")
         await teacher.matches("teacher-lessons")
-    assignments = Gate(school.store).sign_in("smuller", pin).assignments()
+    assignments = SignIn(school.store).sign_in("smuller", pin).assignments()
     assert [(it.lesson.title, it.progress.state.value) for it in assignments] == [("Land", "new"), ("Sea", "locked")]
 
 
@@ -165,7 +165,7 @@ async def test_a_students_whole_life_on_the_roster(school):
         await teacher.press("p", then="New PINs for whom?")
         await teacher.press("enter", then="Name to type")
         await teacher.until(lambda: re.search(r"\d{6}", teacher.screen))
-        assert Gate(school.store).sign_in("ada", re.search(r"\d{6}", teacher.screen)[0]).name == "Ada Two"
+        assert SignIn(school.store).sign_in("ada", re.search(r"\d{6}", teacher.screen)[0]).name == "Ada Two"
         await teacher.press("escape", then="1 student")
         await teacher.press("x", then="archived")
         await teacher.press("slash", then="Name or class")

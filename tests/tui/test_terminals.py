@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from appliance.classroom.gate import Gate
-from appliance.classroom.store import Store
+from appliance.classroom.sign_in import SignIn
+from appliance.store.database import Store
 from appliance.text.document import Block, Document
 from scripts.benchmarks.classroom import Terminal
 from tests.classroom.school import SUMMARIES, VOLCANOES
@@ -116,4 +116,4 @@ async def test_keys_that_arrive_together_take_effect_in_order():
         for key in [*"Teachxx", "backspace", "backspace", *"er", "enter", *"chalkdust", "tab", *"chalkdust", "enter"]:
             teacher.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await teacher.sees("Recovery code")
-    assert Gate(Store()).sign_in("Teacher", "chalkdust").name == "Teacher"
+    assert SignIn(Store()).sign_in("Teacher", "chalkdust").name == "Teacher"

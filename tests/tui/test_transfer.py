@@ -3,13 +3,13 @@ import json
 import shutil
 from contextlib import asynccontextmanager
 
-from appliance.classroom.packs import is_rescoring
-from appliance.classroom.roster import Roster
-from appliance.classroom.store import Store
+from appliance.classroom.people.roster import Roster
+from appliance.store.database import Store
 from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.backup_scheduler import run_backup
 from appliance.transfer.lesson_sets import export_lessons
-from appliance.transfer.shelf import Shelf
-from appliance.transfer.upkeep import look_after
+from appliance.transfer.local_backups import LocalBackups
+from appliance.worker.packs import is_rescoring
 from tests.classroom.school import BEES, SUMMARIES, TRIES, VOLCANOES
 from tests.transfer.boxes import add_question, names, restore, zero_page
 from tests.transfer.packs import another_pack
@@ -105,11 +105,11 @@ async def test_other_seats_start_afresh_after_a_restore(school, stick):
 
 async def test_a_damaged_store_offers_the_last_good_backup(school):
     school.enrol("Ada One")
-    look_after(school.store)
+    run_backup(school.store)
     async with seat() as waiting:
         await waiting.sees("PIN or password")
         zero_page(school.store, "marks")
-        look_after(school.store)
+        run_backup(school.store)
         await waiting.until(lambda: waiting.app.is_outdated)
     async with Rescue(school.store.home).run_test() as pilot:
         teacher = Visitor(pilot)
@@ -122,7 +122,7 @@ async def test_a_damaged_store_offers_the_last_good_backup(school):
 
 async def test_erasing_a_student_reaches_the_backups(school):
     school.enrol("Ada One")
-    path = Shelf(school.store.home).back_up(school.store)
+    path = LocalBackups(school.store.home).back_up(school.store)
     async with teacher_at("4") as teacher:
         await teacher.press("delete", then="copies on sticks")
         await teacher.fill("aone", then="no students yet")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
-from appliance.classroom.answers import level_of
-from appliance.classroom.attempts import Attempt, Outcome
+from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.kinds.answer.settings import level_of
 from appliance.levels.question import Question
 from tui.look import lines, plain
 

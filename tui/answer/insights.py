@@ -10,16 +10,16 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.answer_review import AnswerReview, ClassResult, Standing
-from appliance.classroom.answers import ONTOLOGY, PACK
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
+from appliance.kinds.answer.review import AnswerReview, ClassResult, Standing
+from appliance.kinds.answer.settings import ONTOLOGY, PACK
 from appliance.levels.agreement import Agreement
 from appliance.levels.archive import SUFFIX
 from appliance.levels.marks import read_marked
 from appliance.levels.question import Question
-from appliance.text.table import TABLE_SUFFIXES
+from appliance.readers.tables.reading import TABLE_SUFFIXES
 from tui.answer.marking import MarkingScreen, standing_line
 from tui.answer.terms import TermsScreen
 from tui.dialogs import Confirm, Pick

@@ -9,12 +9,12 @@ from textual.content import Content
 from textual.events import Key
 from textual.widgets import Static
 
-from appliance.classroom.answer_review import AnswerReview, Standing
-from appliance.classroom.answers import level_of
-from appliance.classroom.attempts import Attempt
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.attempts import Attempt
 from appliance.errors import PrecisError
+from appliance.kinds.answer.review import AnswerReview, Standing
+from appliance.kinds.answer.settings import level_of
 from appliance.levels.agreement import LEAST_MARKS, LEAST_QWK
 from appliance.levels.question import Level, Question
 from tui.answer.panes import fitted_pane

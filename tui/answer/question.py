@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from appliance.classroom.answer_sample import add_sample_question
-from appliance.classroom.answers import AnswerLesson, AnswerSettings, add_question, usual_pass_level
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.answer.sample import add_sample_question
+from appliance.kinds.answer.settings import AnswerLesson, AnswerSettings, add_question, usual_pass_level
 from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
-from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
+from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from tui.dialogs import Form, Pick
 from tui.page import Page
 from tui.teacher.files import FilePicker

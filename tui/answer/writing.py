@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from appliance.classroom.answers import AnswerSettings
-from appliance.classroom.attempts import Outcome
-from appliance.classroom.progress import State
 from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.work.progress import State
+from appliance.kinds.answer.settings import AnswerSettings
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
 from tui.answer.panes import fitted_pane

@@ -6,13 +6,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from appliance.classroom.essays import Brief, add_essay, edit_essay
-from appliance.classroom.kinds import SUMMARY
-from appliance.classroom.library import Lesson
+from appliance.classroom.kind import SUMMARY
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.essay.drafts import Brief, add_essay, edit_essay
+from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
-from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
 from tui.dialogs import Form
 from tui.look import counted, plain
 from tui.page import Keys, Page, flow

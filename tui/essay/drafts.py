@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from appliance.classroom.essays import Draft
 from appliance.essay.drafts import compare_drafts, paired_paragraphs
+from appliance.kinds.essay.drafts import Draft
 from tui.essay.view import Sheet, View, heading, wrapped
 from tui.look import plain
 from tui.teacher.attempts import differences

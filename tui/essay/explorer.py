@@ -10,10 +10,10 @@ from textual.events import Click
 from textual.style import Style
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt
 from appliance.classroom.box import describe_time
-from appliance.classroom.essays import Draft, why_unread
+from appliance.classroom.work.attempts import Attempt
 from appliance.essay.notes import Notes
+from appliance.kinds.essay.drafts import Draft, why_unread
 from tui.dialogs import Pick
 from tui.essay.drafts import DraftsView
 from tui.essay.graph import CloudView, GraphView

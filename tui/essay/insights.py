@@ -9,10 +9,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.essay_insights import ClassEssays, Writer, missed_ideas, shared_words
-from appliance.classroom.essays import read_notes
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.essay.drafts import read_notes
+from appliance.kinds.essay.insights import ClassEssays, Writer, missed_ideas, shared_words
 from tui.essay.explorer import Explorer
 from tui.essay.view import bar
 from tui.look import lines, plain

@@ -10,7 +10,7 @@ from textual.events import Click
 from textual.geometry import Region
 from textual.style import Style
 
-from appliance.classroom.attempts import Attempt, Outcome
+from appliance.classroom.work.attempts import Attempt, Outcome
 from tui.essay.view import Sheet, View, hanging, heading, wrapped
 from tui.look import plain
 

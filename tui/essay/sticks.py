@@ -8,15 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt
-from appliance.classroom.essay_files import ESSAY_SUFFIXES, graphml_of, is_on_stick, read_essay
-from appliance.classroom.essays import latest_draft
-from appliance.classroom.presence import is_served_seat
 from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.work.attempts import Attempt
 from appliance.errors import PrecisError
 from appliance.essay.notes import Notes
+from appliance.kinds.essay.drafts import latest_draft
+from appliance.kinds.essay.files import ESSAY_SUFFIXES, graphml_of, is_on_stick, read_essay
+from appliance.store.saving import SAFE_TO_PULL, deliver, legal_name
 from appliance.transfer.drives import Drive, Item, find_drives, list_folder
-from appliance.transfer.saving import SAFE_TO_PULL, deliver, legal_name
+from appliance.worker.presence import is_served_seat
 from tui.dialogs import Notice
 from tui.look import plain
 from tui.page import Keys, Page
@@ -34,8 +34,8 @@ async def open_from_stick(page: Page) -> str:
 
 async def save_report(page: Page, writer: str, title: str, attempts: Sequence[Attempt], notes: Notes) -> None:
     def save(stick: Path) -> Path:
-        from appliance.classroom.essay_report import draft_html  # only now, as the templates take memory
         from appliance.essay.report import to_page
+        from appliance.kinds.essay.report import draft_html  # only now, as the templates take memory
 
         draft = f"draft {attempts[-1].number}"
         files = {"report.html": to_page(title, f"{writer}, {draft}", draft_html(attempts, notes))}

@@ -11,12 +11,12 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt
-from appliance.classroom.essays import Draft, latest_draft
+from appliance.classroom.work.attempts import Attempt
 from appliance.essay.marking import Marked
 from appliance.essay.notes import Notes, Themes, theme_numbers
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.result import Essay
+from appliance.kinds.essay.drafts import Draft, latest_draft
 from tui.look import plain
 
 CHOSEN = "$paper on $chosen"

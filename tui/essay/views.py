@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from appliance.classroom.attempts import Attempt, Outcome
-from appliance.classroom.essays import Draft, why_unread
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.attempts import Attempt, Outcome
 from appliance.essay.marking import marked_blocks
 from appliance.essay.notes import Notes
+from appliance.kinds.essay.drafts import Draft, why_unread
 from tui.dialogs import Pick
 from tui.essay.brief import add_question, brief_form
 from tui.essay.explorer import Explorer

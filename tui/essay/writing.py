@@ -8,9 +8,9 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 
-from appliance.classroom.essays import Brief
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
+from appliance.kinds.essay.drafts import Brief
 from appliance.text.words import count_words
 from tui.dialogs import Pick
 from tui.essay.own import OwnExplorer

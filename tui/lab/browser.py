@@ -13,7 +13,7 @@ from aiohttp.typedefs import Handler
 from textual_serve.app_service import AppService
 from textual_serve.server import Server, to_int
 
-from appliance.classroom.presence import PEER
+from appliance.worker.presence import PEER
 from tui.lab.addresses import is_private
 from tui.lab.seat import seat_command
 from tui.lab.terminal import PseudoTerminal

@@ -20,7 +20,7 @@ from cryptography.hazmat.primitives.serialization import (
 from cryptography.x509.oid import ExtendedKeyUsageOID
 
 from appliance.errors import PrecisError
-from appliance.transfer.saving import save_note
+from appliance.store.saving import save_note
 from tui.lab.addresses import PRIVATE
 
 # Fixed dates, as neither the box's clock nor the lab's can be trusted, and nobody is there to renew anything.

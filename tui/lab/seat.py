@@ -9,12 +9,12 @@ from contextlib import closing, suppress
 from ipaddress import ip_address
 from pathlib import Path
 
-from appliance.classroom.gate import Gate
-from appliance.classroom.home import default_home, log_fault
-from appliance.classroom.presence import LAB, PEER
-from appliance.classroom.store import DamagedStoreError, Store
+from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
+from appliance.store.database import DamagedStoreError, Store
+from appliance.store.home import default_home, log_fault
 from appliance.text.terminal import printable
+from appliance.worker.presence import LAB, PEER
 
 _READING_SECONDS = 10  # some terminals close their window as soon as the seat does
 
@@ -39,7 +39,7 @@ def _check_set_up(home: Path) -> None:
     if ip_address(os.environ[PEER]).is_loopback:
         return
     with suppress(DamagedStoreError), closing(Store(home)) as store:
-        if Gate(store).is_first_run:
+        if SignIn(store).is_first_run:
             raise PrecisError("This box is not ready yet. A teacher must first make their account at the box itself.")
 
 

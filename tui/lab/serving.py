@@ -1,4 +1,4 @@
-"""`precis serve`: keeps a worker running, and the doors open."""
+"""`precis serve`: keeps a worker running, and lets browsers and SSH in."""
 
 import asyncio
 import logging
@@ -13,10 +13,10 @@ from pathlib import Path
 
 from aiohttp import web
 
-from appliance.classroom.home import log_fault, private_file, take_lock
-from appliance.classroom.presence import LAB, LAB_LOCK, LAB_NOTE, NO_SSH, Presence
-from appliance.classroom.store import DamagedStoreError, Store, explained
 from appliance.errors import PrecisError
+from appliance.store.database import DamagedStoreError, Store, translate_store_errors
+from appliance.store.home import log_fault, private_file, take_lock
+from appliance.worker.presence import LAB, LAB_LOCK, LAB_NOTE, NO_SSH, Presence
 from tui.lab.addresses import EVERYWHERE, LOOPBACK, host_names, lab_addresses, listen
 from tui.lab.browser import CERTIFICATE, BrowserSeats
 from tui.lab.certificate import load_authority
@@ -26,7 +26,7 @@ _LOOK_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Doors:
+class ServeOptions:
     to_lab: bool
     seats: int
     port: int
@@ -35,19 +35,19 @@ class Doors:
 
 
 class Lab:
-    def __init__(self, home: Path, doors: Doors, say: Callable[[str], None]) -> None:
-        self._home, self._doors, self._say = home, doors, say
-        self._host = EVERYWHERE if doors.to_lab else LOOPBACK
+    def __init__(self, home: Path, options: ServeOptions, say: Callable[[str], None]) -> None:
+        self._home, self._options, self._say = home, options, say
+        self._host = EVERYWHERE if options.to_lab else LOOPBACK
         self._authority = load_authority(home / LAB / "authority.pem")
         self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        self._browsers = BrowserSeats(doors.seats, self._authority.public_pem)
-        self._web = listen(self._host, doors.port, "--port")
+        self._browsers = BrowserSeats(options.seats, self._authority.public_pem)
+        self._web = listen(self._host, options.port, "--port")
         self._port: int = self._web.getsockname()[1]
         self._ssh: tuple[SshSeats, socket.socket] | None = None
         self._why_no_ssh = ""
-        if doors.ssh_port is not None:
+        if options.ssh_port is not None:
             try:
-                self._ssh = SshSeats(home, doors.seats), listen(self._host, doors.ssh_port, "--ssh-port")
+                self._ssh = SshSeats(home, options.seats), listen(self._host, options.ssh_port, "--ssh-port")
             except (PrecisError, OSError) as error:  # browsers can still be served
                 self._why_no_ssh = str(error)
 
@@ -58,8 +58,8 @@ class Lab:
             asyncio.get_running_loop().add_signal_handler(each, stop.set)
         async with AsyncExitStack() as stack:
             await _open(stack, await self._browsers.application(), self._web, self._tls)
-            if self._doors.redirect_port is not None:
-                await self._redirect(stack, self._doors.redirect_port)
+            if self._options.redirect_port is not None:
+                await self._redirect(stack, self._options.redirect_port)
             if self._ssh:
                 stack.callback(asyncio.create_task(self._ssh[0].serve(self._ssh[1])).cancel)
             while not stop.is_set():
@@ -79,7 +79,7 @@ class Lab:
 
     def _follow_addresses(self) -> None:
         """A box may get its address late, or a new one each day."""
-        addresses = [*(lab_addresses() if self._doors.to_lab else ()), LOOPBACK]
+        addresses = [*(lab_addresses() if self._options.to_lab else ()), LOOPBACK]
         names = host_names()
         if (hosts := [*names, *addresses]) != self._browsers.hosts:
             self._authority.vouch(self._tls, names, addresses)
@@ -101,11 +101,11 @@ class Lab:
             lines += [f"SSH needs a key that is listed in {seats.keys}"] * seats.needs_key
         elif self._why_no_ssh:
             lines += [f"{NO_SSH} {self._why_no_ssh}"]
-        if not self._doors.to_lab:
+        if not self._options.to_lab:
             lines += ["Only this machine can connect. To let the lab in, add --lab."]
         elif addresses == [LOOPBACK]:
             lines += ["The box has no address on a private network yet. Check its cable."]
-        return "\n".join([*lines, f"At most {self._doors.seats} seats, besides the box's own."])
+        return "\n".join([*lines, f"At most {self._options.seats} seats, besides the box's own."])
 
 
 class _FaultLog(logging.Handler):
@@ -130,10 +130,10 @@ async def _open(
     await web.SockSite(runner, listener, ssl_context=tls).start()
 
 
-def serve_lab(home: Path, doors: Doors, say: Callable[[str], None]) -> None:
+def serve_lab(home: Path, options: ServeOptions, say: Callable[[str], None]) -> None:
     with suppress(DamagedStoreError):  # the seats will offer a backup
         Store(home).close()
-    with explained(home):
+    with translate_store_errors(home):
         (home / LAB).mkdir(mode=0o700, exist_ok=True)
         lock = take_lock(home / LAB_LOCK)
     if lock is None:
@@ -141,4 +141,4 @@ def serve_lab(home: Path, doors: Doors, say: Callable[[str], None]) -> None:
     os.environ["PRECIS_HOME"] = str(home)  # seats start in another folder
     logging.getLogger().addHandler(_FaultLog(home))
     with lock:
-        asyncio.run(Lab(home, doors, say).run())
+        asyncio.run(Lab(home, options, say).run())

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.progress import State
 from appliance.classroom.student_desk import Assignment, StudentDesk
+from appliance.classroom.work.progress import State
 from tui.kinds import views_of
 from tui.look import STATE_LOOKS, counted, lines, plain
 from tui.page import Keys, Page, flow

@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.sections import length_of, suggested_level, ways_to_split
-from appliance.classroom.summaries import add_summaries
+from appliance.classroom.lessons.sections import length_of, suggested_level, ways_to_split
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
-from appliance.text.readers import DOCUMENT_SUFFIXES, read_document
 from tui.look import counted
 from tui.page import Keys, Page, flow
 from tui.teacher.files import FilePicker

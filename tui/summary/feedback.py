@@ -11,12 +11,12 @@ from textual.events import Click
 from textual.style import Style
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt, Outcome
-from appliance.classroom.progress import State
 from appliance.classroom.student_desk import Assignment
-from appliance.classroom.summaries import assessment_of, improvements
+from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.classroom.work.progress import State
+from appliance.kinds.summary.settings import assessment_of, improvements
 from appliance.summary.assessment import Assessment, MissingPhrase
-from appliance.summary.phrasebook import describe_sentence, describe_untouched
+from appliance.summary.feedback.phrasebook import describe_sentence, describe_untouched
 from tui.look import lines, plain
 
 _HEADLINES = {

@@ -8,11 +8,11 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.insights import BAND, Insights, NearMatch, lesson_insights, word_differences
-from appliance.classroom.library import Lesson
-from appliance.classroom.summaries import SummarySettings
-from appliance.classroom.summary_marks import agreement
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.summary.calibration import agreement
+from appliance.kinds.summary.insights import BAND, Insights, NearMatch, lesson_insights, word_differences
+from appliance.kinds.summary.settings import SummarySettings
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
 from tui.summary.marking import CheckScreen, describe

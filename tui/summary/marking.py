@@ -7,11 +7,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt, Outcome
-from appliance.classroom.library import Lesson
-from appliance.classroom.summary_marks import NEAR_THE_MARK, Agreement, Unchecked, agreement, give_content, to_check
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.summary.calibration import FEWEST_MARKS
+from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.kinds.summary.calibration import NEAR_THE_MARK, Agreement, Unchecked, agreement, give_content, to_check
+from appliance.summary.scoring.calibration import FEWEST_MARKS
 from tui.dialogs import Form, Pick
 from tui.look import counted
 from tui.page import BACK, Keys, Page, flow

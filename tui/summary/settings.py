@@ -1,9 +1,9 @@
 """A summary lesson's title, limits, pass mark and key phrases."""
 
-from appliance.classroom.library import Lesson
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.names import MAX_NOTE
-from appliance.classroom.summaries import SummarySettings, checked_phrases, key_phrases
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.summary.settings import SummarySettings, checked_phrases, key_phrases
 from appliance.summary.assessment import Rules
 from tui.dialogs import Form
 from tui.widgets.fields import line, text_box

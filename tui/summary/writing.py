@@ -9,8 +9,8 @@ from textual.content import Content
 from textual.events import Key, Resize
 
 from appliance.classroom.student_desk import StudentDesk
-from appliance.classroom.summaries import SummarySettings, assessment_of
 from appliance.errors import PrecisError
+from appliance.kinds.summary.settings import SummarySettings, assessment_of
 from appliance.text.words import count_words
 from tui.look import plain
 from tui.page import Keys

@@ -9,15 +9,15 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.attempts import Attempt, Outcome
 from appliance.classroom.box import describe_time
-from appliance.classroom.flags import Reason
-from appliance.classroom.insights import word_differences
-from appliance.classroom.kinds import ANSWER, ESSAY
-from appliance.classroom.library import Lesson
+from appliance.classroom.kind import ANSWER, ESSAY
+from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.names import MAX_NOTE
-from appliance.classroom.review import can_release
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.classroom.work.flags import Reason
+from appliance.classroom.work.review import can_release
+from appliance.kinds.summary.insights import word_differences
 from tui.dialogs import Form
 from tui.kinds import views_of
 from tui.look import lines, plain

@@ -9,9 +9,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.presence import is_served_seat
 from appliance.errors import PrecisError
 from appliance.transfer.drives import Drive, find_drives, list_folder
+from appliance.worker.presence import is_served_seat
 from tui.dialogs import Form
 from tui.look import plain
 from tui.page import Keys, Page, flow

@@ -11,11 +11,11 @@ from textual.content import Content
 from textual.events import Click
 from textual.widgets import Static
 
-from appliance.classroom.classes import SchoolClass
-from appliance.classroom.kinds import ESSAY
-from appliance.classroom.library import Lesson
-from appliance.classroom.progress import Progress, State
-from appliance.classroom.review import Grid, GridRow
+from appliance.classroom.kind import ESSAY
+from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.people.classes import SchoolClass
+from appliance.classroom.work.progress import Progress, State
+from appliance.classroom.work.review import Grid, GridRow
 from appliance.errors import PrecisError
 from tui.dialogs import Pick
 from tui.kinds import views_of

@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.roster_file import ClassList
-from appliance.classroom.roster_import import Change, plan_import
+from appliance.classroom.people.roster_file import ClassList
+from appliance.classroom.people.roster_import import Change, plan_import
 from appliance.classroom.teacher_desk import TeacherDesk
 from tui.dialogs import Form
 from tui.page import Keys, Page, flow

@@ -5,7 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from appliance.classroom.flags import Flag
+from appliance.classroom.work.flags import Flag
 from tui.look import plain
 from tui.page import Keys, flow
 from tui.teacher.attempts import REASONS, AttemptsScreen

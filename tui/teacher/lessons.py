@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from appliance.classroom.kinds import ESSAY
-from appliance.classroom.library import Lesson
-from appliance.classroom.sections import from_editable, to_editable
+from appliance.classroom.kind import ESSAY
+from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.lessons.sections import from_editable, to_editable
 from appliance.errors import PrecisError
 from tui.dialogs import Form, Pick
 from tui.kinds import KINDS, views_of

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from appliance.classroom.classes import next_year
+from appliance.classroom.people.classes import next_year
 from appliance.errors import PrecisError
 from tui.dialogs import Confirm, Form, Pick
 from tui.look import plain

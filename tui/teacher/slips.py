@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.roster import Slip
-from appliance.classroom.slips import save_slips
+from appliance.classroom.people.roster import Slip
+from appliance.classroom.people.slips import save_slips
 from tui.dialogs import Confirm, Notice
 from tui.look import plain
 from tui.page import Keys, Page, flow

@@ -7,11 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from appliance.classroom.names import name_key, split_names
-from appliance.classroom.roster import Student
-from appliance.classroom.roster_file import read_class_list
-from appliance.classroom.roster_import import apply_import
+from appliance.classroom.people.roster import Student
+from appliance.classroom.people.roster_file import read_class_list
+from appliance.classroom.people.roster_import import apply_import
 from appliance.errors import PrecisError
-from appliance.text.table import TABLE_SUFFIXES
+from appliance.readers.tables.reading import TABLE_SUFFIXES
 from tui.dialogs import Confirm, Form, Pick
 from tui.look import counted, plain
 from tui.page import Keys, flow
@@ -133,10 +133,10 @@ class StudentsTab(Tab):
                 "Delete any copies on sticks yourself. Archiving would keep the work."
             )
             if await self.ask(Form("Erase the student", [typed], apply, intro=intro, verb="Erase")):
-                from appliance.transfer.shelf import Shelf
+                from appliance.transfer.local_backups import LocalBackups
 
                 store = self.desk.store
-                await self.wait_for("Erasing them from the box's backups", Shelf(store.home).scrub, store)
+                await self.wait_for("Erasing them from the box's backups", LocalBackups(store.home).scrub, store)
 
     async def _issue_pins(self, student_ids: Iterable[int]) -> None:
         await self.ask(Slips(await self.wait_for("Making PINs", self.desk.roster.issue_pins, student_ids)))

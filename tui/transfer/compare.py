@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.report_compare import BY_CLASS, BY_DRAFT, class_samples, lesson_sources
-from appliance.classroom.report_scope import Selection
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.compare.samples import Sample, read_samples, with_baselines
 from appliance.compare.table import HEADINGS, LEGEND, Standing, tabulate
-from appliance.text.table import TABLE_SUFFIXES
-from appliance.transfer.saving import SAFE_TO_PULL
-from appliance.transfer.tables import save_comparison
+from appliance.readers.tables.reading import TABLE_SUFFIXES
+from appliance.reports.comparison import BY_CLASS, BY_DRAFT, class_samples, lesson_sources
+from appliance.reports.scope import Selection
+from appliance.reports.tables import save_comparison
+from appliance.store.saving import SAFE_TO_PULL
 from tui.dialogs import Notice
 from tui.look import plain
 from tui.page import BACK, Keys, Page, flow

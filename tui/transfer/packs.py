@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from appliance.classroom.packs import ask_for_rescoring, installed_pack, is_rescoring
 from appliance.errors import PrecisError
 from appliance.transfer.pack_install import use_shipped_pack
+from appliance.worker.packs import ask_for_rescoring, installed_pack, is_rescoring
 from tui.dialogs import Confirm, Pick
 from tui.page import Page
-from tui.teacher.apart import UNFINISHED, run_apart
 from tui.teacher.files import FilePicker
+from tui.teacher.subprocesses import UNFINISHED, run_in_subprocess
 
 _INSTALL, _RESCORE, _RESET = (
     "Install a pack from a stick",
@@ -45,6 +45,6 @@ async def change_pack(page: Page, home: Path) -> None:
 
 
 def _install(home: Path, path: Path) -> None:
-    done = run_apart(home, "pack", "install", path.absolute())
+    done = run_in_subprocess(home, "pack", "install", path.absolute())
     if done.returncode:
         raise PrecisError(done.stderr.strip().removeprefix("Error: ") if done.returncode == 2 else UNFINISHED)

@@ -9,11 +9,11 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.home import DAMAGE_NOTE
-from appliance.classroom.presence import is_served_seat
-from appliance.classroom.store import DamagedStoreError, Store
 from appliance.errors import PrecisError
-from appliance.transfer.shelf import Shelf
+from appliance.store.database import DamagedStoreError, Store
+from appliance.store.home import DAMAGE_NOTE
+from appliance.transfer.local_backups import LocalBackups
+from appliance.worker.presence import is_served_seat
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
 from tui.terminal import Terminal
@@ -44,7 +44,7 @@ class Damage(Page):
 
     def __init__(self, home: Path) -> None:
         super().__init__()
-        self._home, self._good, self._opens = home, Shelf(home).last_good(), _opens(home)
+        self._home, self._good, self._opens = home, LocalBackups(home).last_good(), _opens(home)
 
     def body(self) -> ComposeResult:
         if self._good:

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.report_scope import Selection, class_labels, parse_day
 from appliance.errors import PrecisError
+from appliance.reports.scope import Selection, class_labels, parse_day
+from appliance.store.saving import SAFE_TO_PULL
 from appliance.transfer import archive
 from appliance.transfer.backup import back_up
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
+from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import checked_backups, merge
-from appliance.transfer.saving import SAFE_TO_PULL
-from appliance.transfer.shelf import Shelf
 from tui.dialogs import Confirm, Form, Notice, Pick
 from tui.look import counted, lines, plain
 from tui.page import flow
@@ -30,7 +30,7 @@ class UsbTab(MenuTab):
         self.set_interval(2, self.show_changes)  # backups and packs change without a write to the store
 
     def fill(self) -> None:
-        kept = Shelf(self.seat.home).backups()
+        kept = LocalBackups(self.seat.home).files()
         on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a stick" if kept else "From a stick"
         self._listing.show(
             [
@@ -105,7 +105,7 @@ class UsbTab(MenuTab):
     @flow
     async def _restore(self) -> None:
         home = self.desk.store.home
-        kept = Shelf(home).backups()
+        kept = LocalBackups(home).files()
         options = ["A backup on a stick", *(backup.description for backup in kept)]
         if index := (await self.ask(Pick("Restore which backup?", options)) if kept else 0):
             await restore(self, home, kept[index - 1].path)

@@ -19,9 +19,9 @@ PASSPHRASE = "PRECIS_PASSPHRASE"  # not an option, which every user of the box c
 @json_option
 def backup(folder: Path, encrypt: bool, as_json: bool) -> None:
     """Save the whole store in DIR as one checksummed file. The class can keep working."""
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
+    from appliance.store.saving import SAFE_TO_PULL
     from appliance.transfer.backup import back_up
-    from appliance.transfer.saving import SAFE_TO_PULL
 
     passphrase = os.environ.get(PASSPHRASE, "")
     if encrypt and not (passphrase := passphrase or _ask("Passphrase", twice=True)):

@@ -44,9 +44,9 @@ def compare(
         raise click.UsageError("--class and --lesson choose among the classroom's summaries. Add --by.")
     samples, known = [], None
     if by:
-        from appliance.classroom.report_compare import class_samples, lesson_sources
-        from appliance.classroom.report_scope import Selection, find_classes, find_lessons
-        from appliance.classroom.store import Store
+        from appliance.reports.comparison import class_samples, lesson_sources
+        from appliance.reports.scope import Selection, find_classes, find_lessons
+        from appliance.store.database import Store
 
         store = Store()
         samples = class_samples(store, by, Selection(find_classes(store, classes), find_lessons(store, lessons)))

@@ -17,9 +17,9 @@ _MARGIN = " " * 17
 @json_option
 def doctor(pack: Path | None, as_json: bool) -> None:
     """Check the pack, store, disk, clock, worker, backups and speed, and say what to do. Exits with 1 on a fault."""
-    from appliance.classroom.home import default_home
     from appliance.doctor.examination import examine
     from appliance.doctor.finding import State
+    from appliance.store.home import default_home
 
     states, width = [], max(shutil.get_terminal_size().columns - len(_MARGIN), 30)
     for finding in examine(default_home(), pack):

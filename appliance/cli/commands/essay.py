@@ -41,7 +41,7 @@ def essay(
 ) -> None:
     """Show an essay's structure, key words and key sentences. Never a grade."""
     from appliance.essay.analysis import analyse_essay
-    from appliance.text.readers import read_document
+    from appliance.readers.documents.reading import read_document
 
     if len(files) > 1 and (earlier or graphml or html):
         raise PrecisError("--earlier, --graphml and --html are about one essay. Give one FILE.")

@@ -35,10 +35,10 @@ def export(
     as_json: bool,
 ) -> None:
     """Save gradebooks, reports and all attempts in a new folder in DIR."""
-    from appliance.classroom.report_scope import Selection, find_classes, find_lessons, parse_day
-    from appliance.classroom.store import Store
+    from appliance.reports.scope import Selection, find_classes, find_lessons, parse_day
+    from appliance.store.database import Store
+    from appliance.store.saving import SAFE_TO_PULL
     from appliance.transfer.export import export as export_results
-    from appliance.transfer.saving import SAFE_TO_PULL
 
     store = Store()
     days = parse_day(first_day), parse_day(last_day)

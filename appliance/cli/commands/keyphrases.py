@@ -13,8 +13,8 @@ from appliance.cli.output import PATH, json_option, pack_option, print_json, pri
 @json_option
 def keyphrases(files: tuple[Path, ...], top: int, pack: Path | None, as_json: bool) -> None:
     """List each document's key phrases, best first, with their paragraphs."""
+    from appliance.readers.documents.reading import read_document
     from appliance.summary.scorer import Scorer
-    from appliance.text.readers import read_document
 
     documents = [(path, read_document(path)) for path in files]
     scorer = Scorer(pack)

@@ -7,7 +7,7 @@ import click
 from appliance.cli.output import PATH, json_option, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from appliance.classroom.library import Library
+    from appliance.classroom.lessons.library import Library
 
 
 @click.group()
@@ -25,12 +25,12 @@ def lesson() -> None:
 @json_option
 def add(files: tuple[Path, ...], class_names: tuple[str, ...], split: int | None, preview: bool, as_json: bool) -> None:
     """Add documents as lessons: all of them, or none. A long one is split into sections by heading."""
-    from appliance.classroom import sections
-    from appliance.classroom.classes import Classes
-    from appliance.classroom.library import Library
-    from appliance.classroom.store import Store
-    from appliance.classroom.summaries import add_summaries
-    from appliance.text.readers import read_document
+    from appliance.classroom.lessons import sections
+    from appliance.classroom.lessons.library import Library
+    from appliance.classroom.people.classes import Classes
+    from appliance.kinds.summary.settings import add_summaries
+    from appliance.readers.documents.reading import read_document
+    from appliance.store.database import Store
 
     books = []
     for document in map(read_document, files):
@@ -61,8 +61,8 @@ def add(files: tuple[Path, ...], class_names: tuple[str, ...], split: int | None
 @json_option
 def list_(as_json: bool) -> None:
     """List the lessons, archived ones aside."""
-    from appliance.classroom.library import Library
-    from appliance.classroom.store import Store
+    from appliance.classroom.lessons.library import Library
+    from appliance.store.database import Store
 
     library = Library(Store())
     if lesson_ids := {found.id for found in library.lessons() if not found.archived}:
@@ -77,10 +77,10 @@ def list_(as_json: bool) -> None:
 @json_option
 def export_(folder: Path, names: tuple[str, ...], as_json: bool) -> None:
     """Save lessons with their settings in FOLDER, as one file for another box."""
-    from appliance.classroom.report_scope import find_lessons
-    from appliance.classroom.store import Store
+    from appliance.reports.scope import find_lessons
+    from appliance.store.database import Store
+    from appliance.store.saving import SAFE_TO_PULL
     from appliance.transfer.lesson_sets import export_lessons
-    from appliance.transfer.saving import SAFE_TO_PULL
 
     store = Store()
     path = export_lessons(store, folder, find_lessons(store, names))
@@ -95,9 +95,9 @@ def export_(folder: Path, names: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def import_(file: Path, class_names: tuple[str, ...], as_json: bool) -> None:
     """Add the lessons of a file from `precis lesson export`: all of them, or none."""
-    from appliance.classroom.classes import Classes
-    from appliance.classroom.library import Library
-    from appliance.classroom.store import Store
+    from appliance.classroom.lessons.library import Library
+    from appliance.classroom.people.classes import Classes
+    from appliance.store.database import Store
     from appliance.transfer.lesson_sets import import_lessons
 
     store = Store()

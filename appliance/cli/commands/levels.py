@@ -104,7 +104,7 @@ def predict(model: Path, answers: Path, pack: Path | None, as_json: bool) -> Non
 def read_question_and_marks(question: Path | None, answers: Path) -> "tuple[Question, list[Marked]]":
     from appliance.levels.marks import check_learnable, read_marked
     from appliance.levels.question import Question, question_in
-    from appliance.text.readers import read_document
+    from appliance.readers.documents.reading import read_document
 
     asked = question_in(read_document(question)) if question else Question()
     marked = read_marked(answers, asked.scale)

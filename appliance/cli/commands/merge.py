@@ -16,7 +16,7 @@ def merge(files: tuple[Path, ...], as_json: bool) -> None:
 
     A folder stands for all the backups in it.
     """
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
     from appliance.transfer.merge import checked_backups
     from appliance.transfer.merge import merge as merge_one
 

@@ -16,7 +16,7 @@ def pack() -> None:
 @click.argument("folder", type=PATH)
 def install(folder: Path) -> None:
     """Check the pack in FOLDER, copy it to the box, and score with it from now on."""
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
     from appliance.transfer.pack_install import install_pack
 
     say(f"Pack {install_pack(Store().home, folder)} is in use. {_EARLIER}")
@@ -25,7 +25,7 @@ def install(folder: Path) -> None:
 @pack.command()
 def reset() -> None:
     """Go back to the pack that came with Précis."""
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
     from appliance.transfer.pack_install import use_shipped_pack
 
     use_shipped_pack(Store().home)
@@ -35,8 +35,8 @@ def reset() -> None:
 @pack.command()
 def rescore() -> None:
     """Have the worker score again the summaries that another pack scored. Teachers' marks stay."""
-    from appliance.classroom.packs import ask_for_rescoring
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
+    from appliance.worker.packs import ask_for_rescoring
 
     ask_for_rescoring(Store().home)
     say("The worker will score them between students' hand-ins. If no seat is open, run: precis worker --once")

@@ -16,15 +16,15 @@ from appliance.errors import PrecisError
 @json_option
 def restore(file: Path | None, last: bool, yes: bool, as_json: bool) -> None:
     """Check a backup, and put it in the store's place. What it replaces is kept."""
-    from appliance.classroom.home import default_home
+    from appliance.store.home import default_home
+    from appliance.transfer.local_backups import LocalBackups
     from appliance.transfer.restore import restoring
-    from appliance.transfer.shelf import Shelf
 
     home = default_home()
     if last == bool(file):
         raise click.UsageError("Name a backup FILE, or use --last.")
     if file is None:
-        if not (good := Shelf(home).last_good()):
+        if not (good := LocalBackups(home).last_good()):
             raise PrecisError(f"{home} has no good automatic backup. Name a backup on a stick: precis restore FILE")
         file = good.path
     with ExitStack() as stack:

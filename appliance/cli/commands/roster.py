@@ -9,8 +9,8 @@ from appliance.cli.output import PATH, json_option, print_json, print_table, say
 from appliance.errors import PrecisError
 
 if TYPE_CHECKING:
-    from appliance.classroom.roster import Student
-    from appliance.classroom.store import Store
+    from appliance.classroom.people.roster import Student
+    from appliance.store.database import Store
 
 class_option = click.option("--class", "class_name", default="", metavar="NAME", help="Only this class.")
 
@@ -27,9 +27,9 @@ def roster() -> None:
 @json_option
 def import_(file: Path, class_name: str, yes: bool, as_json: bool) -> None:
     """Add the students of a table, or of a Moodle, Kolibri or OneRoster export. Nobody is removed."""
-    from appliance.classroom.roster_file import read_class_list
-    from appliance.classroom.roster_import import apply_import, plan_import
-    from appliance.classroom.store import Store
+    from appliance.classroom.people.roster_file import read_class_list
+    from appliance.classroom.people.roster_import import apply_import, plan_import
+    from appliance.store.database import Store
 
     source = read_class_list(file)
     store = Store()
@@ -54,7 +54,7 @@ def import_(file: Path, class_name: str, yes: bool, as_json: bool) -> None:
 @json_option
 def list_(class_name: str, as_json: bool) -> None:
     """List the students, archived ones aside."""
-    from appliance.classroom.store import Store
+    from appliance.store.database import Store
 
     students = _students(Store(), class_name)
     if as_json:
@@ -72,9 +72,9 @@ def list_(class_name: str, as_json: bool) -> None:
 @click.option("--reset", is_flag=True, help="Also replace the PINs that students already have.")
 def slips(folder: Path, class_name: str, reset: bool) -> None:
     """Give a PIN to each student who has none, and save the slips in FOLDER as a page to print."""
-    from appliance.classroom.roster import Roster
-    from appliance.classroom.slips import save_slips
-    from appliance.classroom.store import Store
+    from appliance.classroom.people.roster import Roster
+    from appliance.classroom.people.slips import save_slips
+    from appliance.store.database import Store
 
     store = Store()
     drawn = Roster(store).draw_pins([s for s in _students(store, class_name) if reset or not s.has_pin])
@@ -87,9 +87,9 @@ def slips(folder: Path, class_name: str, reset: bool) -> None:
 
 
 def _students(store: "Store", class_name: str) -> Sequence["Student"]:
-    from appliance.classroom.classes import Classes
     from appliance.classroom.names import name_key
-    from appliance.classroom.roster import Roster
+    from appliance.classroom.people.classes import Classes
+    from appliance.classroom.people.roster import Roster
 
     students = [student for student in Roster(store).students() if not student.archived]
     if not class_name:

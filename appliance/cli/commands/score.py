@@ -6,7 +6,7 @@ import click
 
 from appliance.cli.output import PATH, json_option, pack_option, print_json, print_table, say, with_progress
 from appliance.summary.assessment import Assessment, Rules, Status
-from appliance.summary.phrasebook import describe_sentence, describe_untouched, opening
+from appliance.summary.feedback.phrasebook import describe_sentence, describe_untouched, opening
 
 if TYPE_CHECKING:
     from appliance.summary.submissions import Submission
@@ -37,9 +37,9 @@ def score(
 
     SUMMARIES are documents, or tables with the columns `text` and, if you like, `id`.
     """
+    from appliance.readers.documents.reading import read_document
     from appliance.summary.scorer import Scorer
     from appliance.summary.submissions import read_submissions
-    from appliance.text.readers import read_document
 
     if least_words > most_words:
         raise click.BadParameter(f"{least_words} is more than --most-words.", param_hint="--least-words")

@@ -14,7 +14,7 @@ _PORT = click.IntRange(0, 65535)
 @click.option("--no-ssh", is_flag=True, help="Serve browsers only.")
 def serve(lab: bool, seats: int, port: int, redirect_port: int | None, ssh_port: int, no_ssh: bool) -> None:
     """Run the worker, and serve seats to browsers and over SSH. For a seat at the box itself, run `precis`."""
-    from appliance.classroom.home import default_home
-    from tui.lab.serving import Doors, serve_lab
+    from appliance.store.home import default_home
+    from tui.lab.serving import ServeOptions, serve_lab
 
-    serve_lab(default_home(), Doors(lab, seats, port, None if no_ssh else ssh_port, redirect_port), say)
+    serve_lab(default_home(), ServeOptions(lab, seats, port, None if no_ssh else ssh_port, redirect_port), say)

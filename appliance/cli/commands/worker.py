@@ -11,12 +11,12 @@ from appliance.cli.output import say
 def worker(once: bool, with_seats: bool) -> None:
     """Score students' attempts as they arrive, and take the automatic backups. The first seat starts this by itself."""
     from appliance.classroom.box import Box
-    from appliance.classroom.lanes import Lane
-    from appliance.classroom.packs import is_rescoring
-    from appliance.classroom.store import Store, StoreError
-    from appliance.classroom.worker import run_worker, seats_are_gone
     from appliance.errors import PrecisError
-    from appliance.transfer.upkeep import Upkeep
+    from appliance.store.database import Store, StoreError
+    from appliance.transfer.backup_scheduler import BackupScheduler
+    from appliance.worker.lanes import Lane
+    from appliance.worker.loop import run_worker, seats_are_gone
+    from appliance.worker.packs import is_rescoring
 
     def is_done() -> bool:
         if once:
@@ -27,17 +27,17 @@ def worker(once: bool, with_seats: bool) -> None:
         with suppress(StoreError):
             if is_done() or store.is_replaced:
                 return True
-        upkeep.when_idle()
+        scheduler.when_idle()
         return False
 
     while True:  # once more after each restore, with nothing remembered of the old store
         store = Store()
-        upkeep = Upkeep(store)
+        scheduler = BackupScheduler(store)
         if not run_worker(store, until=should_stop, lane=Lane.BOTH if once else Lane.QUICK):
             say("A worker is already running, and will score all that waits.")
             return
         if is_done():
             break
-    upkeep.finish()
+    scheduler.finish()
     if fault := Box(store).worker_fault:
         raise PrecisError(fault)

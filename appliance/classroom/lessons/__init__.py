@@ -1,0 +1,1 @@
+"""Lessons, their versions, and the classes that have them."""

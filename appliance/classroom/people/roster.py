@@ -1,0 +1,126 @@
+"""The students: who they are, which classes they are in, and their PINs."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from appliance.classroom.names import clean_name, clean_username, invent_username, name_key
+from appliance.classroom.people.classes import Classes
+from appliance.classroom.people.credentials import hash_secret, new_pin
+from appliance.errors import PrecisError
+from appliance.store.database import Store
+
+
+@dataclass(frozen=True)
+class Student:
+    id: int
+    username: str
+    name: str
+    classes: tuple[str, ...]
+    may_paste: bool
+    archived: bool
+    has_pin: bool
+    is_local: bool  # False if a merge brought them from another box
+
+
+@dataclass(frozen=True)
+class Slip:
+    student: Student
+    pin: str
+
+
+def apply_erasures(store: Store, uids: Iterable[str] = ()) -> int:
+    """Record those erasures, and remove every student that the store's record names. Returns how many."""
+    erased = "FROM students WHERE uid IN (SELECT student_uid FROM erasures)"
+    with store.transaction():
+        for uid in uids:
+            store.run("INSERT OR IGNORE INTO erasures VALUES (?)", uid)
+        store.run(  # a model that was fitted to their answers goes too, and is fitted again without them
+            f"""DELETE FROM learnt WHERE lesson_id IN (
+                    SELECT lesson_id FROM attempts WHERE student_id IN (SELECT id {erased})
+                    AND EXISTS (SELECT 1 FROM marks WHERE attempt_id = attempts.id))"""
+        )
+        return len(store.rows(f"DELETE {erased} RETURNING id"))
+
+
+class Roster:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._classes = Classes(store)
+
+    def students(self) -> list[Student]:
+        """Everyone, by name, with the archived last."""
+        classes = defaultdict(list)
+        for student_id, name in self._store.rows(
+            """SELECT student_id, name FROM enrolments JOIN classes ON id = class_id
+               WHERE active AND NOT archived ORDER BY name_key"""
+        ):
+            classes[student_id].append(name)
+        rows = self._store.rows(
+            """SELECT id, username, name, may_paste, archived, secret_hash IS NOT NULL, box = ?
+               FROM students ORDER BY archived, name_key, username_key""",
+            self._store.box,
+        )
+        return [Student(row[0], row[1], row[2], tuple(classes[row[0]]), *map(bool, row[3:])) for row in rows]
+
+    def add(self, name: str, classes: Iterable[str] = (), username: str = "", email: str = "") -> int:
+        with self._store.transaction():
+            fields = self._names(name, username, None)
+            student_id = self._store.insert("students", box=self._store.box, email=email, **fields)
+            self.enrol(student_id, classes)
+        return student_id
+
+    def edit(self, student_id: int, name: str, classes: Iterable[str], username: str, *, may_paste: bool) -> None:
+        """Rename or move a student. Their work goes with them."""
+        with self._store.transaction():
+            if not self._store.row("SELECT 1 FROM students WHERE id = ?", student_id):
+                raise PrecisError(f"{name} has just been erased by another teacher.")
+            fields = self._names(name, username, student_id)
+            self._store.revise("students", {"id": student_id}, may_paste=may_paste, **fields)
+            wanted = {self._classes.find_or_add(class_name) for class_name in classes}
+            for group in self._classes.current():
+                self._store.link("enrolments", group.id in wanted, class_id=group.id, student_id=student_id)
+
+    def enrol(self, student_id: int, classes: Iterable[str]) -> None:
+        for name in classes:
+            self._store.link("enrolments", True, class_id=self._classes.find_or_add(name), student_id=student_id)
+
+    def set_archived(self, student_id: int, archived: bool) -> None:
+        """An archived student cannot sign in. Their work is kept."""
+        self._store.revise("students", {"id": student_id}, archived=archived)
+
+    def erase(self, student_id: int) -> None:
+        """Remove a student and all that they wrote. A random identifier stays, to tell backups and merges of it."""
+        with self._store.transaction():
+            self._store.run("INSERT INTO erasures SELECT uid FROM students WHERE id = ?", student_id)
+            apply_erasures(self._store)
+
+    def draw_pins(self, students: Sequence[Student]) -> list[Slip]:
+        """New PINs, which do nothing until `set_pins`."""
+        return [Slip(student, new_pin()) for student in students if student.is_local and not student.archived]
+
+    def set_pins(self, slips: Sequence[Slip]) -> None:
+        hashes = [hash_secret(slip.pin) for slip in slips]  # slow, so done before the store is locked
+        with self._store.transaction():
+            for slip, hashed in zip(slips, hashes, strict=True):
+                sql = "UPDATE students SET secret_hash = ?, wrong_guesses = 0 WHERE id = ?"
+                self._store.run(sql, hashed, slip.student.id)
+
+    def issue_pins(self, student_ids: Iterable[int]) -> list[Slip]:
+        """Replace those students' PINs. The slips are the only copy."""
+        wanted = set(student_ids)
+        slips = self.draw_pins([student for student in self.students() if student.id in wanted])
+        self.set_pins(slips)
+        return slips
+
+    def _names(self, name: str, username: str, student_id: int | None) -> dict[str, str]:
+        name = clean_name(name)
+        others = "FROM students WHERE box = ? AND id IS NOT ?"
+        if not username.strip():
+            taken = self._store.rows(f"SELECT username_key {others}", self._store.box, student_id)
+            username = invent_username(name, {row[0] for row in taken})
+        username = clean_username(username)
+        sql = f"SELECT name {others} AND username_key = ?"
+        if owner := self._store.value(sql, self._store.box, student_id, name_key(username)):
+            raise PrecisError(f"The username {username} belongs to {owner}. Choose another.")
+        return {"name": name, "name_key": name_key(name), "username": username, "username_key": name_key(username)}

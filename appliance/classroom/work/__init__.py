@@ -1,0 +1,1 @@
+"""A student's work on a lesson: attempts, marks, messages and the result."""

@@ -1,0 +1,1 @@
+"""The kinds of assignment. Each package fits one analysis to the classroom."""

@@ -1,0 +1,1 @@
+"""The short answer to a question, as a kind of assignment."""

@@ -1,0 +1,104 @@
+"""A teacher's view of one question: what to mark next, how far the box agrees, and how a class did."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.attempts import Attempt, Outcome, select_attempts
+from appliance.classroom.work.flags import Reason
+from appliance.errors import PrecisError
+from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson, attachment, level_of
+from appliance.kinds.summary.insights import latest_attempts
+from appliance.levels.agreement import Agreement
+from appliance.store.database import Store
+
+if TYPE_CHECKING:
+    from appliance.levels.ontology import Ontology
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What the worker last learnt about a question."""
+
+    marks: int = 0
+    agreement: Agreement | None = None
+    notes: list[str] = field(default_factory=list)
+    order: list[int] = field(default_factory=list)  # of attempts, the most informative first
+
+    @classmethod
+    def parse(cls, detail: str | None) -> "Standing":
+        fields = json.loads(detail or "{}")
+        if "fault" in fields:
+            return cls(notes=[fields["fault"]])
+        return cls(**fields | {"agreement": Agreement(**fields["agreement"]) if fields.get("agreement") else None})
+
+    @property
+    def gives_levels(self) -> bool:
+        return self.agreement is not None and self.agreement.is_good_enough
+
+
+@dataclass(frozen=True)
+class ClassResult:
+    """Each student counts once, by their latest attempt."""
+
+    texts: list[str]
+    levels: Counter[int | None]
+    missed: Counter[str]
+
+
+def unmarked_attempts(store: Store, lesson_id: int) -> tuple[list[Attempt], list[Attempt]]:
+    """Those that are a student's latest, and the earlier ones. Oldest first."""
+    where = "lesson_id = ?1 AND student_id IN (SELECT student_id FROM progress WHERE lesson_id = ?1)"
+    attempts = select_attempts(store, where, lesson_id)
+    latest = {attempt.student_id: attempt for attempt in attempts}
+    unmarked = sorted((attempt for attempt in attempts if attempt.mark.grade is None), key=lambda attempt: attempt.id)
+    return [a for a in unmarked if latest[a.student_id] is a], [a for a in unmarked if latest[a.student_id] is not a]
+
+
+class AnswerReview:
+    def __init__(self, desk: TeacherDesk, lesson_id: int) -> None:
+        self._desk, self._id = desk, lesson_id
+
+    @property
+    def lesson(self) -> AnswerLesson:
+        return AnswerLesson(self._desk.store, self._id)
+
+    def standing(self) -> Standing:
+        return Standing.parse(self._desk.store.value("SELECT detail FROM learnt WHERE lesson_id = ?", self._id))
+
+    def to_mark(self) -> list[Attempt]:
+        """First the answers that the box is unsure of, then students' latest; within each, the most informative."""
+        unsure = {flag.attempt_id for flag in self._desk.review.flags() if flag.reason is Reason.UNSURE}
+        ranks = {attempt_id: rank for rank, attempt_id in enumerate(self.standing().order)}
+        return [
+            attempt
+            for part in unmarked_attempts(self._desk.store, self._id)
+            for attempt in sorted(part, key=lambda one: (one.id not in unsure, ranks.get(one.id, len(ranks))))
+        ]
+
+    def give_level(self, attempt_id: int, level: int | None) -> None:
+        """None takes the teacher's mark back."""
+        settings = self.lesson.settings
+        if level is not None and level not in settings.question.scale:
+            raise PrecisError(f"This question has no level {level}. Choose one of its levels.")
+        self._desk.review.grade(attempt_id, level, None if level is None else settings.outcome(level))
+
+    def class_result(self, class_id: int) -> ClassResult:
+        latest = latest_attempts(self._desk.store, class_id, self._id)
+        details = (one.analysis.detail for one in latest if one.analysis and one.outcome is not Outcome.REJECTED)
+        missed = Counter(idea["phrase"] for detail in details for idea in detail.get("missing", ()))
+        return ClassResult([one.text for one in latest], Counter(map(level_of, latest)), missed)
+
+    def terms_used(self, class_id: int) -> "tuple[Ontology, Counter[str]]":
+        """The question's ontology, and how many of the class used each term, by its id."""
+        from appliance.levels.ontology import parse_ontology  # a student's seat does without these
+        from appliance.levels.spelling import Speller
+
+        if (digest := self.lesson.settings.attachments.get(ONTOLOGY)) is None:
+            raise PrecisError("This question has no ontology. Press A to add one, as an .obo file.")
+        ontology = parse_ontology(*attachment(self._desk.store, digest))
+        texts = self.class_result(class_id).texts
+        speller = Speller.learn(self.lesson.settings.question.wording, texts)
+        return ontology, Counter(term for text in texts for term in ontology.terms_in(speller.mend(text)))

@@ -1,0 +1,1 @@
+"""The essay, as a kind of assignment."""

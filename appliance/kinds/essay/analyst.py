@@ -1,0 +1,53 @@
+"""The essay analysis, fitted to the worker."""
+
+from typing import Any
+
+from appliance.classroom.kind import Preparation
+from appliance.classroom.lessons.library import Version
+from appliance.classroom.work.attempts import Analysis, Attempt, Outcome
+from appliance.classroom.work.flags import Reason
+from appliance.errors import PrecisError
+from appliance.essay.analysis import analyse_essay
+from appliance.essay.layout import lay_out
+from appliance.essay.reflection import reflective_questions
+from appliance.essay.result import Essay
+from appliance.kinds.essay.drafts import Brief
+from appliance.text.document import Document
+from appliance.text.lemmas import find_words
+from appliance.text.offensive import find_offensive
+
+
+class EssayAnalyst:
+    pack_id = "essay-rules-1"
+
+    def prepare(self, document: Document) -> Preparation:
+        """Nothing is worth storing: a lesson's ideas are found quickly, and the analysis remembers them."""
+        return Preparation({})
+
+    def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
+        """Every draft is one to revise, as only a teacher can call an essay finished."""
+        brief = Brief.of(version)
+        try:
+            essay = analyse_essay(attempt.text, question=brief.question, lesson=brief.lesson)
+        except PrecisError as refusal:
+            return Analysis(self.pack_id, Outcome.REJECTED, None, {"feedback": [str(refusal)], "missing": []}), None
+        analysis = Analysis(self.pack_id, Outcome.REVISE, None, _detail(essay, attempt.text))
+        return analysis, Reason.LANGUAGE if _is_offensive(attempt.text, version.document) else None
+
+
+def _is_offensive(text: str, brief: Document) -> bool:
+    """It is analysed all the same: an essay may be quoting, which only a teacher can tell."""
+    suspect = find_offensive(text, ())  # seldom, which saves reading the lesson
+    return bool(suspect and find_offensive(text, {word.lemma for word in find_words(brief.text)}))
+
+
+def _detail(essay: Essay, typed: str) -> dict[str, Any]:
+    packed = essay.pack()
+    if essay.text == typed:
+        del packed["text"]
+    return {
+        "feedback": [question.text for question in reflective_questions(essay)],
+        "missing": [{"phrase": word} for word in essay.missed],
+        "essay": packed,
+        "places": lay_out(essay),
+    }

@@ -1,0 +1,1 @@
+"""The summary of a lesson, as a kind of assignment."""

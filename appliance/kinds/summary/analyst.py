@@ -1,0 +1,67 @@
+"""The summary scorer, fitted to the worker."""
+
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+
+from appliance.classroom.kind import Preparation
+from appliance.classroom.lessons.library import Version
+from appliance.classroom.work.attempts import Analysis, Attempt, Outcome
+from appliance.classroom.work.flags import Reason
+from appliance.kinds.summary.calibration import agreement
+from appliance.kinds.summary.settings import SummarySettings
+from appliance.store.database import Store
+from appliance.summary.assessment import Filter, KeyPhrase
+from appliance.summary.keyphrases.matching import locate_phrase
+from appliance.summary.lesson import Lesson
+from appliance.summary.scorer import Scorer
+from appliance.text.document import Document
+from appliance.worker.packs import installed_pack
+
+_LESSONS_KEPT = 16
+
+
+@lru_cache(maxsize=2)
+def shared_scorer(folder: Path | None) -> Scorer:
+    """The worker's one copy of each pack: an installed one, or with None the one that ships."""
+    return Scorer(folder)
+
+
+class SummaryAnalyst:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._offsets: dict[int, tuple[int, float]] = {}  # by lesson, with the latest mark at the time
+        self._scorer = shared_scorer(installed_pack(store.home))
+        self._lessons: dict[int, Lesson] = {}
+        self.pack_id = self._scorer.pack_id
+
+    def prepare(self, document: Document) -> Preparation:
+        lesson = self._scorer.prepare(document)
+        return Preparation({"key_phrases": [asdict(phrase) for phrase in lesson.key_phrases]}, lesson.vectors)
+
+    def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
+        settings = SummarySettings.of(version)
+        lesson = self._lessons.pop(version.id, None) or _lesson(version.document, settings, preparation)
+        self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
+        offset, filters = self._offset(attempt.lesson_id), not attempt.mark.released
+        result = self._scorer.score(lesson, attempt.text, settings.rules, filters=filters, offset=offset)
+        analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, asdict(result))
+        was_flagged = attempt.analysis and Filter.OFFENSIVE in attempt.analysis.detail.get("rejected", ())
+        offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged
+        return analysis, Reason.LANGUAGE if offensive else None
+
+    def _offset(self, lesson_id: int) -> float:
+        latest = self._store.value("SELECT coalesce(max(id), 0) FROM marks")
+        if lesson_id not in self._offsets or self._offsets[lesson_id][0] != latest:
+            self._offsets[lesson_id] = latest, agreement(self._store, lesson_id).offset
+        return self._offsets[lesson_id][1]
+
+
+def _lesson(document: Document, settings: SummarySettings, preparation: Preparation) -> Lesson:
+    found = {
+        fields["phrase"]: KeyPhrase(fields["phrase"], tuple(fields["paragraphs"]))
+        for fields in preparation.detail["key_phrases"]
+    }
+    wanted = found if settings.key_phrases is None else settings.key_phrases
+    located = (found.get(phrase) or locate_phrase(document, phrase) for phrase in wanted)
+    return Lesson(document, tuple(phrase for phrase in located if phrase.paragraphs), preparation.vectors)

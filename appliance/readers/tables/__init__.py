@@ -1,0 +1,1 @@
+"""Tables as rows, with a module for each format. Start at `reading`."""

@@ -1,0 +1,1 @@
+"""The gradebook, and its pages, tables and workbook."""

@@ -1,0 +1,55 @@
+"""Reports as HTML pages that load nothing and print well."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from appliance.classroom.lessons.library import Lesson
+from appliance.reports.fragments import attempts_html, progress_chart
+from appliance.reports.gradebook import MOST_MISSED, Entry, Sheet, Totals, overviews
+from appliance.reports.people import Person
+from appliance.reports.work import Work, mark_in_words
+from appliance.text.terminal import printable
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_TEMPLATES.globals.update(
+    as_mark=mark_in_words, progress=progress_chart, attempts_html=attempts_html, totals_of=Totals.of
+)
+
+
+def student_page(
+    person: Person,
+    entries: Sequence[tuple[Lesson, Entry]],
+    work: Mapping[int, Sequence[Work]],
+    essays: Mapping[int, Markup],
+    about: str,
+) -> str:
+    """`essays` are the analyses of their latest drafts, by lesson."""
+    missed = Counter(idea for _, entry in entries for idea in entry.missing).most_common(MOST_MISSED)
+    return _render(
+        "student", person.name, about, person=person, entries=entries, work=work, essays=essays, missed=missed
+    )
+
+
+def class_page(sheet: Sheet, links: Mapping[int, str], about: str) -> str:
+    """`links` lead to the students' pages, by their ids."""
+    return _render("class", sheet.label, about, sheet=sheet, overviews=list(overviews(sheet)), links=links)
+
+
+def index_page(classes: Sequence[tuple[Sheet, str]], files: Mapping[str, str], about: str) -> str:
+    return _render("index", "Results", about, classes=classes, files=files)
+
+
+def _render(template: str, title: str, about: str, **values: Any) -> str:
+    return printable(_TEMPLATES.get_template(f"{template}.html").render(title=title, about=about, **values))

@@ -1,0 +1,135 @@
+"""Results as CSV and JSON Lines."""
+
+import csv
+import io
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, fields
+from datetime import datetime, timezone
+from functools import lru_cache
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from appliance.classroom.kind import ESSAY, SUMMARY
+from appliance.reports.gradebook import Entry, Gradebook, Sheet
+from appliance.reports.people import Person
+from appliance.reports.work import Work
+from appliance.store.saving import CHUNK, dated_name, deliver
+from appliance.text.terminal import printable
+
+if TYPE_CHECKING:
+    from appliance.compare.table import Standing
+
+Cell = str | float | None
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_NO_GRADE = "-"  # Moodle's sign for it
+_GRADEBOOK = (
+    *("student", "username", "student_id", "classes", "box", "lesson", "book", "kind"),
+    *("result", "mark", "marked_by", "percent", "attempts", "counted_attempt", "date"),
+    *("teacher_result", "teacher_mark", "model_result", "model_mark", "comment"),
+)
+_JSON = msgspec.json.Encoder()
+# JSON allows these unescaped, but some readers would end a line at them.
+_LINE_ENDS = {letter.encode(): rb"\u%04x" % ord(letter) for letter in "\x85\u2028\u2029"}
+
+
+def csv_chunks(rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
+    """With a byte order mark, by which Excel knows UTF-8."""
+    text = io.StringIO()
+    text.write("\ufeff")
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)  # or a semicolon could start a cell where it separates them
+    for row in rows:
+        writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in row])
+        if text.tell() > CHUNK:
+            yield text.getvalue().encode()
+            text.seek(0)
+            text.truncate()
+    yield text.getvalue().encode()
+
+
+def gradebook_rows(gradebook: Gradebook) -> Iterator[Sequence[Cell]]:
+    yield _GRADEBOOK
+    for person in gradebook.people:
+        who = person.name, person.username, person.code, ", ".join(person.classes), person.box
+        for lesson, entry in gradebook.entries(person):
+            day = None if entry.time is None else time.strftime("%Y-%m-%d", time.localtime(entry.time))
+            yield (
+                *(*who, lesson.title, lesson.book, lesson.kind),
+                *(entry.result, entry.mark, entry.marked_by, entry.percent, len(entry.marks), entry.number, day),
+                *(entry.teacher_result, entry.teacher_mark, entry.model_result, entry.model_mark, entry.comment),
+            )
+
+
+def moodle_rows(sheet: Sheet) -> Iterator[Sequence[Cell]]:
+    """Feedback comes only beside a grade, as feedback alone erases grades there. So essays are left out."""
+    graded = [column for column, lesson in enumerate(sheet.lessons) if lesson.kind != ESSAY]
+    titles = (sheet.lessons[column].title for column in graded)
+    yield ["username", "email", "name", *(cell for title in titles for cell in (title, f"{title} (feedback)"))]
+    for person, entries in sheet.rows:
+        yield [person.username, person.email, person.name, *(cell for at in graded for cell in _graded(entries[at]))]
+
+
+def attempt_lines(person: Person, attempts: Iterable[Work]) -> bytes:
+    classes, buffer = person.classes, bytearray()
+    for work in attempts:
+        lesson, detail = work.lesson, work.detail
+        line: dict[str, object] = {
+            "student": person.name,
+            "username": person.username,
+            "student_id": person.code,
+            "classes": classes,
+            "box": person.box,
+            "lesson": lesson.title,
+            "book": lesson.book,
+            "kind": lesson.kind,
+            "attempt": work.number,
+            "time": datetime.fromtimestamp(work.time, timezone.utc),
+            "text": work.text,
+            "result": work.result,
+            "mark": work.mark,
+            "marked_by": work.marked_by or None,
+            "teacher": work.teacher,
+            "teacher_result": work.teacher_result,
+            "teacher_mark": work.teacher_mark,
+            "comment": work.comment,
+            "model_result": work.model_result,
+            "model_mark": work.model_mark,
+            "pack": work.pack,
+            "feedback": work.feedback,
+            "missing": work.missing,
+        }
+        if lesson.kind == SUMMARY and detail.similarity is not None:
+            line.update(wording=detail.wording, similarity=detail.similarity, containment=detail.containment)
+            line.update(js_divergence=detail.js_divergence, rejected=detail.rejected)
+        _JSON.encode_into(line, buffer, -1)
+        buffer += b"\n"
+    encoded = bytes(buffer)
+    for letter, escaped in _LINE_ENDS.items():
+        if letter[-1] in encoded:  # one byte is a hundred times quicker to look for
+            encoded = encoded.replace(letter, escaped)
+    return encoded
+
+
+def save_comparison(standings: "Sequence[Standing]", folder: Path) -> Path:
+    with deliver(folder) as delivery:
+        delivery.write(csv_chunks([[field.name for field in fields(standings[0])], *map(astuple, standings)]))
+        return delivery.finish(dated_name("comparison", "writers"), ".csv")
+
+
+def _graded(entry: Entry) -> tuple[Cell, Cell]:
+    if entry.percent is None:
+        return _NO_GRADE, ""
+    # Moodle shows feedback as HTML.
+    return entry.percent, escape(
+        f"{entry.result.capitalize()}, marked by the {entry.marked_by}. {entry.comment}".strip()
+    )
+
+
+@lru_cache(maxsize=4096)
+def _as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
+    is_formula = cell != _NO_GRADE and cell.lstrip().startswith(_FORMULA_STARTS)
+    return printable(f"'{cell}" if is_formula else cell)

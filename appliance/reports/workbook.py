@@ -1,0 +1,84 @@
+"""The gradebook as a workbook: a sheet for each class, with a row for each student."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from appliance.classroom.kind import ANSWER
+from appliance.reports.gradebook import Sheet
+from appliance.reports.work import TEACHER
+from appliance.store.saving import numbered
+from appliance.text.terminal import printable
+
+_NOTES = "Notes"
+_HEADINGS = {"Result": 12, "Mark": 7, "By": 8, "Attempts": 9}  # and their widths
+_NAMES = {"Student": 26, "Username": 14}
+_MOST_LESSONS = 4_000  # on one sheet, which has 16,384 columns
+_LESSONS_A_PAGE = 3
+_LEGEND = (
+    "Result and Mark are of the attempt that counts: the latest pass, or else the latest attempt with a mark.",
+    "By says whose they are. Where a teacher has set the result or the mark, it outranks the model's, and is shaded.",
+    "A summary's mark is its Content score: 0 is average, and most lie between -1 and +1.",
+    "An answer's mark is its level. An essay has no mark.",
+    "gradebook.csv has the teacher's and the model's marks side by side, with comments.",
+)
+
+
+def write_workbook(path: Path, sheets: Iterable[Sheet], about: str) -> None:
+    """Text is only ever written as text, so that none becomes a formula, a number or a link."""
+    with xlsxwriter.Workbook(path, {"tmpdir": path.parent}) as book:
+        taken = {_NOTES.lower(), "history"}  # Excel reserves the second
+        for sheet in sheets:
+            stem = re.sub(r"[\[\]:*?/\\']", " ", printable(sheet.label)).encode("utf-16-le")[:52]
+            names = numbered(stem.decode("utf-16-le", "ignore").strip() or "Class", "")
+            for start in range(0, len(sheet.lessons) or 1, _MOST_LESSONS):
+                name = next(name for name in names if name.lower() not in taken)
+                taken.add(name.lower())
+                _write_class(book, book.add_worksheet(name), sheet, slice(start, start + _MOST_LESSONS))
+        notes = book.add_worksheet(_NOTES)
+        notes.set_column(0, 0, 110)
+        for row, line in enumerate((printable(about), *_LEGEND)):
+            notes.write_string(row, 0, line)
+
+
+def _write_class(book: Any, page: Any, sheet: Sheet, part: slice) -> None:
+    heading, edge = {"bold": True, "bg_color": "#DDE6F3"}, {"left": 1}
+    bold, first = book.add_format(heading), book.add_format(heading | edge)
+    title = book.add_format(heading | edge | {"text_wrap": True, "valign": "top"})
+    looks = {}
+    for by_teacher in (False, True):
+        shade = {"bg_color": "#FDF0C2"} if by_teacher else {}
+        number = shade | {"align": "center"}
+        styles = shade | edge, number | {"num_format": "+0.00;-0.00;0.00"}, number, shade
+        looks[by_teacher] = [book.add_format(style) for style in styles]
+    lessons = sheet.lessons[part]
+    starts = [len(_NAMES) + len(_HEADINGS) * at for at in range(len(lessons))]
+    page.merge_range(0, 0, 0, len(_NAMES) - 1, "", title)
+    page.write_string(0, 0, printable(sheet.label), title)
+    for column, (name, width) in enumerate([*_NAMES.items(), *list(_HEADINGS.items()) * len(lessons)]):
+        page.set_column(column, column, width)
+        page.write_string(1, column, name, first if name == "Result" else bold)
+    for start, lesson in zip(starts, lessons, strict=True):
+        page.merge_range(0, start, 0, start + len(_HEADINGS) - 1, "", title)
+        page.write_string(0, start, printable(lesson.title), title)
+    for row, (person, entries) in enumerate(sheet.rows, 2):
+        page.write_string(row, 0, printable(person.name))
+        page.write_string(row, 1, printable(person.username))
+        for start, lesson, entry in zip(starts, lessons, entries[part], strict=True):
+            result, score, whole, plain = looks[entry.marked_by == TEACHER]
+            page.write_string(row, start, entry.result, result)
+            if entry.mark is not None:
+                page.write_number(row, start + 1, entry.mark, whole if lesson.kind == ANSWER else score)
+            if entry.marks:
+                page.write_string(row, start + 2, entry.marked_by, plain)
+                page.write_number(row, start + 3, len(entry.marks), whole)
+    page.set_row(0, 32)
+    page.freeze_panes(2, 1)
+    page.set_landscape()
+    page.set_print_scale(70)
+    page.set_v_pagebreaks(starts[_LESSONS_A_PAGE::_LESSONS_A_PAGE])
+    page.repeat_rows(0, 1)
+    page.repeat_columns(0)

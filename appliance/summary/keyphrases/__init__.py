@@ -1,0 +1,1 @@
+"""A lesson's key phrases: finding them, ranking them, and seeing them in a summary."""

@@ -1,0 +1,1 @@
+"""The filters, and the measures that the scorer's networks read."""

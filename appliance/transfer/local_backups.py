@@ -1,0 +1,140 @@
+"""The backups that the box keeps on its own disk. They are ordered by number, never by the clock."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from appliance.classroom.box import Box, describe_time
+from appliance.classroom.people.roster import apply_erasures
+from appliance.errors import PrecisError
+from appliance.store.database import Store
+from appliance.store.home import BACKUPS, read_note, sweep_scratch, wait_for_lock
+from appliance.store.saving import UNFINISHED, deliver, save_note
+from appliance.transfer import archive
+from appliance.transfer.archive import BACKUP, SUFFIXES, Label
+from appliance.transfer.backup import has_data, snapshot, unpacked
+
+AUTOMATIC, REPLACED, DAMAGED = "auto", "replaced", "damaged"
+# The last three backups are kept, and the last three of every 4th, 16th and 64th: twelve at most, ever sparser.
+_STRIDES, _KEPT_EACH = (1, 4, 16, 64), 3
+_NUMBERED = re.compile(rf"({AUTOMATIC}|{REPLACED}|{DAMAGED})-(\d+)\.\w+")
+
+
+@dataclass(frozen=True)
+class BackupFile:
+    path: Path
+    label: Label
+
+    @property
+    def description(self) -> str:
+        why = "automatic" if self.path.name.startswith(AUTOMATIC) else "the store before a restore"
+        return f"{describe_time(self.label.time)}, {why}"
+
+
+def worth_keeping(numbers: Iterable[int]) -> set[int]:
+    newest_first = sorted(numbers, reverse=True)
+    return {kept for stride in _STRIDES for kept in [n for n in newest_first if n % stride == 0][:_KEPT_EACH]}
+
+
+class LocalBackups:
+    def __init__(self, home: Path) -> None:
+        self._home, self.folder = home, home / BACKUPS
+        # Outside the store, so that an erasure outlives the store being damaged or replaced.
+        self._ledger, self._scrubbed = home / "erased.txt", self.folder / "scrubbed.txt"
+
+    def lock(self) -> TextIO:
+        return wait_for_lock(self._home / "backups.lock")
+
+    def files(self) -> list[BackupFile]:
+        """The latest first."""
+        found = []
+        for path in self._numbered(AUTOMATIC, REPLACED).values():
+            with suppress(PrecisError):
+                found.append(BackupFile(path, archive.read_label(path, BACKUP)))
+        return found
+
+    def last_good(self) -> BackupFile | None:
+        for kept in self.files():
+            with suppress(PrecisError):
+                if kept.path.name.startswith(AUTOMATIC):
+                    return BackupFile(kept.path, archive.verify(kept.path, BACKUP))
+        return None
+
+    def back_up(self, store: Store) -> Path | None:
+        """Check the store, and keep a backup if it has changed. A damaged one raises, and pushes no good one out."""
+        with self.lock():
+            status = store.path.stat()
+            stamp = f"{status.st_mtime_ns}:{status.st_size}"  # only ever compared for equality
+            with snapshot(store) as copy:
+                if not has_data(copy) or ((last := self.last_good()) and last.label.stamp == stamp):
+                    return None
+                path = self.keep(copy, AUTOMATIC, stamp)
+            automatic = self._numbered(AUTOMATIC)
+            for number in automatic.keys() - worth_keeping(automatic):
+                automatic[number].unlink()
+            return path
+
+    def keep(self, copy: Store, why: str, stamp: str = "") -> Path:
+        """Call it with the lock."""
+        label = archive.new_label(BACKUP, Box(copy).name, stamp)
+        return self._put(copy, label, self.next_path(why, SUFFIXES[BACKUP]))
+
+    def next_path(self, why: str, suffix: str) -> Path:
+        return self.folder / f"{why}-{max(self._numbered(AUTOMATIC, REPLACED, DAMAGED), default=0) + 1:06}{suffix}"
+
+    def erased(self, *stores: Store) -> set[str]:
+        """Every erasure that this box has known of, once those of the stores are added to its record."""
+        recorded = set(read_note(self._ledger).split())
+        known = recorded | {row[0] for store in stores for row in store.rows("SELECT student_uid FROM erasures")}
+        if known != recorded:
+            save_note(self._ledger, "".join(f"{uid}\n" for uid in sorted(known)))
+        return known
+
+    def scrub(self, store: Store) -> None:
+        """Take erased students out of every copy on the box. It is quick unless there is a new erasure."""
+        with self.lock():
+            erased = self.erased(store)
+            if str(len(erased)) == (read_note(self._scrubbed) or "0"):
+                return
+            sweep_scratch(self._home)
+            # What cannot be opened cannot be edited, so it goes whole.
+            for path in [*self.folder.glob(f"{DAMAGED}-*"), *self.folder.glob("*.part"), self.folder / UNFINISHED]:
+                path.unlink(missing_ok=True)
+            for path in self._numbered(AUTOMATIC, REPLACED).values():
+                self._scrub_archive(path, erased)
+            for path in self.folder.glob("before-schema-*.db"):
+                _scrub_old_store(path, erased)
+            save_note(self._scrubbed, str(len(erased)))
+
+    def _scrub_archive(self, path: Path, erased: set[str]) -> None:
+        try:
+            label = archive.verify(path, BACKUP)
+        except PrecisError:
+            path.unlink()
+            return
+        with unpacked(path, self._home) as copy:
+            if apply_erasures(copy, erased):
+                self._put(copy, label, path)
+
+    def _put(self, copy: Store, label: Label, path: Path) -> Path:
+        with deliver(self.folder) as delivery:
+            delivery.write(archive.pack(copy.path, label))
+            return delivery.replace(path)
+
+    def _numbered(self, *whys: str) -> dict[int, Path]:
+        named = ((_NUMBERED.fullmatch(path.name), path) for path in self.folder.glob("*"))
+        return dict(sorted(((int(name[2]), path) for name, path in named if name and name[1] in whys), reverse=True))
+
+
+def _scrub_old_store(path: Path, erased: set[str]) -> None:
+    """Not through Store, which would migrate it."""
+    try:
+        with closing(sqlite3.connect(path)) as old, old:
+            old.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; DELETE FROM learnt")
+            old.executemany("DELETE FROM students WHERE uid = ?", [(uid,) for uid in erased])
+    except sqlite3.DatabaseError:
+        path.unlink()

@@ -1,0 +1,244 @@
+"""The process that holds the models. It takes attempts from the store's queue and stores their analyses."""
+
+import faulthandler
+import json
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from appliance.classroom.box import Box
+from appliance.classroom.kind import ANALYSTS, SUMMARY, Analyst, Learner, Learnt, Preparation
+from appliance.classroom.lessons.library import Lesson, Library, Version
+from appliance.classroom.work.attempts import Analysis, Attempt, Outcome, select_attempts
+from appliance.classroom.work.flags import Reason, lower_flags, raise_flag
+from appliance.classroom.work.progress import refresh_progress
+from appliance.errors import PrecisError
+from appliance.store.database import Store, StoreError
+from appliance.store.home import LOG, is_locked, log_fault, take_lock
+from appliance.worker.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
+from appliance.worker.packs import Rescoring, installed_pack, is_rescoring
+from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
+
+POLL_SECONDS = 0.015
+RETRY_SECONDS = 3
+MAX_CRASHES = 5  # more than a run of power cuts would pin on an innocent attempt
+HUNG_SECONDS = 300
+_STANDARD_ERROR = 2
+_GROWTH = 1.25
+# Whether any lesson's basis can have changed. Most writes are drafts, and this is far quicker than _BASES.
+_LATEST = """SELECT (SELECT max(id) FROM marks), (SELECT max(id) FROM versions), (SELECT max(id) FROM attempts),
+    (SELECT count(*) FROM erasures), (SELECT count(*) FROM learnt), (SELECT total(revision + 1) FROM examples)"""
+# Archived lessons too, so that no model outlives the writing that it was made from.
+_BASES = """SELECT id, kind, basis, coalesce(handed_in, 0), version_id, marked, imported FROM current_lessons
+    LEFT JOIN learnt ON learnt.lesson_id = id
+    LEFT JOIN (SELECT lesson_id AS id, sum(attempts) AS handed_in FROM progress GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT lesson_id AS id, total(revision + 1) AS imported FROM examples GROUP BY 1) USING (id)
+    LEFT JOIN (SELECT lesson_id AS id, count(*) || '/' || max(marks.id) AS marked
+               FROM marks CROSS JOIN attempts ON attempts.id = attempt_id GROUP BY 1) USING (id)"""
+
+
+class Worker:
+    def __init__(self, store: Store, lock: TextIO | None = None, lane: Lane = Lane.BOTH) -> None:
+        self._store, self._lane = store, lane
+        self._slow_lane = SlowLane(store)
+        self._library = Library(store)
+        self._lock = lock
+        self._pack, self._rescoring = installed_pack(store.home), Rescoring(store)
+        self._analysts: dict[str, Analyst] = {}
+        self._tried: set[int] = set()
+        self._failed: set[tuple[int, str]] = set()  # lessons that could not be learnt from, with their bases
+        self._learnt_up_to: tuple[object, ...] = ()
+        self._looked = 0.0
+
+    def catch_up(self) -> None:
+        """Score all that waits, and read new lessons and marks while nothing does."""
+        self._follow_pack()
+        pack_id = self._analyst(SUMMARY).pack_id  # loaded before anyone waits for it
+        self.report_fault("")
+        if self._lane is not Lane.SLOW:
+            self._rescoring.feed(pack_id)
+        while self._score_next() or self._prepare_next() or self._learn_next():
+            pass
+
+    def hand_over_slow_work(self) -> None:
+        if self._lane is Lane.QUICK:
+            self._slow_lane.start_if_needed(self._analyst(SUMMARY).pack_id)
+
+    def report_fault(self, fault: str) -> None:
+        if Box(self._store).worker_fault != fault:
+            self._store.run("UPDATE this_box SET worker_fault = ?", fault)
+
+    def count_crash(self) -> None:
+        """The lock file names the job that the last worker died on, if it died."""
+        if self._lock and (job := self._lock.read().strip()):
+            self._store.run("UPDATE queue SET crashes = crashes + 1 WHERE id = ?", job)
+            self._lock.truncate(0)
+
+    def _follow_pack(self) -> None:
+        if (pack := installed_pack(self._store.home)) != self._pack:
+            self._pack, self._rescoring, self._tried = pack, Rescoring(self._store), set()
+            self._analysts = {kind: analyst for kind, analyst in self._analysts.items() if kind != SUMMARY}
+            self._slow_lane.forget_lessons()
+
+    def _score_next(self) -> bool:
+        self._follow_pack()
+        job = self._store.row(  # a student who has just handed in goes before work that is being scored again
+            f"""SELECT id, attempt_id, crashes FROM queue WHERE {SLOW_JOB} {self._lane.value}
+               ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1""",
+            self._analyst(SUMMARY).pack_id,
+        )
+        if job is None:
+            return False
+        for attempt in select_attempts(self._store, "id = ?", job["attempt_id"]):
+            version = self._library.version(attempt.version_id)
+            analyst = self._analyst(version.kind)
+            result = None
+            if job["crashes"] < MAX_CRASHES:
+                with self._contained(f"attempt {attempt.id}", job["id"]):
+                    result = analyst.analyse(version, self._preparation(version), attempt)
+            failure = Analysis(analyst.pack_id, Outcome.FAILED, None, {}), Reason.UNSCORED
+            self._record(job["id"], attempt, *(result or failure))
+        return True
+
+    def _record(self, job_id: int, attempt: Attempt, analysis: Analysis, reason: Reason | None) -> None:
+        """The job leaves the queue in the commit that stores its analysis, so it is scored exactly once."""
+        with self._store.transaction():
+            if self._store.row("DELETE FROM queue WHERE id = ? RETURNING id", job_id):
+                fields = vars(analysis) | {"detail": json.dumps(analysis.detail)}
+                self._store.append("analyses", {"attempt_id": attempt.id}, **fields)
+                if analysis.score is not None:
+                    lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.UNSURE)
+                if reason:
+                    raise_flag(self._store, reason, attempt.student_id, attempt.lesson_id, attempt.id)
+                refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
+
+    def _prepare_next(self) -> bool:
+        for kind, analyst in self._analysts.items():
+            for (version_id,) in self._store.rows(
+                f"""SELECT version_id FROM current_lessons AS lesson WHERE kind = ?2 AND NOT archived AND NOT EXISTS (
+                       SELECT 1 FROM preparations WHERE (text_id, kind, pack) = (lesson.text_id, ?2, ?1))
+                    AND {SLOW_LESSON} {self._lane.value}""",
+                analyst.pack_id,
+                kind,
+            ):
+                if version_id not in self._tried:
+                    self._tried.add(version_id)
+                    with self._contained(f"lesson version {version_id}"):
+                        self._preparation(self._library.version(version_id))
+                    return True
+        return False
+
+    def _learn_next(self) -> bool:
+        if self._lane is Lane.SLOW or (latest := tuple(self._store.rows(_LATEST)[0])) == self._learnt_up_to:
+            return False
+        for lesson_id, kind, known, attempts, *parts in self._store.rows(_BASES):
+            analyst = self._analyst(kind)
+            # New answers change what is best marked next, but too little to learn again for each.
+            basis = " ".join(map(str, (analyst.pack_id, *parts, int(math.log(1 + attempts, _GROWTH)))))
+            if isinstance(analyst, Learner) and basis != known and (lesson_id, basis) not in self._failed:
+                self._learn(analyst, self._library.lesson(lesson_id), basis)
+                return True
+        self._learnt_up_to = latest
+        return False
+
+    def _learn(self, learner: Learner, lesson: Lesson, basis: str) -> None:
+        learnt = Learnt({"fault": f"The box could not learn from these marks. See {self._store.home / LOG}."})
+        with self._contained(f"the marks of lesson {lesson.id}"):
+            try:
+                learnt = learner.learn(lesson, self._pause)
+            except StoreError:
+                raise
+            except PrecisError as error:
+                learnt = Learnt({"fault": str(error)})
+        if "fault" in learnt.detail:  # the next worker tries again
+            self._failed.add((lesson.id, basis))
+            basis = ""
+        with self._store.transaction():
+            sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?, ?, ?)"
+            self._store.run(sql, lesson.id, basis, json.dumps(learnt.detail), learnt.model)
+            for attempt_id in learnt.rescore:
+                self._store.run(
+                    "INSERT OR IGNORE INTO queue (attempt_id) SELECT id FROM attempts WHERE id = ?", attempt_id
+                )
+
+    def _pause(self) -> None:
+        if time.monotonic() - self._looked >= POLL_SECONDS:
+            while self._score_next():
+                pass
+            self._looked = time.monotonic()
+            self._watch(0)
+
+    def _preparation(self, version: Version) -> Preparation:
+        analyst = self._analyst(version.kind)
+        key = {"text_id": version.text_id, "kind": version.kind, "pack": analyst.pack_id}
+        sql = "SELECT detail, vectors FROM preparations WHERE (text_id, kind, pack) = (?, ?, ?)"
+        if row := self._store.row(sql, *key.values()):
+            return Preparation(json.loads(row["detail"]), row["vectors"])
+        prepared = analyst.prepare(version.document)
+        with self._store.transaction():
+            if not self._store.row(sql, *key.values()):  # the other lane may have got there first
+                self._store.insert("preparations", **key, detail=json.dumps(prepared.detail), vectors=prepared.vectors)
+        return prepared
+
+    def _analyst(self, kind: str) -> Analyst:
+        if kind not in self._analysts:
+            self._analysts[kind] = ANALYSTS[kind](self._store)
+        return self._analysts[kind]
+
+    @contextmanager
+    def _contained(self, what: str, job_id: int = 0) -> Iterator[None]:
+        """An error costs only this job. So does a crash or a hang: the next worker learns which job it was."""
+        self._watch(job_id)
+        try:
+            yield
+        except StoreError:
+            raise
+        except Exception as error:
+            log_fault(self._store.home, what, error)
+        finally:
+            if self._lock:
+                faulthandler.cancel_dump_traceback_later()
+                self._lock.truncate(0)
+
+    def _watch(self, job_id: int) -> None:
+        if self._lock:
+            os.pwrite(self._lock.fileno(), f"{job_id:<20}".encode(), 0)
+            faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
+
+
+def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOTH) -> bool:
+    """Work until told to stop, which is asked whenever nothing waits. False if another worker is at work."""
+    lock = take_lock(store.home / (SLOW_LOCK if lane is Lane.SLOW else WORKER_LOCK))
+    if lock is None:
+        return False
+    with lock:
+        worker, seen = Worker(store, lock, lane), None
+        worker.count_crash()
+        while True:
+            try:
+                if (stamp := (store.stamp(), installed_pack(store.home), is_rescoring(store.home))) != seen:
+                    worker.catch_up()
+                    seen = stamp
+                worker.hand_over_slow_work()
+                pause = POLL_SECONDS
+            except StoreError as error:
+                log_fault(store.home, "worker", error)
+                pause = RETRY_SECONDS
+            except Exception as error:  # such as a pack that cannot be trusted: attempts wait until it is mended
+                log_fault(store.home, "worker", error)
+                worker.report_fault(str(error) if isinstance(error, PrecisError) else f"See {store.home / LOG}.")
+                pause = RETRY_SECONDS
+            if until():
+                return True
+            time.sleep(pause)
+
+
+def run_slow_lane() -> None:
+    run_worker(Store(), until=lambda: True, lane=Lane.SLOW)
+
+
+def seats_are_gone(store: Store) -> bool:
+    return not is_locked(store.home / SEATS_LOCK)

@@ -1,0 +1,1 @@
+"""Trains, packs and measures the summary scorer."""

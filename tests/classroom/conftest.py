@@ -1,3 +1,0 @@
-from tests.classroom.school import school
-
-__all__ = ["school"]

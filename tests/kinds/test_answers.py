@@ -1,0 +1,154 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.work.progress import State
+from appliance.errors import PrecisError
+from appliance.kinds.answer import analyst as answer_analyst
+from appliance.kinds.answer.settings import PACK, level_of
+from appliance.levels import model
+from appliance.levels.marks import Marked
+from appliance.levels.question import Level
+from appliance.worker.loop import Worker
+from tests.classroom.school import SUMMARIES, VOLCANOES
+from tests.kinds.science import set_question
+from tests.pond import BEGINNER, EXPERT, KEY_WORDS, LOST, MARKED, QUESTION
+
+
+@pytest.fixture
+def work(school):
+    return school.enrol("Ada One"), *set_question(school)
+
+
+def learnt_model(school):
+    return school.store.value("SELECT model FROM learnt")
+
+
+def test_the_first_answer_gets_ideas_but_no_level_and_none_of_the_examples(school, work):
+    ada, lesson, _ = work
+    analysis = school.hand_in(ada, lesson, BEGINNER).analysis
+    assert (analysis.score, analysis.outcome, school.reasons()) == (None, Outcome.REVISE, [])
+    assert [idea["phrase"] for idea in analysis.detail["missing"]] == [idea.name for idea in QUESTION.ideas[1:]]
+    assert not any(word in json.dumps(analysis.detail) for word in ("algae", "oxygen", "sunlight"))
+
+
+def test_levels_come_with_enough_marks_even_to_answers_already_handed_in(school, work):
+    ada, lesson, review = work
+    review.lesson.import_examples(MARKED[::3])
+    assert level_of(school.hand_in(ada, lesson, EXPERT)) is None
+    assert review.standing().agreement.count == 20
+    assert review.lesson.import_examples(MARKED) == 40
+    school.score()
+    assert (level_of(ada.attempts(lesson)[0]), ada.assignment(lesson).progress.state) == (4, State.PASSED)
+
+
+def test_many_marks_that_disagree_give_no_level(school, work):
+    ada, lesson, review = work
+    review.lesson.import_examples([replace(one, level=n % 5) for n, one in enumerate(MARKED)])
+    assert level_of(school.hand_in(ada, lesson, EXPERT)) is None
+
+
+def test_an_unsure_answer_goes_first_to_the_teacher_whose_mark_then_stands(school, work, monkeypatch):
+    ada, lesson, review = work
+    review.lesson.import_examples(MARKED)
+    school.hand_in(school.enrol("Ben Two"), lesson, LOST)
+    with monkeypatch.context() as doubtful:
+        doubtful.setattr(model, "LEAST_CONFIDENCE", 1.1)
+        attempt = school.hand_in(ada, lesson, EXPERT)
+    assert (level_of(attempt), school.reasons(), review.to_mark()[0].id) == (None, ["unsure"], attempt.id)
+    ada.ask_for_help(lesson)
+    review.give_level(attempt.id, 1)
+    school.store.run("INSERT INTO queue (attempt_id) VALUES (?)", attempt.id)
+    school.score()
+    [attempt] = ada.attempts(lesson)
+    assert (attempt.analysis.score, level_of(attempt), attempt.outcome) == (4, 1, Outcome.REVISE)
+    assert (school.reasons(), review.standing().marks) == (["help"], 61)
+
+
+@pytest.mark.parametrize("text", [KEY_WORDS, QUESTION.text, "xkcd qwrtp zzzz", EXPERT * 20, f"{EXPERT} Shit."])
+def test_what_is_no_answer_is_sent_back_until_a_teacher_releases_it(school, work, text):
+    ada, lesson, _ = work
+    attempt = school.hand_in(ada, lesson, text)
+    assert (attempt.outcome, attempt.analysis.detail["found"]) == (Outcome.REJECTED, [])
+    school.teacher.review.release(attempt.id)
+    school.score()
+    assert ada.attempts(lesson)[0].outcome is Outcome.REVISE
+
+
+def test_one_level_is_explained_and_a_level_in_use_cannot_be_dropped(school, work):
+    review = work[2]
+    review.lesson.import_examples([Marked(text, 4) for text in (LOST, EXPERT)])
+    school.score()
+    assert "Every mark so far is level 4" in review.standing().notes[0]
+    with pytest.raises(PrecisError, match="marked at level 4"):
+        review.lesson.edit("The pond", replace(QUESTION, levels=QUESTION.levels[:4]), 3)
+
+
+def test_an_erased_student_leaves_the_model_as_if_they_had_never_written(school, work):
+    ada, lesson, review = work
+    review.lesson.import_examples(MARKED[::4])
+    attempt = school.hand_in(ada, lesson, EXPERT)
+    without = learnt_model(school)
+    review.give_level(attempt.id, 4)
+    school.teacher.library.set_archived(lesson, True)
+    (worker := Worker(school.store)).catch_up()
+    assert learnt_model(school) != without
+    school.teacher.roster.erase(school.ids["Ada One"])
+    worker.catch_up()
+    assert learnt_model(school) == without
+
+
+def test_a_summary_that_arrives_during_training_is_scored_before_it_ends(school, work, monkeypatch):
+    ada, _, review = work
+    summary, train, waited = school.assign(VOLCANOES), answer_analyst.train, []
+
+    def interrupted(*arguments, **options):
+        ada.submit(summary, SUMMARIES["strong"])
+        result = train(*arguments, **options)
+        waited.append(ada.attempts(summary)[0].waiting)
+        return result
+
+    monkeypatch.setattr(answer_analyst, "train", interrupted)
+    review.lesson.import_examples(MARKED[::2])
+    school.score()
+    assert waited == [False]
+
+
+def test_a_model_from_a_stick_gives_levels_with_no_marks_and_must_fit_the_question(school, work, tmp_path):
+    ada, lesson, review = work
+    other, trainer = set_question(school, replace(QUESTION, text="Why?"))
+    trainer.lesson.import_examples(MARKED)
+    school.score()
+    (path := tmp_path / "pond.levels").write_bytes(
+        school.store.value("SELECT model FROM learnt WHERE lesson_id = ?", other)
+    )
+    review.lesson.attach_pack(path)
+    school.score()
+    assert level_of(school.hand_in(ada, lesson, EXPERT)) == 4
+    review.lesson.detach(PACK)
+    school.score()
+    assert level_of(school.hand_in(ada, lesson, BEGINNER)) is None
+    _, narrow = set_question(school, replace(QUESTION, text="How?", levels=(Level(1, "No"), Level(2, "Yes"))))
+    with pytest.raises(PrecisError, match="gives the levels 0, 1, 2, 3, 4"):
+        narrow.lesson.attach_pack(path)
+
+
+def test_a_fault_in_learning_is_shown_and_costs_no_feedback(school, work, monkeypatch):
+    ada, lesson, review = work
+    review.lesson.import_examples(MARKED[::4])
+    with monkeypatch.context() as broken:
+        broken.setattr(answer_analyst, "train", lambda *_, **__: 1 / 0)
+        assert school.hand_in(ada, lesson, EXPERT).analysis.detail["found"]
+    assert "could not learn" in review.standing().notes[0]
+    school.score()
+    assert review.standing().agreement.count == 15
+
+
+def test_a_seat_loads_no_model_and_no_numpy():
+    code = "import sys, tui.answer.views, appliance.levels.ontology, appliance.levels.spelling; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"numpy", "onnxruntime"} & set(loaded)

@@ -41,19 +41,19 @@ class Work:
 
         return LongformerRun(corpus, settings, self.folder)
 
-    def student(self, teacher: "LongformerRun | None" = None) -> "Run":
+    def scorer(self, large_model: "LongformerRun | None" = None) -> "Run":
         from exporter.data.corpus import read_corpus
         from exporter.scorer.settings import read_settings
 
         settings, corpus = read_settings(self.settings), read_corpus(self.data)
         from exporter.scorer.training import Run
 
-        return Run(corpus, settings, self.folder, teacher or (self.longformer() if self.teacher else None))
+        return Run(corpus, settings, self.folder, large_model or (self.longformer() if self.teacher else None))
 
 
 def with_work(command: Command) -> Command:
     @click.argument("data", type=PATH)
-    @click.option("--settings", type=PATH, metavar="FILE", help="A TOML file of the student's settings to change.")
+    @click.option("--settings", type=PATH, metavar="FILE", help="A TOML file of the scorer's settings to change.")
     @click.option("--run", "folder", type=PATH, metavar="DIR", default="runs", help="Where checkpoints are kept.")
     @click.option("--teacher", type=click.Choice(["cpu", "paper"]), help="The Longformer's preset.")
     @click.option("--teacher-settings", type=PATH, metavar="FILE", help="A TOML file of changes to the preset.")
@@ -77,14 +77,14 @@ precis_export.add_command(levels)
 @with_work
 @click.option("--out", type=PATH, metavar="DIR", required=True, help="The folder for the pack.")
 def train(work: Work, out: Path) -> None:
-    """Train the student on all of DATA, export to INT8, and write a pack. With --teacher, distil into it."""
-    run = work.student()
+    """Train the scorer on all of DATA, export to INT8, and write a pack. With --teacher, distil into it."""
+    run = work.scorer()
     from exporter.card import write_card
     from exporter.scorer.packing import write_pack
 
     accuracy = json.loads(run.figures.read_bytes()) if run.figures.exists() else {}
     write_pack(run, run.train_scorer(), out, accuracy)
-    write_card(out, "card.md", settings=run.settings, teacher=run.teacher and run.teacher.settings)
+    write_card(out, "card.md", settings=run.settings, large_model=run.large_model and run.large_model.settings)
     say(f"Wrote the pack in {out}.")
 
 
@@ -92,8 +92,8 @@ def train(work: Work, out: Path) -> None:
 @with_work
 @development_option
 def evaluate(work: Work, development: bool) -> None:
-    """Leave one source of DATA out at a time, and measure the student's INT8 pack on it."""
-    run = work.student()
+    """Leave one source of DATA out at a time, and measure the scorer's INT8 pack on it."""
+    run = work.scorer()
     from exporter import card
     from exporter.scorer import evaluation
 
@@ -131,12 +131,12 @@ def longformer(work: Work, out: Path | None, base: Path | None, folds: bool) -> 
 @development_option
 @click.option("--rows", type=click.IntRange(1), default=250, show_default=True, help="Summaries of each source.")
 def ablate(work: Work, development: bool, rows: int) -> None:
-    """Measure the Longformer, and the student without distillation and with it, leaving each source out."""
-    teacher = work.longformer()
+    """Measure the Longformer, and the scorer without distillation and with it, leaving each source out."""
+    large_model = work.longformer()
     from exporter import card
     from exporter.scorer import ablation
 
-    table = ablation.ablate(work.student(teacher), teacher, rows, development=development)
+    table = ablation.ablate(work.scorer(large_model), large_model, rows, development=development)
     click.echo(card.render("ablation.md", table=table))
 
 

@@ -6,12 +6,11 @@ from collections.abc import Collection
 from itertools import chain, islice
 
 import networkx as nx
-import numpy as np
 import rustworkx
 
 from appliance.essay.graph import Lemmas, keyword_graph
 from appliance.essay.result import Ranking
-from appliance.essay.walk import stationary
+from appliance.text.pagerank import pagerank as pagerank_of
 
 SHUFFLES = 200
 _TITLE_WEIGHT = 3  # chosen on half of the PLOS papers; docs/essays.md reports the other half
@@ -35,17 +34,8 @@ def rank(graph: nx.Graph, ranking: Ranking, title: Collection[str] = ()) -> dict
 
 def pagerank(graph: nx.Graph) -> dict[str, float]:
     """What networkx gives, without the conversion to a sparse matrix that takes most of its time."""
-    if not graph.number_of_nodes():
-        return {}
-    positions = {lemma: position for position, lemma in enumerate(graph)}
-    neighbours = [linked for _, linked in graph.adjacency()]
-    sources = np.repeat(np.arange(len(graph)), [len(linked) for linked in neighbours])
-    targets = np.array([positions[other] for linked in neighbours for other in linked], dtype=int)
-    weights = np.array([edge["weight"] for linked in neighbours for edge in linked.values()], dtype=float)
-    scores = stationary(
-        len(graph), lambda given: np.bincount(targets, weights * given[sources], len(graph)).astype(float)
-    )
-    return dict(zip(graph, scores.tolist(), strict=True))
+    links = [(one, other, edge["weight"]) for one, linked in graph.adjacency() for other, edge in linked.items()]
+    return pagerank_of(graph, links)
 
 
 def betweenness(graph: nx.Graph) -> dict[str, float]:

@@ -5,7 +5,7 @@ from itertools import chain
 import numpy as np
 
 from appliance.essay.graph import Lemmas
-from appliance.essay.walk import Vector, stationary
+from appliance.text.pagerank import Vector, stationary
 
 _KEY_SHARE = 17 / 65  # the published share
 _MOST_KEYS = 40

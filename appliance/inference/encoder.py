@@ -22,7 +22,7 @@ _COMMONEST_TOKEN = 2000  # BERT's vocabulary is in order of frequency from here 
 @dataclass(frozen=True)
 class EncodedSentence:
     vector: Array  # of length one
-    states: Array  # a row for each token, from the last layer that the student shares
+    states: Array  # a row for each token, from the last layer that the scorer shares
     token_ids: Array
     starts: Array  # where each token starts in the sentence; -1 for the markers around it
 

@@ -45,7 +45,7 @@ class Pack:
     scorer: Network
     tagger: Network
     features: Sequence[str]
-    longformer: Longformer | None = None  # if there is one, its scores replace the student's
+    longformer: Longformer | None = None  # if there is one, its scores replace the scorer's
     runs_on: str = "the CPU"
 
     def predict(self, states: Array, token_features: Array, features: Mapping[str, float]) -> Prediction:

@@ -57,7 +57,7 @@ def from_bytes(data: bytes, name: object) -> "LevelModel":
     from appliance.levels.ridge import Weights
     from appliance.levels.scale import Scale
     from appliance.levels.screening import Flaw
-    from appliance.levels.spelling import Speller
+    from appliance.levels.spelling import AnswerSpeller
     from appliance.levels.substitution import Substitutes
 
     with _opened(data, name) as (archive, contents):
@@ -65,7 +65,7 @@ def from_bytes(data: bytes, name: object) -> "LevelModel":
         encoder = (part for part in archive.namelist() if part.startswith(_ENCODER_FOLDER))
         return LevelModel(
             question=Question.from_dict(contents["question"]),
-            speller=Speller(contents["words"]),
+            speller=AnswerSpeller(contents["words"]),
             substitutes=Substitutes(contents["substitutes"]),
             signature=arrays.pop("signature"),
             weights=Weights(**arrays, bias=contents["bias"]),

@@ -18,7 +18,7 @@ from appliance.levels.question import Question
 from appliance.levels.ridge import Weights
 from appliance.levels.scale import Scale
 from appliance.levels.screening import Flaw, find_flaw
-from appliance.levels.spelling import Speller
+from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 
 LEAST_CONFIDENCE = 0.5  # below this, the teacher would more likely give another level
@@ -30,7 +30,7 @@ class LevelModel:
     """Weights, and no answers. A pack from the exporter is one of these with an encoder of its own."""
 
     question: Question
-    speller: Speller
+    speller: AnswerSpeller
     substitutes: Substitutes
     weights: Weights
     idea_weight: float  # what each of the rubric's ideas adds to the score

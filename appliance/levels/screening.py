@@ -5,8 +5,9 @@ from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
-from appliance.levels.spelling import LETTERS, TOKEN, Speller, normalise
-from appliance.text.lemmas import STOP_WORDS
+from appliance.levels.spelling import LETTERS, TOKEN, AnswerSpeller, normalise
+from appliance.text.copying import WordRuns
+from appliance.text.lemmas import STOP_WORDS, find_words
 
 LEAST_KNOWN = 0.5
 MOST_COPIED = 0.85
@@ -24,14 +25,14 @@ class Flaw(str, Enum):
     LIST = "list"
 
 
-def find_flaw(mended: str, question: str, speller: Speller) -> Flaw | None:
+def find_flaw(mended: str, question: str, speller: AnswerSpeller) -> Flaw | None:
     tokens, words = TOKEN.findall(mended), LETTERS.findall(mended)
     if not tokens:
         return Flaw.EMPTY
     known = sum(len(word) for word in words if speller.knows(word) and not _NO_WORD.fullmatch(word))
     if not words or known < LEAST_KNOWN * sum(map(len, words)):
         return Flaw.GIBBERISH
-    if _copied_share(tokens, _runs(question)) >= MOST_COPIED:
+    if (_runs(question).copied_lengths(find_words(mended)) > 0).mean() >= MOST_COPIED:
         return Flaw.COPIED
     if len(set(words)) < min(LEAST_VARIETY * len(words), 15) or not (_is_joined(words) or _is_terse(mended)):
         return Flaw.LIST
@@ -52,11 +53,5 @@ def _is_joined(words: list[str]) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _runs(question: str) -> set[tuple[str, ...]]:
-    tokens = TOKEN.findall(normalise(question))
-    return {tuple(tokens[start : start + _RUN]) for start in range(len(tokens) - _RUN + 1)}
-
-
-def _copied_share(answer: list[str], runs: set[tuple[str, ...]]) -> float:
-    starts = (start for start in range(len(answer)) if tuple(answer[start : start + _RUN]) in runs)
-    return len({start + step for start in starts for step in range(_RUN)}) / len(answer)
+def _runs(question: str) -> WordRuns:
+    return WordRuns(find_words(normalise(question)), [_RUN])

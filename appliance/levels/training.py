@@ -17,7 +17,7 @@ from appliance.levels.model import LevelModel
 from appliance.levels.question import Question
 from appliance.levels.scale import Scale
 from appliance.levels.screening import Flaw, find_flaw
-from appliance.levels.spelling import Speller
+from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 
 IDEAS_CORRELATION = 0.3
@@ -58,7 +58,7 @@ def train(
     check_learnable(marked)
     marks, folds = np.array([answer.level for answer in marked]), _folds(marked)
     targets = (marks - marks.min()).astype(float)
-    speller = Speller.learn(question.wording, (answer.text for answer in marked))
+    speller = AnswerSpeller.learn(question.wording, (answer.text for answer in marked))
     texts, flaws, counts = zip(*_read_all(marked, speller, question, reader, pause), strict=True)
     ceilings = _ceilings(marked, flaws, min([int(marks.min()), *question.scale]))
     highest = np.array([ceilings[flaw] if flaw else marks.max() for flaw in flaws])
@@ -99,7 +99,7 @@ def train(
 
 
 def _read_all(
-    marked: Sequence[Marked], speller: Speller, question: Question, reader: Reader, pause: Callable[[], object]
+    marked: Sequence[Marked], speller: AnswerSpeller, question: Question, reader: Reader, pause: Callable[[], object]
 ) -> Iterator[tuple[str, Flaw | None, float]]:
     """Each answer mended, with its flaw and its count of ideas. Its features are left with the reader."""
     finder = idea_finder(question, reader)

@@ -10,13 +10,13 @@ import numpy as np
 from appliance.inference.encoder import EncodedSentence, Encoder, unit
 from appliance.inference.session import Array
 from appliance.summary.assessment import KeyPhrase
-from appliance.summary.scoring.borrowing import WordRuns
 from appliance.summary.scoring.divergence import WordDistribution
 from appliance.summary.scoring.topic import Topic
-from appliance.summary.spelling import Speller
+from appliance.text.copying import WordRuns
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
+from appliance.text.spelling import Speller
 
 SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 
@@ -36,7 +36,7 @@ class Lesson:
         self.lemmas = Counter(word.lemma for word in words)
         self.topic = Topic(self.sentence_vectors, words)
         self.runs = WordRuns(words)
-        self.speller = Speller(words)
+        self.speller = Speller.of_lesson(words)
         self.full_paragraphs = [
             number for number, text in enumerate(document.paragraphs, 1) if len(text.split()) >= SHORTEST_PARAGRAPH
         ]

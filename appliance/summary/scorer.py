@@ -26,12 +26,12 @@ from appliance.summary.keyphrases.candidates import Mention, find_mentions
 from appliance.summary.keyphrases.matching import locate_phrases, mentioned
 from appliance.summary.keyphrases.ranking import rank_candidates, spelling
 from appliance.summary.lesson import Lesson, pack_vectors, read_sentences
-from appliance.summary.scoring.borrowing import copied_spans
 from appliance.summary.scoring.comparison import Comparison, compare
 from appliance.summary.scoring.features import scorer_inputs
 from appliance.summary.scoring.filters import check_filters
 from appliance.summary.scoring.language import reads_as_english
 from appliance.summary.scoring.relevance import apply_relevance_check, most_content
+from appliance.text.copying import copied_spans
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage

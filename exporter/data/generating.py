@@ -1,4 +1,4 @@
-"""Unmarked pairs for a teacher to score: passages of a textbook, with summaries of every quality put together."""
+"""Unmarked pairs for the large model to score: passages of a textbook, with summaries of every quality put together."""
 
 import random
 from collections.abc import Iterator, Sequence

@@ -26,7 +26,9 @@ class Pair:
     weight: float = 1.0
 
 
-def gate_pairs(students: Sequence[Pair], books: Sequence[Sequence[Section]], count: int, seed: int) -> Iterator[Pair]:
+def relevance_pairs(
+    students: Sequence[Pair], books: Sequence[Sequence[Section]], count: int, seed: int
+) -> Iterator[Pair]:
     """Pairs to go with the genuine ones of `students`. Each way of spoiling those gives `count` pairs."""
     chance = random.Random(seed)
     written: list[Pair] = []

@@ -1,4 +1,4 @@
-"""The training loop of the teacher and of the student."""
+"""The training loop of the large model and of the small_model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

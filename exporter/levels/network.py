@@ -1,4 +1,4 @@
-"""An encoder with a linear head on its sentence vector: the teacher and the student are both one of these."""
+"""An encoder with a linear head on its sentence vector: the large model and the small model are both one of these."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

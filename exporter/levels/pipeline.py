@@ -31,7 +31,7 @@ def build(run: Run, report: Callable[[str, Agreement], None], *, ablation: bool)
 
     bert = run.bert_scores(augmented=augmented, substituted=substituted)
     unseen = [*map(Marker(box, run.reader).score, run.texts[len(run.training) :])]
-    report("teacher: BERT and the box", run.measure((bert + np.concatenate([run.box.scores, unseen])) / 2))
+    report("large model: BERT and the box", run.measure((bert + np.concatenate([run.box.scores, unseen])) / 2))
     substitutes = run.substitutes_for(run.recipe.student, substituted)
     pack, before_quantising = make_pack(run, run.distil(bert, substitutes), substitutes)
     report("distilled", before_quantising)

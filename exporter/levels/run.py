@@ -27,7 +27,7 @@ from exporter.levels.network import LevelNetwork, load_tokenizer
 from exporter.levels.recipe import Recipe
 
 LEAST_HELD_OUT = 5
-STUDENT_FROZEN_LAYERS = 2
+SMALL_MODEL_FROZEN_LAYERS = 2
 
 
 class Run:
@@ -72,7 +72,7 @@ class Run:
 
         def work() -> torch.Tensor:
             say(f"Fine-tuning {recipe.teacher}{', augmented' * augmented}{', with the ontology' * substituted}.")
-            network, checkpoint = self._network(recipe.teacher, recipe.frozen_layers), self.folder / f"teacher-{key}.pt"
+            network, checkpoint = self._network(recipe.teacher, recipe.frozen_layers), self.folder / f"large-{key}.pt"
             fit(network, examples, recipe.epochs, recipe.learning_rate, recipe, checkpoint)
             scores = torch.from_numpy(network.scores(answers))
             checkpoint.unlink()  # half a gigabyte, of which only the scores are needed again
@@ -81,14 +81,14 @@ class Run:
         return np.asarray(self._kept(f"scores-{key}", work).numpy())
 
     def distil(self, bert_scores: Array, substitutes: Substitutes) -> LevelNetwork:
-        """The student learns the mean of BERT's score and the mark."""
+        """The small model learns the mean of BERT's score and the mark."""
         recipe, targets = self.recipe, (bert_scores[: len(self.training)] + self.targets) / 2
         examples = self._examples(targets, substitutes, augmented=True)
-        checkpoint = self.folder / f"student-{fingerprint(recipe, examples.wordings, targets.tolist())}.pt"
+        checkpoint = self.folder / f"small-{fingerprint(recipe, examples.wordings, targets.tolist())}.pt"
         say(f"Distilling to {recipe.student}.")
-        student = self._network(recipe.student, STUDENT_FROZEN_LAYERS)
-        fit(student, examples, recipe.student_epochs, 2 * recipe.learning_rate, recipe, checkpoint)
-        return student
+        small_model = self._network(recipe.student, SMALL_MODEL_FROZEN_LAYERS)
+        fit(small_model, examples, recipe.student_epochs, 2 * recipe.learning_rate, recipe, checkpoint)
+        return small_model
 
     @cached_property
     def copies(self) -> list[list[str]]:

@@ -1,11 +1,11 @@
-"""Fitting the small networks, each in seconds: heads by gradient descent, and the student exactly."""
+"""Fitting the small networks, each in seconds: heads by gradient descent, and the scorer exactly."""
 
 from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
-from exporter.scorer.networks import Head, Student
+from exporter.scorer.networks import Head, Regression
 
 HEAD_BATCH = 2048
 WARM_UP_STEPS = 20
@@ -27,12 +27,12 @@ def fit_head(
 
 
 @torch.no_grad()
-def fit_student(student: Student, rows: Tensor, targets: Tensor, ridge: float) -> None:
-    expanded, wanted = student.expand(rows).double(), targets.double()
+def fit_regression(regression: Regression, rows: Tensor, targets: Tensor, ridge: float) -> None:
+    expanded, wanted = regression.expand(rows).double(), targets.double()
     centred = expanded - expanded.mean(0)
     weights = torch.linalg.solve(centred.T @ centred + ridge * torch.eye(centred.shape[1]), centred.T @ wanted)
-    student.scores.weight.copy_(weights.T)
-    student.scores.bias.copy_(wanted.mean(0) - expanded.mean(0) @ weights)
+    regression.scores.weight.copy_(weights.T)
+    regression.scores.bias.copy_(wanted.mean(0) - expanded.mean(0) @ weights)
 
 
 def warm_then_cool(optimiser: torch.optim.Optimizer, steps: int) -> torch.optim.lr_scheduler.LambdaLR:

@@ -9,7 +9,7 @@ from transformers import AutoModel, PretrainedConfig
 from appliance.summary.keyphrases.candidates import WordClass
 from appliance.summary.scoring.features import IN_LESSON_COLUMN, TOKEN_FEATURES
 
-# These tell spoiled summaries from genuine ones. The student must not see them: it would learn to tell its few
+# These tell spoiled summaries from genuine ones. The scorer must not see them: it would learn to tell its few
 # sources apart.
 FORM_CLUES = ("variety", "content_share", "repeated_share", "repeated_8_share")
 TOPIC_CLUES = (
@@ -40,7 +40,7 @@ COHERENCE_FEATURES = (
     "copied_3_share",
 )
 
-# The student's kernel, chosen on the development rows. Each part's weight sets how far the ridge shrinks it.
+# The scorer's kernel, chosen on the development rows. Each part's weight sets how far the ridge shrinks it.
 WAVES = 500
 KERNEL_SHARPNESS = 0.3
 FEATURE_WEIGHT, WORDS_WEIGHT = 0.03, 0.08
@@ -101,7 +101,7 @@ class Head(nn.Module):
         return outputs
 
 
-class Student(nn.Module):
+class Regression(nn.Module):
     """Kernel ridge regression: a Gaussian kernel on the features, as random waves, and a linear one on the words.
 
     It reads only the words that the lesson lacks. The lesson's own would teach it the topic, and not the writing.
@@ -136,15 +136,15 @@ class ScorerNetwork(nn.Module):
         self.config = config
         self.features = list(features)
         mean_states = range(len(features), len(features) + config.hidden_size)
-        self.student = Student(features, config.hidden_size)
+        self.regression = Regression(features, config.hidden_size)
         # Topic is judged on features alone, so that it cannot learn the topics of the training lessons.
         self.on_topic = Head([place for place, name in enumerate(features) if name not in FORM_CLUES], 1)
         self.coherent = Head([*map(features.index, COHERENCE_FEATURES), *mean_states], 1)
 
     def forward(self, states: Tensor, marks: Tensor, features: Tensor) -> dict[str, Tensor]:
         row = pool(states, marks, features)
-        gate = torch.cat([self.on_topic(row), self.coherent(row)], 1).sigmoid()
-        return {"prediction": torch.cat([self.student(row), gate], 1)}
+        relevance = torch.cat([self.on_topic(row), self.coherent(row)], 1).sigmoid()
+        return {"prediction": torch.cat([self.regression(row), relevance], 1)}
 
 
 class Tagger(nn.Module):

@@ -1,4 +1,4 @@
-"""Teaches the tagger word classes, with Brill's tagger as the teacher, so that the box needs no tagging library."""
+"""Teaches the tagger word classes, with Brill's tagger giving the labels, so that the box needs no tagging library."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ def fit_classes(head: Head, documents: Iterable[Document], encoder: Encoder, ste
 
 
 def _label(sentence: str) -> Iterator[tuple[int, WordClass]]:
-    """The words on which the teacher's lexicon and its rules of context agree, by where they start."""
+    """The words on which Brill's lexicon and its rules of context agree, by where they start."""
     tokens = list(_TOKEN.finditer(sentence))
     texts = [token[0] for token in tokens]
     usual = find_tags(texts, lexicon, language="en")
@@ -43,7 +43,7 @@ def _label(sentence: str) -> Iterator[tuple[int, WordClass]]:
     before = [".", *(tag for _, tag in here)]
     for token, (_, usual_tag), (_, tag), previous in zip(tokens, usual, here, before, strict=False):
         word = token[0].lower()
-        # The teacher takes "magma traps gas" for three nouns. Left unlabelled, the tagger mostly gets these right.
+        # Brill's tagger takes "magma traps gas" for three nouns. Left unlabelled, the tagger mostly gets these right.
         doubtful = previous in _VERB_COULD_FOLLOW.get(tag, ()) and _may_be_verb(word)
         if word.isalpha() and word not in STOP_WORDS and _class_of(tag) is _class_of(usual_tag) and not doubtful:
             yield token.start(), _class_of(tag)

@@ -14,11 +14,11 @@ from appliance.inference.manifest import TOKENIZER
 from exporter.checkpoints import fingerprint
 from exporter.data.corpus import Corpus, read_own_books
 from exporter.data.generating import generate_pairs
-from exporter.data.pairs import Pair, gate_pairs
+from exporter.data.pairs import Pair, relevance_pairs
 from exporter.longformer.training import LongformerRun
 from exporter.scorer.examples import RememberingEncoder, as_network, read_pairs
-from exporter.scorer.fitting import fit_head, fit_student
-from exporter.scorer.networks import Head, ScorerNetwork, SentenceEncoder, Student, Tagger
+from exporter.scorer.fitting import fit_head, fit_regression
+from exporter.scorer.networks import Head, Regression, ScorerNetwork, SentenceEncoder, Tagger
 from exporter.scorer.settings import Settings
 from exporter.scorer.tagging import fit_classes
 from exporter.scorer.terms import fit_termness
@@ -28,8 +28,10 @@ STUDENTS_WEIGHT = 2.5  # real ones stray further than a model's imitations of th
 
 
 class Run:
-    def __init__(self, corpus: Corpus, settings: Settings, folder: Path, teacher: LongformerRun | None = None) -> None:
-        self.corpus, self.settings, self.folder, self.teacher = corpus, settings, folder, teacher
+    def __init__(
+        self, corpus: Corpus, settings: Settings, folder: Path, large_model: LongformerRun | None = None
+    ) -> None:
+        self.corpus, self.settings, self.folder, self.large_model = corpus, settings, folder, large_model
         folder.mkdir(parents=True, exist_ok=True)
         try:
             self.network = SentenceEncoder(settings.encoder, settings.shared_layers)
@@ -47,10 +49,10 @@ class Run:
             for row in corpus.summaries
         ]
         self.books = [corpus.sections, *read_own_books()[: settings.own_books]]
-        self._pairs = [*marked, *gate_pairs(marked, self.books, settings.spoiled, settings.seed)]
+        self._pairs = [*marked, *relevance_pairs(marked, self.books, settings.spoiled, settings.seed)]
         self.features, self._rows = read_pairs(self._pairs, self.encoder)
         self.marked_rows = self._rows[: len(marked)]
-        recipe = fingerprint(settings, self.features, corpus.summaries, teacher and teacher.settings)
+        recipe = fingerprint(settings, self.features, corpus.summaries, large_model and large_model.settings)
         self.fold_pack = folder / "fold"
         self.figures = folder / f"figures-{recipe}.json"
 
@@ -59,12 +61,14 @@ class Run:
         scorer = ScorerNetwork(self.network.config, self.features)
         kept = [index for index, row in enumerate(self.corpus.summaries) if row.source != left_out]
         rows, marks = self.marked_rows[kept], torch.tensor([self.corpus.summaries[index].marks for index in kept])
-        scorer.student.read.fit(rows)
-        fit_student(scorer.student, rows, marks, self.settings.ridge)
-        if self.teacher and distil:
+        scorer.regression.read.fit(rows)
+        fit_regression(scorer.regression, rows, marks, self.settings.ridge)
+        if self.large_model and distil:
             pairs, generated = self._generated
-            taught = self._blend(scorer.student, generated, self.teacher.label(pairs, left_out))
-            fit_student(scorer.student, torch.cat([rows, generated]), torch.cat([marks, taught]), self.settings.ridge)
+            taught = self._blend(scorer.regression, generated, self.large_model.label(pairs, left_out))
+            fit_regression(
+                scorer.regression, torch.cat([rows, generated]), torch.cat([marks, taught]), self.settings.ridge
+            )
 
         seen = torch.tensor([left_out not in pair.sources for pair in self._pairs])
         on_topic, coherent = torch.tensor([(pair.on_topic, pair.coherent) for pair in self._pairs]).T
@@ -79,9 +83,9 @@ class Run:
         return pairs, read_pairs(pairs, self.encoder)[1]
 
     @torch.no_grad()
-    def _blend(self, student: Student, rows: Tensor, labels: Tensor) -> Tensor:
-        """The student as the marks left it is the other teacher."""
-        return torch.lerp(student(rows), labels, self.settings.teacher_share)
+    def _blend(self, regression: Regression, rows: Tensor, labels: Tensor) -> Tensor:
+        """Labels from the large model, and from the regression as the marks left it."""
+        return torch.lerp(regression(rows), labels, self.settings.teacher_share)
 
     def _fit_gate(self, head: Head, truth: Tensor, used: Tensor, decay: float) -> None:
         def loss(odds: Tensor, targets: Tensor) -> Tensor:

@@ -10,7 +10,7 @@ from appliance.errors import PrecisError
 from appliance.readers.documents.reading import read_document
 from appliance.summary.scorer import Scorer
 from exporter.data.corpus import read_corpus, read_own_books
-from exporter.data.pairs import Pair, gate_pairs
+from exporter.data.pairs import Pair, relevance_pairs
 from exporter.scorer import examples
 from exporter.scorer.packing import write_pack
 from exporter.scorer.settings import read_settings
@@ -69,7 +69,7 @@ def test_spoiled_pairs_own_up_to_each_source_in_them(run):
     students = [
         Pair(document, f"Only {name} says this.", frozenset([name])) for name, document in corpus.sources.items()
     ]
-    for pair in gate_pairs(students, run.books, 30, seed=0):
+    for pair in relevance_pairs(students, run.books, 30, seed=0):
         for name, document in corpus.sources.items():
             if f"Only {name}" in pair.text or pair.lesson is document:
                 assert name in pair.sources

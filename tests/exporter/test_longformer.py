@@ -105,17 +105,17 @@ def test_a_resumed_training_ends_as_an_unbroken_one_does(data, settings, tmp_pat
     assert saved_at == [2, 4, 6]
 
 
-def test_no_teacher_sees_the_source_that_a_fold_leaves_out(data, settings, tmp_path):
-    def student(corpus, *, distil=True):
-        teacher = LongformerRun(corpus, settings, tmp_path)
-        run = Run(corpus, read_settings(data / "tiny.toml"), tmp_path, teacher)
-        return run.train_scorer("bees", distil=distil).student.scores.weight
+def test_no_large_model_sees_the_source_that_a_fold_leaves_out(data, settings, tmp_path):
+    def weights(corpus, *, distil=True):
+        large_model = LongformerRun(corpus, settings, tmp_path)
+        run = Run(corpus, read_settings(data / "tiny.toml"), tmp_path, large_model)
+        return run.train_scorer("bees", distil=distil).regression.scores.weight
 
     corpus = read_corpus(data)
     rows = [replace(row, marks=(9.0, 9.0)) if row.source == "bees" else row for row in corpus.summaries]
-    distilled = student(corpus)
-    torch.testing.assert_close(student(replace(corpus, summaries=rows)), distilled)
-    assert not torch.allclose(student(corpus, distil=False), distilled)
+    distilled = weights(corpus)
+    torch.testing.assert_close(weights(replace(corpus, summaries=rows)), distilled)
+    assert not torch.allclose(weights(corpus, distil=False), distilled)
 
 
 def test_the_paper_preset_gives_an_int8_pack_that_precis_scores_with(data, tmp_path):
@@ -132,9 +132,9 @@ def test_the_paper_preset_gives_an_int8_pack_that_precis_scores_with(data, tmp_p
         load_pack(tmp_path / "pack")
 
 
-def test_the_ablation_reports_the_teacher_and_each_student(data, tmp_path):
+def test_the_ablation_reports_the_large_model_and_each_scorer(data, tmp_path):
     lines = export("ablate", data, tmp_path, "--rows", 3).strip().splitlines()
     assert lines[0] == "| MCRMSE | volcanoes | bees | Mean |"
     table = {cells[1].strip(): float(cells[-2]) for cells in (line.split("|") for line in lines[2:])}
-    assert table["Student, distilled, INT8"] < table["Longformer"]
+    assert table["Scorer, distilled, INT8"] < table["Longformer"]
     assert table["Longformer, INT8"] == pytest.approx(table["Longformer"], abs=0.1)

@@ -13,7 +13,7 @@ from appliance.levels.marks import Marked
 from appliance.levels.model import Marker
 from appliance.levels.question import Question
 from appliance.levels.screening import Flaw
-from appliance.levels.spelling import Speller
+from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 from appliance.levels.training import train
 from tests.pond import BEGINNER, EXPERT, KEY_WORDS, LOST, MARKED, QUESTION
@@ -106,7 +106,7 @@ def test_cross_validation_decides_on_substitution(reader):
 
 def test_ideas_are_found_with_no_marks_in_other_words_and_spellings(reader):
     def found(text):
-        return idea_finder(QUESTION, reader).found(Speller.learn(QUESTION.wording).mend(text))
+        return idea_finder(QUESTION, reader).found(AnswerSpeller.learn(QUESTION.wording).mend(text))
 
     assert found(EXPERT) == [True] * 4
     assert found(LOST) == found("") == [False] * 4

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import jensenshannon
 
-from appliance.summary.scoring.borrowing import RUN_LENGTHS, WordRuns, copied_spans
 from appliance.summary.scoring.divergence import WordDistribution
+from appliance.text.copying import RUN_LENGTHS, WordRuns, copied_spans
 from appliance.text.lemmas import find_words
 
 TEXTS = st.lists(st.sampled_from(["ash", "gas", "the"]), min_size=1, max_size=40)

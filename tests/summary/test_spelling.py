@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.summary.spelling import Speller
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
+from appliance.text.spelling import Speller
 from exporter.data.rewriting import REWRITINGS
 from tests.samples import VOLCANOES
 
-SPELLER = Speller(find_words("The pharaohs' labor built a color center, in theater 12. Plates organize mitosis."))
+SPELLER = Speller.of_lesson(
+    find_words("The pharaohs' labor built a color center, in theater 12. Plates organize mitosis.")
+)
 COMMON = {"b": ["because"]}
 
 

@@ -23,7 +23,7 @@ from appliance.levels.model import Marker, Verdict
 from appliance.levels.ontology import parse_ontology
 from appliance.levels.question import Question
 from appliance.levels.screening import find_flaw
-from appliance.levels.spelling import Speller
+from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes, vocabulary_of
 from appliance.levels.training import train
 from appliance.store.database import Store
@@ -85,7 +85,9 @@ class AnswerAnalyst:
         stale = _now_markable(latest, marker, settings, pause) if marker and standing.gives_levels else []
         return Learnt(asdict(standing), model, stale)
 
-    def _order(self, marked: Sequence[Marked], attempts: list[Attempt], speller: Speller, pause: Pause) -> list[int]:
+    def _order(
+        self, marked: Sequence[Marked], attempts: list[Attempt], speller: AnswerSpeller, pause: Pause
+    ) -> list[int]:
         attempts = [attempt for attempt in attempts if attempt.outcome is not Outcome.REJECTED][-MOST_COMPARED:]
         known = marked[-MOST_COMPARED:] if attempts else []
         read = []
@@ -118,9 +120,9 @@ class AnswerAnalyst:
 
 
 @lru_cache(maxsize=16)
-def _vocabulary(question: Question) -> tuple[Speller, set[str]]:
+def _vocabulary(question: Question) -> tuple[AnswerSpeller, set[str]]:
     """The teacher's words: to mend spelling by, and which a student may repeat without offence."""
-    return Speller.learn(question.wording), {word.lemma for word in find_words(question.wording)}
+    return AnswerSpeller.learn(question.wording), {word.lemma for word in find_words(question.wording)}
 
 
 def _claim(verdict: Verdict, settings: AnswerSettings) -> int | None:

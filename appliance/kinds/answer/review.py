@@ -94,11 +94,11 @@ class AnswerReview:
     def terms_used(self, class_id: int) -> "tuple[Ontology, Counter[str]]":
         """The question's ontology, and how many of the class used each term, by its id."""
         from appliance.levels.ontology import parse_ontology  # a student's seat does without these
-        from appliance.levels.spelling import Speller
+        from appliance.levels.spelling import AnswerSpeller
 
         if (digest := self.lesson.settings.attachments.get(ONTOLOGY)) is None:
             raise PrecisError("This question has no ontology. Press A to add one, as an .obo file.")
         ontology = parse_ontology(*attachment(self._desk.store, digest))
         texts = self.class_result(class_id).texts
-        speller = Speller.learn(self.lesson.settings.question.wording, texts)
+        speller = AnswerSpeller.learn(self.lesson.settings.question.wording, texts)
         return ontology, Counter(term for text in texts for term in ontology.terms_in(speller.mend(text)))

@@ -8,10 +8,10 @@ from itertools import islice
 from appliance.inference.pack import Prediction
 from appliance.summary.assessment import Filter, KeyPhrase, MissingPhrase, Role, Rules, SentenceNote, Verdict
 from appliance.summary.feedback.phrasebook import opening, say
-from appliance.summary.scoring.borrowing import COPIED_RUN, repeated_share
 from appliance.summary.scoring.comparison import Comparison
 from appliance.summary.scoring.features import LINKING_WORDS, QUOTATION
 from appliance.summary.scoring.relevance import TRUSTED
+from appliance.text.copying import COPIED_RUN, repeated_share
 from appliance.text.lemmas import find_words
 from appliance.text.words import count_words
 

@@ -6,12 +6,12 @@ from itertools import combinations, pairwise
 from math import log1p
 
 import numpy as np
-import rustworkx
 
 from appliance.inference.encoder import MOST_RARITY, EncodedSentence, Encoder, unit
 from appliance.inference.session import Array
 from appliance.summary.keyphrases.candidates import Mention
 from appliance.text.lemmas import is_english
+from appliance.text.pagerank import pagerank
 
 SHORTLIST = 80  # only so many go through the encoder, however long the lesson
 SHORT_TEXT_PHRASES = 60  # about 200 words: too few for a term to show itself by recurring
@@ -40,9 +40,9 @@ Candidate = list[Mention]  # every mention of one phrase, in the lesson's order
 def rank_candidates(mentions: Sequence[Mention], sentences: Array, encoder: Encoder, top: int) -> list[Candidate]:
     """The best first, given the vectors of the lesson's sentences. Ties keep the lesson's order, so results repeat."""
     whole = [mention.lemmas for mention in mentions if mention.is_whole]
-    pagerank, is_short = _pagerank(whole), len(whole) < SHORT_TEXT_PHRASES
+    ranks, is_short = _lemma_ranks(whole), len(whole) < SHORT_TEXT_PHRASES
     paragraphs = max((mention.paragraph for mention in mentions), default=1)
-    scored = [(_score_use(candidate, pagerank, paragraphs, is_short), candidate) for candidate in _gather(mentions)]
+    scored = [(_score_use(candidate, ranks, paragraphs, is_short), candidate) for candidate in _gather(mentions)]
     centre = unit(sentences.mean(axis=0))
     shortlist = sorted(scored, key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
     phrases = encoder.encode([candidate[0].text for _, candidate in shortlist])
@@ -74,14 +74,14 @@ def _gather(mentions: Iterable[Mention]) -> list[Candidate]:
     return [group for group in grouped.values() if any(mention.paragraph for mention in group)]
 
 
-def _score_use(candidate: Candidate, pagerank: dict[str, float], paragraphs: int, is_short: bool) -> float:
+def _score_use(candidate: Candidate, ranks: dict[str, float], paragraphs: int, is_short: bool) -> float:
     lemmas = candidate[0].lemmas
     in_text = [mention for mention in candidate if mention.paragraph]
     whole = [mention for mention in in_text if mention.is_whole]
     first = (whole or in_text)[0]
     return _weigh(
         whole=log1p(len(whole)),
-        pagerank=log1p(sum(pagerank.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
+        pagerank=log1p(sum(ranks.get(lemma, 0) for lemma in lemmas) / len(lemmas)),
         defined=any(mention.is_defined for mention in candidate),
         in_heading=any(mention.is_whole and not mention.paragraph for mention in candidate),
         termness=max(mention.termness for mention in whole or in_text),
@@ -110,14 +110,12 @@ def _weigh(**signs: float) -> float:
     return sum(WEIGHTS[name] * value for name, value in signs.items())
 
 
-def _pagerank(phrases: Sequence[tuple[str, ...]]) -> dict[str, float]:
+def _lemma_ranks(phrases: Sequence[tuple[str, ...]]) -> dict[str, float]:
     """TextRank, scaled to a mean of one: lemmas are joined within a phrase, and to those of the next phrase."""
-    graph: rustworkx.PyDiGraph[str, int] = rustworkx.PyDiGraph()
-    nodes = {lemma: graph.add_node(lemma) for lemma in dict.fromkeys(lemma for phrase in phrases for lemma in phrase)}
+    lemmas = dict.fromkeys(lemma for phrase in phrases for lemma in phrase)
     pairs = Counter(pair for one, other in pairwise(phrases) for pair in combinations(one + other, 2))
-    for (one, other), count in pairs.items():
-        graph.add_edges_from([(nodes[one], nodes[other], count), (nodes[other], nodes[one], count)])
-    return {graph[node]: rank * len(nodes) for node, rank in rustworkx.pagerank(graph, weight_fn=float).items()}
+    links = [link for (one, other), count in pairs.items() for link in ((one, other, count), (other, one, count))]
+    return {lemma: rank * len(lemmas) for lemma, rank in pagerank(lemmas, links).items()}
 
 
 def _same_idea(one: Candidate, other: Candidate) -> bool:

@@ -12,8 +12,8 @@ import numpy as np
 
 from appliance.inference.encoder import MOST_RARITY
 from appliance.inference.session import Array
-from appliance.summary.scoring.borrowing import RUN_LENGTHS, repeated_share
 from appliance.summary.scoring.comparison import Comparison
+from appliance.text.copying import RUN_LENGTHS, repeated_share
 from appliance.text.lemmas import is_english
 
 QUOTATION = re.compile(r'["“][^"“”]*["”]')

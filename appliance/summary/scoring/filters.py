@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from appliance.summary.assessment import Filter, Rules
 from appliance.summary.feedback.phrasebook import say
-from appliance.summary.scoring.borrowing import patchwork
 from appliance.summary.scoring.comparison import Comparison
 from appliance.summary.scoring.language import reads_as_english
 from appliance.summary.scoring.relevance import DISTRUSTED
+from appliance.text.copying import patchwork
 from appliance.text.offensive import find_offensive
 
 # iTELL's 0.6 rejects 4.3% of the good development summaries, which quote their evidence. These reject 2%.

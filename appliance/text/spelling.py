@@ -1,4 +1,4 @@
-"""Reading a summary as its writer meant it, so that spelling moves neither its scores nor the ideas that it covers."""
+"""Reading a text as its writer meant it, so that spelling moves neither its scores nor the ideas that it covers."""
 
 import re
 from bisect import bisect_right
@@ -16,6 +16,7 @@ from appliance.text.words import by_initial
 
 SHORTEST_MENDED = 3
 TWO_SLIPS = 7  # letters, from which a word of the lesson is still known with two slips in it
+LEAST_LIKENESS = 0.66
 _BRITISH = {"our": "or", "is": "iz", "ys": "yz", "re": "er", "ae": "e", "oe": "e", "ence": "ense", "ph": "f"}
 _BRITISH_PLACES = re.compile(
     r"(?<=\w\w)(?:our|[iy]s(?=e|ing|ation)|(?<=[tb])re(?=s?$)|ence(?=s?$)|(?<=sul)ph)|[ao]e(?=[mtcs]\w\w)"
@@ -23,14 +24,27 @@ _BRITISH_PLACES = re.compile(
 
 
 class Speller:
-    def __init__(self, lesson: Sequence[Word]) -> None:
-        self._forms = Counter(word.form for word in lesson)
-        self._own = by_initial([*(form for form, _ in self._forms.most_common()), *sorted(STOP_WORDS)])
-        self._by_american = {_american(form): form for form in self._forms}
+    """Mends words that the dictionary lacks, towards a vocabulary. Of two that are as near, the earlier wins.
+
+    A `loose` one allows a slip in every third letter, the first too. That suits the few words of one question.
+    """
+
+    def __init__(self, vocabulary: Sequence[str], *, loose: bool = False) -> None:
+        self.words, self._known, self._loose = list(vocabulary), frozenset(vocabulary), loose
+        self._own = by_initial([*vocabulary, *sorted(STOP_WORDS)])
+        self._by_american = {_american(form): form for form in vocabulary}
+
+    @classmethod
+    def of_lesson(cls, words: Sequence[Word]) -> "Speller":
+        uses = Counter(word.form for word in words)
+        return cls([form for form, _ in uses.most_common()])
+
+    def knows(self, form: str) -> bool:
+        return form in self._known or is_english(form)
 
     def respell(self, typed: Passage, common: Mapping[str, Sequence[str]]) -> Passage:
         """Word for word and sentence for sentence, so that what is found in one can be shown in the other."""
-        changes = [(word, form) for word in typed.words if (form := self._meant(word.form, common)) != word.form]
+        changes = [(word, form) for word in typed.words if (form := self.correct(word.form, common)) != word.form]
         if not changes:
             return typed
         growth = [0, *accumulate(len(form) - (word.end - word.start) for word, form in changes)]
@@ -47,9 +61,17 @@ class Speller:
         words = [Word(*mended.get(word, word)[:3], moved(word.start), moved(word.end)) for word in typed.words]
         return Passage(text, words, [Span(moved(start), moved(end)) for start, end in typed.sentences])
 
-    def _meant(self, form: str, common: Mapping[str, Sequence[str]]) -> str:
-        if form in self._forms or len(form) < SHORTEST_MENDED or not form.isalpha():
+    def correct(self, form: str, common: Mapping[str, Sequence[str]]) -> str:
+        """`common` has everyday words by their initial, for slips that the vocabulary does not explain."""
+        if form in self._known or len(form) < SHORTEST_MENDED + self._loose or not form.isalpha():
             return form
+        if self._loose:
+            alike = (
+                None
+                if is_english(form)
+                else extractOne(form, self.words, scorer=OSA.normalized_similarity, score_cutoff=LEAST_LIKENESS)
+            )
+            return alike[0] if alike else form
         if len(form) > 4 and (variant := self._by_american.get(_american(form))):
             return variant
         if is_english(form):

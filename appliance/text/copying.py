@@ -1,13 +1,15 @@
-"""Which of a summary's words are the lesson's own, in the lesson's order."""
+"""Which of a text's words are its source's own, in the source's order."""
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from appliance.inference.session import Array
 from appliance.text.lemmas import Word
 
+Array = NDArray[Any]
 RUN_LENGTHS = (1, 2, 3, 5, 8, 13)
 COPIED_RUN = 5  # shorter runs are mostly names and terms, which have no other words
 OWN_STRETCH = 7  # fewer words of one's own, between copied ones, are only a patch
@@ -15,30 +17,31 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class WordRuns:
-    """A lesson's runs of words as sorted hashes: a look-up hardly depends on the lesson's length."""
+    """A source's runs of words as sorted hashes: a look-up hardly depends on the source's length."""
 
-    def __init__(self, words: Sequence[Word]) -> None:
-        self._runs = np.unique(np.concatenate(list(_hash_runs(words, RUN_LENGTHS).values())))
+    def __init__(self, words: Sequence[Word], lengths: Sequence[int] = RUN_LENGTHS) -> None:
+        self._lengths = lengths
+        self._runs = np.unique(np.concatenate(list(_hash_runs(words, lengths).values())))
         self._trigrams = _content_trigrams(words)
         self._bridges = np.unique(np.concatenate(list(_hash_bridges(words).values())))
 
     def copied_lengths(self, words: Sequence[Word]) -> Array:
-        """For each word, the longest of RUN_LENGTHS that it lies in and the lesson has too; 0 for none."""
+        """For each word, the longest of the lengths that it lies in and the source has too; 0 for none."""
         lengths = np.zeros(len(words), dtype=np.int64)
-        for length, hashes in _hash_runs(words, RUN_LENGTHS).items():
+        for length, hashes in _hash_runs(words, self._lengths).items():
             starts = np.flatnonzero(_among(hashes, self._runs))
             lengths[starts[:, None] + np.arange(length)] = length
         return lengths
 
     def patched(self, words: Sequence[Word]) -> Array:
-        """For each word, whether it is within two pairs of words that follow closely here and in the lesson."""
+        """For each word, whether it is within two pairs of words that follow closely here and in the source."""
         patched = np.zeros(len(words), dtype=bool)
         for length, hashes in _hash_bridges(words).items():
             patched[np.flatnonzero(_among(hashes, self._bridges))[:, None] + np.arange(length)] = True
         return patched
 
     def containment(self, words: Sequence[Word]) -> float:
-        """The share of the distinct trigrams, stop words removed, that the lesson has."""
+        """The share of the distinct trigrams, stop words removed, that the source has."""
         trigrams = _content_trigrams(words)
         return float(_among(trigrams, self._trigrams).sum() / max(len(trigrams), 1))
 
@@ -51,7 +54,7 @@ def copied_spans(words: Sequence[Word], copied_lengths: Array) -> tuple[tuple[in
 
 
 def patchwork(patched: Array) -> float:
-    """The share of a text that is the lesson's, counting the few words swapped in. None, if little is copied."""
+    """The share of a text that is the source's, counting the few words swapped in. None, if little is copied."""
     stretches = (len(list(stretch)) for is_patched, stretch in groupby(patched.tolist()) if not is_patched)
     own = sum(length for length in stretches if length >= OWN_STRETCH)
     return 1 - own / len(patched) if patched.sum() >= max(len(patched) / 2, 2 * OWN_STRETCH) else 0.0

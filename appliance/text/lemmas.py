@@ -1,5 +1,6 @@
 """English words with their dictionary forms."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from pathlib import Path
@@ -7,10 +8,12 @@ from typing import NamedTuple
 
 import simplemma
 
+from appliance.text.notation import typed_form
 from appliance.text.words import INVISIBLE, WORD
 
 STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 _PLAIN = str.maketrans("’", "'", INVISIBLE)
+_TIMES = re.compile(r"x(?:(?<=\dx)|(?<=\d x))(?= ?\d)")  # a sign, not a word
 
 
 class Word(NamedTuple):
@@ -22,7 +25,7 @@ class Word(NamedTuple):
 
 
 def find_words(text: str) -> list[Word]:
-    return [Word(*_look_up(match[0]), *match.span()) for match in WORD.finditer(text)]
+    return [Word(*_look_up(match[0]), *match.span()) for match in WORD.finditer(_TIMES.sub("×", text))]
 
 
 @lru_cache(maxsize=50_000)
@@ -33,7 +36,7 @@ def is_english(form: str) -> bool:
 @lru_cache(maxsize=50_000)
 def _look_up(typed: str) -> tuple[str, str, bool]:
     # Lower case first, so that a missing capital never changes a lemma.
-    form = unicodedata.normalize("NFKC", typed).lower().translate(_PLAIN).removesuffix("'s")
+    form = unicodedata.normalize("NFKC", typed_form(typed)).lower().translate(_PLAIN).removesuffix("'s")
     if form in STOP_WORDS:
         return form, form, True
     lemma = simplemma.lemmatize(form, lang="en")

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"  # soft hyphens and joiners, which arrive with pasted text
-# Letters and digits with their combining accents, joined by an apostrophe (don't) or inside a number (1,000.5).
-WORD = re.compile(rf"[^\W_]+(?:(?:[\u0300-\u036f{INVISIBLE}]|['’](?=[^\W_])|(?<=\d)[.,](?=\d))[^\W_]*)*")
+# Letters and digits with their combining accents, joined by an apostrophe (don't), inside a number (1,000.5 or 3/4),
+# or to a power or a subscript (10^-3, 10⁻³, CO_2).
+_JOINERS = rf"[\u0300-\u036f{INVISIBLE}]|['’](?=[^\W_])|(?<=\d)[.,/](?=\d)|(?:\^[-−]?|_)(?=\d)|\^\([-−]?\d+\)|⁻(?=\w)"
+WORD = re.compile(rf"[^\W_]+(?:(?:{_JOINERS})[^\W_]*)*")
 _HYPHENATED = re.compile(rf"{WORD.pattern}(?:-{WORD.pattern})*")
 
 

@@ -15,6 +15,7 @@ from appliance.cli.output import PATH, pack_option, say
 from appliance.errors import PrecisError
 from appliance.inference.manifest import checksum
 from appliance.inference.pack import DEFAULT_PACK, load_pack
+from scripts.kit_runtime import check_runtime
 
 ROOT = Path(__file__).parents[1]
 GLIBC_MINOR = 35  # Ubuntu 22.04, which JetPack 6 is built on
@@ -27,7 +28,8 @@ _READ_ME = """Precis, for a box with {arch} and Python {python}. On the box, in 
 
     sudo bash install.sh
 
-It needs no network. The manual starts at manual/docs/install.html.
+It needs no network. The manual starts at manual/docs/install.html,
+and licences/README.md says whose work this kit holds, on what terms.
 """
 
 
@@ -56,9 +58,11 @@ def gather_wheels(folder: Path, arch: str, python: str, runtime: Path | None) ->
 
 def write_manual(folder: Path) -> None:
     """As web pages, which any computer can open from the stick."""
-    shutil.copytree(ROOT / "docs", folder / "docs", ignore=shutil.ignore_patterns("*.md"))
+    for part in ("docs", "licences"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.md"))
     for source in [
         ROOT / "README.md",
+        ROOT / "licences/README.md",
         *ROOT.glob("docs/*.md"),
         *ROOT.glob("tui/guides/*.md"),
         *ROOT.glob("models/*/*.md"),
@@ -94,6 +98,8 @@ def build_kit(out: Path, arch: str, python: str, pack: Path = DEFAULT_PACK, runt
         raise PrecisError(f"--python {python} will not do. Give 3.10 or newer, as `python3 --version` says on the box.")
     if out.exists():
         raise PrecisError(f"{out} is there already. Name a new folder, or delete that one.")
+    if runtime:
+        check_runtime(runtime, arch, python)
     load_pack(pack)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch:
@@ -101,6 +107,7 @@ def build_kit(out: Path, arch: str, python: str, pack: Path = DEFAULT_PACK, runt
         shutil.copytree(ROOT / "scripts" / "box", kit / "box", ignore=shutil.ignore_patterns("__pycache__"))
         (kit / "box" / "install.sh").rename(kit / "install.sh")
         shutil.copytree(pack, kit / "pack")
+        shutil.copy(ROOT / "LICENSE", shutil.copytree(ROOT / "licences", kit / "licences"))
         gather_wheels(kit / "wheels", arch, python, runtime)
         write_manual(kit / "manual")
         (kit / "README.txt").write_text(_READ_ME.format(arch=arch, python=python), encoding="utf-8")

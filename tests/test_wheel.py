@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -30,6 +31,10 @@ def test_the_wheel_scores_from_any_folder_with_no_torch_and_no_network(tmp_path)
     site = tmp_path / "site"
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
+    [licences] = site.glob("*.dist-info/licenses/licences")
+    cited = set(re.findall(r"\]\((.+?)\)", (licences / "README.md").read_text("utf-8")))
+    assert "Apache-2.0.txt" in cited
+    assert cited == {path.name for path in licences.glob("*.txt")}
     printed = subprocess.check_output(
         [sys.executable, "-c", SCORE_OFFLINE, site], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
     )

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from appliance.doctor.data import check_backup, check_clock, check_disk, check_store
 from appliance.doctor.finding import Finding, State
-from appliance.doctor.scoring import check_lab, check_pack, check_speed, check_worker
+from appliance.doctor.scoring import check_lab, check_pack, check_speed, check_worker, load_scorer
 from appliance.errors import PrecisError
 from appliance.store.database import Store
-from appliance.summary.scorer import Scorer
 from appliance.worker.packs import installed_pack
 
 
 def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:
-    scorer = cache(lambda: Scorer(pack or installed_pack(home)))
+    scorer = cache(lambda: load_scorer(pack or installed_pack(home)))
 
     def with_store(check: Callable[[Store], Finding]) -> Finding:
         with closing(Store(home)) as store:

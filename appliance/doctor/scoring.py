@@ -4,6 +4,7 @@ import os
 import time
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING
 
 from appliance.classroom.box import Box
 from appliance.doctor.finding import Finding, State
@@ -12,8 +13,10 @@ from appliance.readers.documents.reading import read_document
 from appliance.readers.tables.reading import read_table
 from appliance.store.database import Store
 from appliance.store.home import LOG, is_locked
-from appliance.summary.scorer import Scorer
 from appliance.worker.presence import LAB_LOCK, LAB_NOTE, NO_SSH, SEATS_LOCK, STARTING_LOCK, WORKER_LOCK, is_served
+
+if TYPE_CHECKING:
+    from appliance.summary.scorer import Scorer
 
 PATIENCE_SECONDS = 10
 _CLASS, _SLOW_SECONDS = 30, 10
@@ -21,7 +24,13 @@ _LAB_BYTES = 3e9  # thirty seats and the worker, with room for the system
 _RESTART = "Switch the box off and on. Waiting work is kept."
 
 
-def check_pack(scorer: Scorer) -> Finding:
+def load_scorer(pack: Path) -> "Scorer":
+    from appliance.summary.scorer import Scorer  # here, so that a runtime that cannot load is a finding
+
+    return Scorer(pack)
+
+
+def check_pack(scorer: "Scorer") -> Finding:
     """To have a scorer at all, the pack passed its checksums and repeated its references."""
     return Finding(
         "pack", State.OK, f"{scorer.pack_id} is whole, and gives the right results on {scorer.pack.runs_on}."
@@ -48,7 +57,7 @@ def check_worker(store: Store) -> Finding:
     return Finding("worker", State.WARNING, f"It has scored nothing in {PATIENCE_SECONDS} seconds. {count}", advice)
 
 
-def check_speed(scorer: Scorer) -> Finding:
+def check_speed(scorer: "Scorer") -> Finding:
     lesson, times = scorer.prepare(read_document(SAMPLES / "volcanoes.md")), []
     text = read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])[0].cells["text"]
     for _ in range(7):

@@ -8,9 +8,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads; its own switch comes too late
+from appliance.inference.cores import check_cores
 
-import onnxruntime
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads; its own switch comes too late
+check_cores()
+
+import onnxruntime  # noqa: E402
 
 Array = NDArray[Any]
 Network = Callable[[Mapping[str, Array]], list[Array]]

@@ -20,8 +20,7 @@ is_booted() {
 
 # Runs a step of a release's data.py as Précis's own user.
 step() {
-    (cd / && HOME=$data/files PRECIS_HOME=$data/data LANG=C.UTF-8 \
-        setpriv --reuid precis --regid precis --init-groups "$1/venv/bin/python" -I "$1/box/data.py" "$2")
+    (cd / && LANG=C.UTF-8 bash "$kit/box/as-precis.sh" "$1/venv/bin/python" -I "$1/box/data.py" "$2")
 }
 
 check_kit() {
@@ -52,6 +51,15 @@ make_user() {
     install -d /etc/precis /media/precis
 }
 
+# A Jetson's power mode can change at any time. See box/system/cores.conf.
+allow_for_cores() {
+    local cpu=/sys/devices/system/cpu
+    [[ $(uname -m) == aarch64 ]] || return 0
+    if [[ -e /etc/nv_tegra_release ]] || { [[ -f $cpu/online ]] && [[ $(<$cpu/online) != "$(<$cpu/present)" ]]; }; then
+        echo 0 >/etc/precis/cores
+    fi
+}
+
 # Beside the release that is running, which carries on if this fails.
 unpack() {
     echo "Installing the programs. This takes a few minutes."
@@ -61,10 +69,10 @@ unpack() {
     "$interpreter" -m venv --without-pip "$1/venv" # Debian and Ubuntu leave out the part of venv that brings pip
     (cd "$kit" && "$python" -I "$(printf '%s\n' "${wheels[@]}" | grep '^wheels/pip-')/pip" --isolated \
         --disable-pip-version-check install --quiet --no-index --no-deps --no-cache-dir "${wheels[@]}")
-    local packs=("$1"/venv/lib/python*/site-packages/models)
+    local packs=("$1"/venv/lib/python*/site-packages/appliance/models)
     rm -r "${packs[0]}/default"
     cp -r --no-preserve=mode "$kit/pack" "${packs[0]}/default"
-    cp -r --no-preserve=mode "$kit"/{box,manual,install.sh} "$1"
+    cp -r --no-preserve=mode "$kit"/{box,licences,manual,install.sh} "$1"
     if [[ -f $kit/pack/encoder-static.onnx ]] && getent group video >/dev/null; then
         usermod --append --groups video precis # a Jetson's GPU
     fi
@@ -92,7 +100,10 @@ set_up_system() {
     install -m 644 "$from"/*.service $units
     for unit in precis.service precis-console@.service; do
         install -D -m 644 "$from/confined.conf" "$units/$unit.d/confined.conf"
+        if [[ -f /etc/precis/cores ]]; then install -m 644 "$kit/box/system/cores.conf" "$units/$unit.d"; fi
     done
+    cp -r --no-preserve=mode "$kit/box/system/etc" /
+    systemctl --quiet --force mask {ctrl-alt-del,sleep,suspend,hibernate,hybrid-sleep,suspend-then-hibernate}.target
     install -D -m 644 -t /etc/udev/rules.d "$from"/*.rules
     install -D -m 755 -t /usr/local/bin "$from/precis"
     [[ -f /etc/precis/precis.conf ]] || install -m 644 "$from/precis.conf" /etc/precis
@@ -116,6 +127,7 @@ tidy() {
 install_kit() {
     check_kit
     make_user
+    allow_for_cores
     local release
     release=$(mktemp -d "$programs/releases/$(cut -d' ' -f1 "$kit/box/release").XXXX")
     unpack "$release"
@@ -177,6 +189,7 @@ main() {
     rm -f $data/data/lab/directions.txt
     udevadm control --reload || echo "Sticks will be mounted once the box has been restarted."
     systemctl daemon-reload
+    systemctl restart systemd-sysctl.service
     systemctl start precis.service
     report
     if [[ -t 0 && $(cat /sys/class/tty/tty0/active 2>/dev/null) == "$console" ]]; then

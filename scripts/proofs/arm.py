@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from appliance.inference.pack import REFERENCE_TOLERANCE
@@ -32,6 +33,19 @@ _SCORE = ["-c", "from appliance.cli.main import precis; precis()", "score", "--j
 _SCORE += [str(SAMPLES / "volcanoes.md"), str(SAMPLES / "volcanoes-summaries.csv")]
 
 
+def _prove_cores_off(root: Path, score: Callable[[], subprocess.CompletedProcess[str]]) -> None:
+    """Four of eight, as in a Jetson's low power modes. It tells most with a kit that has onnxruntime 1.23."""
+    cpu = root / "sys/devices/system/cpu"
+    cpu.mkdir(parents=True, exist_ok=True)
+    (root / "proc/cpuinfo").write_text("".join(_CORE.format(core, "0xd42") for core in range(4)))
+    for name, cores in {"possible": "0-7", "present": "0-7", "online": "0-3"}.items():
+        (cpu / name).write_text(f"{cores}\n")
+    done = score()
+    claim("with cores off it scores, or names the remedy", done.returncode == 0 or "nvpmodel" in done.stderr)
+    (cpu / "present").write_text("0\n")
+    claim("with the installer's list of cores it scores", score().returncode == 0)
+
+
 def prove(work: Path, kit: Path) -> None:
     root, site = debootstrap(work / "root-arm64", "python3", "--arch=arm64", "--download-only"), work / "site-arm64"
     for package in root.glob("var/cache/apt/archives/*.deb"):  # only unpacked, so nothing has to run in the root
@@ -47,6 +61,7 @@ def prove(work: Path, kit: Path) -> None:
             sys.exit(done.stderr)
         return done.stdout.splitlines()
 
+    shutil.rmtree(root / "sys/devices", ignore_errors=True)
     (root / "proc").mkdir(exist_ok=True)
     for processor, part in PROCESSORS.items():
         # qemu would show the host's, on which ONNX Runtime crashes as it loads.
@@ -55,6 +70,7 @@ def prove(work: Path, kit: Path) -> None:
         machine, runtime, gap = json.loads(run(*emulated, "-c", _REFERENCES)[0])
         holds = machine == "aarch64" and gap <= REFERENCE_TOLERANCE
         claim(f"{processor}, onnxruntime {runtime}: the references are within {gap:.4f}", holds)
+    _prove_cores_off(root, lambda: subprocess.run([*emulated, *_SCORE], cwd=site, capture_output=True, text=True))
     there = list(map(json.loads, run(*emulated, *_SCORE)))
     here = list(map(json.loads, subprocess.check_output([sys.executable, *_SCORE]).splitlines()))
     pairs = list(zip(here, there, strict=True))

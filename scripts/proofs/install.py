@@ -59,6 +59,8 @@ def prove(work: Path, kit: Path) -> None:
         enrol_class(store, STUDENTS)
     check("the doctor is content", f"chown -R precis: /{_DATA}; precis doctor")
     check("the user is locked, and has no shell", "getent shadow precis | grep '^precis:!'; ! su precis -c true")
+    masked = "[ $(systemctl is-enabled ctrl-alt-del.target suspend.target | grep -c masked) = 2 ]"
+    check("it cannot be restarted from the keyboard, or sleep", f"{masked}; grep -r BurstAction=none /etc/systemd")
     check("others cannot read the data", f"! setpriv --reuid nobody --regid nogroup --clear-groups ls /{_DATA}")
 
     tagger = "/opt/precis/current/venv/lib/python3.11/site-packages/appliance/models/default/tagger.onnx"

@@ -24,7 +24,7 @@ _LAB_BYTES = 3e9  # thirty seats and the worker, with room for the system
 _RESTART = "Switch the box off and on. Waiting work is kept."
 
 
-def load_scorer(pack: Path) -> "Scorer":
+def load_scorer(pack: Path | None) -> "Scorer":
     from appliance.summary.scorer import Scorer  # here, so that a runtime that cannot load is a finding
 
     return Scorer(pack)

@@ -32,7 +32,7 @@ class Speller:
     def __init__(self, vocabulary: Sequence[str], *, loose: bool = False) -> None:
         self.words, self._known, self._loose = list(vocabulary), frozenset(vocabulary), loose
         self._own = by_initial([*vocabulary, *sorted(STOP_WORDS)])
-        self._by_american = {_american(form): form for form in vocabulary}
+        self._by_american = {american(form): form for form in vocabulary}
 
     @classmethod
     def of_lesson(cls, words: Sequence[Word]) -> "Speller":
@@ -72,7 +72,7 @@ class Speller:
                 else extractOne(form, self.words, scorer=OSA.normalized_similarity, score_cutoff=LEAST_LIKENESS)
             )
             return alike[0] if alike else form
-        if len(form) > 4 and (variant := self._by_american.get(_american(form))):
+        if len(form) > 4 and (variant := self._by_american.get(american(form))):
             return variant
         if is_english(form):
             return form
@@ -83,5 +83,5 @@ class Speller:
         return form
 
 
-def _american(form: str) -> str:
+def american(form: str) -> str:
     return _BRITISH_PLACES.sub(lambda match: _BRITISH[match[0]], form)

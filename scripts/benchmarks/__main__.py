@@ -8,7 +8,18 @@ import click
 
 from scripts.benchmarks.measuring import run_benchmark
 
-BENCHMARKS = ("scoring", "commands", "trust", "keyphrases", "classroom", "essay", "levels", "transfer", "lab")
+BENCHMARKS = (
+    "scoring",
+    "commands",
+    "trust",
+    "keyphrases",
+    "classroom",
+    "essay",
+    "proofreading",
+    "levels",
+    "transfer",
+    "lab",
+)
 SLOW = ("folds", "kills")
 
 

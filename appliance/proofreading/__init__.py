@@ -1,0 +1,1 @@
+"""Notes on spelling, capitals, punctuation, run-on sentences and grammar."""

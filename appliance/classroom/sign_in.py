@@ -1,31 +1,27 @@
 """Signing in. A seat holds a `SignIn` and nothing else, until that hands it one person's desk."""
 
 import sqlite3
-import time
 
 from appliance.classroom.box import Box
 from appliance.classroom.names import name_key
 from appliance.classroom.people.credentials import matches, plain_code
+from appliance.classroom.people.guesses import NOBODY, Guesses, account_of, this_machine
 from appliance.classroom.people.staff import Staff, Teacher
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
-FREE_GUESSES = 3
-LONGEST_PAUSE = 8
-
-
-def pause_after(wrong_guesses: int) -> int:
-    """Seconds before the next guess is looked at. A pause, never a refusal, so nobody can be locked out."""
-    beyond = min(wrong_guesses - FREE_GUESSES, LONGEST_PAUSE)
-    return 0 if beyond < 0 else min(1 << beyond, LONGEST_PAUSE)
+_TOO_MANY = (
+    "There have been too many wrong tries from this computer. Wait five minutes, use another computer, "
+    "or ask your teacher for a new PIN."
+)
 
 
 class SignIn:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._wrong_guesses = 0
+        self._guesses, self._machine = Guesses(store.home), this_machine()
 
     @property
     def is_first_run(self) -> bool:
@@ -52,7 +48,7 @@ class SignIn:
             return TeacherDesk(self._store, staff.teachers()[0]), code
 
     def sign_in(self, name: str, secret: str) -> StudentDesk | TeacherDesk:
-        """A teacher by name; a student by username or full name. It may pause: call it off the UI's thread."""
+        """A teacher by name; a student by username or full name. It is slow: call it off the UI's thread."""
         account = self._check(self._accounts(name), "secret_hash", secret)
         if account is None:
             raise PrecisError("That name and PIN or password do not match. Try again, or ask your teacher.")
@@ -69,25 +65,23 @@ class SignIn:
 
     def _accounts(self, name: str) -> list[sqlite3.Row]:
         return self._store.rows(
-            """SELECT 'teachers' AS role, id, name, secret_hash, recovery_hash, wrong_guesses
+            """SELECT 'teachers' AS role, id, name, secret_hash, recovery_hash
                FROM teachers WHERE name_key = ?1
-               UNION ALL SELECT 'students', id, name, secret_hash, NULL, wrong_guesses
-               FROM students WHERE (username_key = ?1 OR name_key = ?1) AND box = ?2 AND NOT archived""",
+               UNION ALL SELECT 'students', id, name, secret_hash, NULL
+               FROM students WHERE (username_key = ?1 OR name_key = ?1) AND box = ?2 AND NOT archived
+               AND secret_hash IS NOT NULL""",
             name_key(name),
             self._store.box,
         )
 
     def _check(self, accounts: list[sqlite3.Row], column: str, secret: str) -> sqlite3.Row | None:
-        # Counted for the seat and for the account, so that neither changing names nor reconnecting starts afresh.
-        time.sleep(pause_after(max([self._wrong_guesses, *(account["wrong_guesses"] for account in accounts)])))
-        for account in accounts:
-            if matches(account[column], secret):
-                self._wrong_guesses = 0
-                if account["wrong_guesses"]:
-                    self._store.run(f"UPDATE {account['role']} SET wrong_guesses = 0 WHERE id = ?", account["id"])
+        """Two people may share a name. Each is tried only if their own account may be guessed at."""
+        keys = [account_of(account["secret_hash"]) for account in accounts] or [NOBODY]
+        guesses = [self._guesses.admit(key, self._machine) for key in keys]
+        for account, guess in zip(accounts, guesses, strict=False):
+            if guess and matches(account[column], secret):
+                self._guesses.forgive(guesses)
                 return account
-        self._wrong_guesses += 1
-        for account in accounts:
-            sql = f"UPDATE {account['role']} SET wrong_guesses = wrong_guesses + 1 WHERE id = ?"
-            self._store.run(sql, account["id"])
+        if not all(guesses):
+            raise PrecisError(_TOO_MANY)
         return None

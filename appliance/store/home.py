@@ -7,12 +7,14 @@ import shutil
 import tempfile
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import TextIO
 
 import platformdirs
+
+from appliance.store.disk import is_private, own_disk, spare_folders, working_folder
 
 STORE = "classroom.db"
 BACKUPS = "backups"
@@ -34,9 +36,17 @@ def private_file(path: Path) -> Path:
     return path
 
 
+def lock_file(path: Path) -> TextIO:
+    """Opened for reading and writing; in a spare folder, if the disk will not allow that."""
+    try:
+        return private_file(path).open("r+", encoding="utf-8")
+    except OSError:
+        return private_file(working_folder(path.parent) / path.name).open("r+", encoding="utf-8")
+
+
 def take_lock(path: Path, mode: int = fcntl.LOCK_EX | fcntl.LOCK_NB) -> TextIO | None:
     """The lock's open file, or None if it is taken. It is freed when the file closes or the process dies."""
-    file = private_file(path).open("r+", encoding="utf-8")
+    file = lock_file(path)
     try:
         fcntl.flock(file, mode)
     except BlockingIOError:
@@ -58,20 +68,23 @@ def is_locked(path: Path) -> bool:
 
 
 @contextmanager
-def scratch(home: Path) -> Iterator[Path]:
-    """A private folder for copies of the store. It is on the store's disk, as /tmp may be memory."""
-    sweep_scratch(home)
-    with wait_for_lock(home / "scratch.lock", fcntl.LOCK_SH):
-        (home / "scratch").mkdir(mode=0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=home / "scratch") as folder:
-            yield Path(folder)
+def scratch(home: Path, size: int = 0) -> Iterator[Path]:
+    """A private folder with room for `size` bytes. It is on the store's disk if it can be, as /tmp may be memory."""
+    with own_disk():
+        sweep_scratch(home)
+        place = working_folder(home, size)
+        with wait_for_lock(place / "scratch.lock", fcntl.LOCK_SH):
+            (place / "scratch").mkdir(mode=0o700, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=place / "scratch") as folder:
+                yield Path(folder)
 
 
 def sweep_scratch(home: Path) -> None:
     """Remove the copies that killed processes left, unless a live one is at work there."""
-    if lock := take_lock(home / "scratch.lock"):
-        with lock:
-            shutil.rmtree(home / "scratch", ignore_errors=True)
+    for place in (home, *filter(is_private, spare_folders(home))):
+        if (place / "scratch").exists() and (lock := take_lock(place / "scratch.lock")):
+            with lock:
+                shutil.rmtree(place / "scratch", ignore_errors=True)
 
 
 def read_note(path: Path) -> str:
@@ -84,9 +97,10 @@ def read_note(path: Path) -> str:
 def log_fault(home: Path, where: str, error: BaseException) -> None:
     """Log the kind of error and its frames. Its message is left out, as it may quote a student."""
     frames = "".join(traceback.format_tb(error.__traceback__))
-    handler = RotatingFileHandler(home / LOG, maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    handler.emit(logging.makeLogRecord({"msg": f"{where}: {type(error).__name__}\n{frames}"}))
-    handler.close()
-    if (home / LOG).exists():
+    with suppress(OSError):  # the fault may be the disk's
+        handler = RotatingFileHandler(private_file(home / LOG), maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        handler.handleError = lambda record: None  # type: ignore[method-assign]  # it would print over the screen
+        handler.emit(logging.makeLogRecord({"msg": f"{where}: {type(error).__name__}\n{frames}"}))
+        handler.close()
         private_file(home / LOG)

@@ -8,12 +8,14 @@ import re
 import shutil
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from appliance.errors import PrecisError
+from appliance.store.disk import own_disk
 
 UNFINISHED = "precis-unfinished.part"
 CHUNK = 1 << 20
@@ -52,12 +54,16 @@ def read_chunks(path: Path) -> Iterator[bytes]:
 class Delivery:
     """One file, or one folder of files, on its way to its name."""
 
-    def __init__(self, folder: Path) -> None:
-        self._unfinished = folder / UNFINISHED
+    def __init__(self, folder: Path, blame: Callable[[], AbstractContextManager[None]]) -> None:
+        self._unfinished, self._blame = folder / UNFINISHED, blame
         self._digests: dict[Path, bytes] = {}
 
     def write(self, chunks: Iterable[bytes], inner: str = "") -> None:
         """Write the file; or, with `inner`, the file at that path in the folder."""
+        with self._blame():
+            self._write(_from_the_box(chunks), inner)
+
+    def _write(self, chunks: Iterable[bytes], inner: str) -> None:
         path, digest = self._unfinished / inner, hashlib.sha256()
         if inner:
             self._unfinished.mkdir(mode=0o700, exist_ok=True)
@@ -76,6 +82,13 @@ class Delivery:
         return self.replace(next(path for path in paths if not os.path.lexists(path)))
 
     def replace(self, target: Path) -> Path:
+        with self._blame():
+            self._check()
+            self._unfinished.replace(target)
+            sync(target.parent)
+        return target
+
+    def _check(self) -> None:
         for path in self._digests:
             sync(path)
         for folder in {path.parent for path in self._digests}:
@@ -86,9 +99,6 @@ class Delivery:
                 read.update(chunk)
             if read.digest() != written:
                 raise OSError(0, "what was read back is not what was written, so the stick is faulty")
-        self._unfinished.replace(target)
-        sync(target.parent)
-        return target
 
     def discard(self) -> None:
         shutil.rmtree(self._unfinished, ignore_errors=True)
@@ -97,25 +107,35 @@ class Delivery:
 
 
 @contextmanager
-def deliver(folder: Path) -> Iterator[Delivery]:
+def deliver(folder: Path, *, is_own_disk: bool = False) -> Iterator[Delivery]:
     """Deliveries to one folder take turns, so whatever is unfinished there was left by one that was killed."""
-    delivery = Delivery(folder)
+    blame = own_disk if is_own_disk else partial(_stick, folder)
+    delivery = Delivery(folder, blame)
+    with ExitStack() as stack:
+        with blame():
+            _make_folder(folder)
+            fcntl.flock(stack.enter_context(_opened(folder, os.O_DIRECTORY)), fcntl.LOCK_EX)
+        delivery.discard()
+        stack.callback(delivery.discard)
+        yield delivery
+
+
+def _from_the_box(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    with own_disk():
+        yield from chunks
+
+
+@contextmanager
+def _stick(folder: Path) -> Iterator[None]:
     try:
-        _make_folder(folder)
-        with _opened(folder, os.O_DIRECTORY) as descriptor:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            delivery.discard()
-            try:
-                yield delivery
-            finally:
-                delivery.discard()
+        yield
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0, f"{error.strerror}. Use another stick or folder")
         raise PrecisError(f"Cannot save in {folder}: {cause}. Nothing saved earlier has been changed.") from error
 
 
 def save_note(path: Path, text: str) -> None:
-    with deliver(path.parent) as delivery:
+    with deliver(path.parent, is_own_disk=True) as delivery:
         delivery.write([text.encode()])
         delivery.replace(path)
 

@@ -1,47 +1,50 @@
 """The file that carries a backup or a set of lessons.
 
-A signature line, a line of JSON, one Zstandard frame (encrypted if the JSON has a salt), and the SHA-256 of all that.
-It names no file, so it cannot write outside its place. Every format that was ever released must stay readable here.
+A signature line, a line of JSON, one Zstandard frame (encrypted if the JSON has a salt or locks), and the SHA-256 of
+all that. It names no file, so it cannot write outside its place. Every format ever released must stay readable here.
 """
 
 import hashlib
 import json
 import os
-import shutil
 import time
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 
+import msgspec
 import zstandard
 from argon2.low_level import Type, hash_secret_raw
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.exceptions import InvalidTag
 
 from appliance.classroom.people.credentials import MIN_PASSWORD
+from appliance.classroom.people.staff import MAX_TEACHERS
 from appliance.errors import PrecisError
+from appliance.store.disk import megabytes, own_disk
 from appliance.store.home import private_file
 from appliance.store.saving import CHUNK
+from appliance.transfer.locks import Lock, Opener, seal, unseal
 
-FORMAT = 1
+FORMAT = 2  # only for an archive with locks; the rest are still of format 1
 BACKUP, LESSONS = "backup", "set of lessons"
 SUFFIXES = {BACKUP: ".precis", LESSONS: ".lessons"}
 MAX_BYTES = {BACKUP: 32_000_000_000, LESSONS: 200_000_000}  # once unpacked
-SPARE_BYTES = 50_000_000  # of the box's disk, left for the class to go on working
 
 _SIGNATURE = b"Precis archive\n"
-_LONGEST_LABEL = 4096
+_MOST_LOCKS = 2 * MAX_TEACHERS + 1
+_LONGEST_LABEL = 4096 + 300 * _MOST_LOCKS
 _DIGEST_BYTES = 32
 _DAMAGED = "is damaged or cut short. Copy it again, or use an earlier one."
 _COMMANDS = {BACKUP: "precis restore, or precis merge", LESSONS: "precis lesson import"}
 
 
 class PassphraseError(PrecisError):
-    """The archive is whole, and needs its passphrase."""
+    """The archive is whole, and needs its passphrase, or a teacher's password or recovery code."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,12 @@ class Label:
     stamp: str = ""  # tells an automatic backup whether the store has changed since
     size: int = 0
     salt: str = ""
-    format: int = FORMAT
+    format: int = 1
+    locks: Annotated[tuple[Lock, ...], msgspec.Meta(max_length=_MOST_LOCKS)] = ()
+
+    @property
+    def is_encrypted(self) -> bool:
+        return bool(self.salt or self.locks)
 
 
 def new_label(kind: str, box: str, stamp: str = "") -> Label:
@@ -66,17 +74,27 @@ def check_passphrase(passphrase: str) -> None:
         raise PrecisError(f"That passphrase is too short. Use at least {MIN_PASSWORD} characters.")
 
 
-def pack(content: Path, label: Label, passphrase: str = "") -> Iterator[bytes]:
-    label = replace(label, size=content.stat().st_size, salt=os.urandom(16).hex() if passphrase else "", format=FORMAT)
+def pack(
+    content: Path, label: Label, passphrase: str = "", keys: Mapping[str, Opener] | None = None
+) -> Iterator[bytes]:
+    """Encrypted with the passphrase; or else, for the holders of those public keys."""
+    label, key = replace(label, size=content.stat().st_size, salt="", format=1, locks=()), None
     if label.size > MAX_BYTES[label.kind]:
-        raise PrecisError(f"A {label.kind} can hold {_megabytes(MAX_BYTES[label.kind])}, and this one has more.")
-    head, digest = _SIGNATURE + json.dumps(asdict(label)).encode() + b"\n", hashlib.sha256()
+        raise PrecisError(f"A {label.kind} can hold {megabytes(MAX_BYTES[label.kind])}, and this one has more.")
+    if passphrase:
+        label = replace(label, salt=os.urandom(16).hex())
+        key = _stretched(passphrase, label)
+    elif keys:
+        key = os.urandom(32)
+        label = replace(label, locks=seal(key, keys), format=FORMAT)
+    stated = {name: value for name, value in msgspec.to_builtins(label).items() if name != "locks" or value}
+    head, digest = _SIGNATURE + json.dumps(stated).encode() + b"\n", hashlib.sha256()
     with content.open("rb") as file:
         body: Iterator[bytes] = zstandard.ZstdCompressor(level=3, write_checksum=True).read_to_iter(
             file, label.size, CHUNK, CHUNK
         )
-        if passphrase:
-            body = _through(Cobblestone256Encryptor(_key(passphrase, label), head), body)
+        if key:
+            body = _through(Cobblestone256Encryptor(key, head), body)
         for chunk in chain([head], body):
             digest.update(chunk)
             yield chunk
@@ -99,15 +117,12 @@ def verify(path: Path, kind: str) -> Label:
         return label
 
 
-def unpack(path: Path, kind: str, target: Path, passphrase: str = "") -> Label:
+def unpack(path: Path, kind: str, target: Path, passphrase: str = "", box_secret: str = "") -> Label:
     verify(path, kind)
     with _opened(path, kind) as (file, label, head):
-        if label.salt and not passphrase:
-            raise PassphraseError(f"{path} is encrypted. Give its passphrase.")
-        require_room(target.parent, label.size)
         body = _body(file)
-        if label.salt:
-            body = _through(Cobblestone256Decryptor(_key(passphrase, label), head), body)
+        if label.is_encrypted:
+            body = _through(Cobblestone256Decryptor(_key(path, label, passphrase, box_secret), head), body)
         try:
             with private_file(target).open("wb") as output:
                 bounded = _Bounded(output, label.size)
@@ -121,9 +136,15 @@ def unpack(path: Path, kind: str, target: Path, passphrase: str = "") -> Label:
         return label
 
 
-def require_room(folder: Path, size: int) -> None:
-    if (lacking := size + SPARE_BYTES - shutil.disk_usage(folder).free) > 0:
-        raise PrecisError(f"The box's own disk is too full for this. Free {_megabytes(lacking)} on it, and try again.")
+def _key(path: Path, label: Label, passphrase: str, box_secret: str) -> bytes:
+    if label.salt and passphrase:
+        return _stretched(passphrase, label)
+    if label.salt:
+        raise PassphraseError(f"{path} is encrypted. Give its passphrase.")
+    if key := unseal(label.locks, passphrase, box_secret):
+        return key
+    wanted = f"the password or recovery code that a teacher of {label.box} had when it was made"
+    raise PassphraseError(f"{f'That does not open {path}' if passphrase else f'{path} is encrypted'}. Give {wanted}.")
 
 
 class _Bounded:
@@ -136,7 +157,8 @@ class _Bounded:
         self.room -= len(data)
         if self.room < 0:
             raise zstandard.ZstdError
-        return self._file.write(data)
+        with own_disk():
+            return self._file.write(data)
 
 
 @contextmanager
@@ -157,12 +179,9 @@ def _opened(path: Path, kind: str) -> Iterator[tuple[BinaryIO, Label, bytes]]:
 
 def _label(line: bytes, path: Path, kind: str) -> Label:
     try:
-        stated = json.loads(line)
-        if stated["format"] > FORMAT:
+        if json.loads(line)["format"] > FORMAT:
             raise PrecisError(f"{path} was made by a newer release of Précis. Install that release to open it.")
-        label = Label(**stated)
-        if any(type(getattr(label, field.name)) is not field.type for field in fields(Label)):
-            raise TypeError
+        label = msgspec.convert(json.loads(line), Label)
         bytes.fromhex(label.salt), time.localtime(label.time)
         command = _COMMANDS[label.kind]
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
@@ -170,7 +189,7 @@ def _label(line: bytes, path: Path, kind: str) -> Label:
     if label.kind != kind:
         raise PrecisError(f"{path} is a {label.kind}, not a {kind}. Open it with: {command}")
     if label.size > MAX_BYTES[kind]:
-        raise PrecisError(f"{path} unpacks to more than the limit of {_megabytes(MAX_BYTES[kind])}. Use another.")
+        raise PrecisError(f"{path} unpacks to more than the limit of {megabytes(MAX_BYTES[kind])}. Use another.")
     return label
 
 
@@ -181,7 +200,7 @@ def _body(file: BinaryIO) -> Iterator[bytes]:
         yield chunk
 
 
-def _key(passphrase: str, label: Label) -> bytes:
+def _stretched(passphrase: str, label: Label) -> bytes:
     """Argon2id with RFC 9106's costs for small memories. They are part of the format."""
     typed = unicodedata.normalize("NFC", passphrase).encode(errors="surrogatepass")
     return hash_secret_raw(typed, bytes.fromhex(label.salt).ljust(16), 3, 65536, 4, 32, Type.ID)
@@ -190,7 +209,3 @@ def _key(passphrase: str, label: Label) -> bytes:
 def _through(cipher: Cobblestone256Encryptor | Cobblestone256Decryptor, chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield from map(cipher.update, chunks)
     yield cipher.finalize()
-
-
-def _megabytes(size: int) -> str:
-    return f"{-(-size // 1_000_000):,} MB"

@@ -13,16 +13,28 @@ from appliance.store.migrations import SCRIPTS
 from appliance.store.saving import dated_name, deliver
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, SUFFIXES
+from appliance.transfer.locks import box_secret, teachers_keys
 
 _CONTENTS = "SELECT type, name FROM sqlite_master WHERE type != 'index' AND name NOT GLOB 'sqlite_*'"
 
 
-def back_up(store: Store, folder: Path, passphrase: str = "") -> Path:
+def back_up(store: Store, folder: Path, passphrase: str = "", *, readable: bool = False) -> Path:
+    """Encrypted with the passphrase; or else, unless it is to be `readable`, for the box's teachers."""
     archive.check_passphrase(passphrase)
     with deliver(folder) as delivery, snapshot(store) as copy:
         name = Box(copy).name
-        delivery.write(archive.pack(copy.path, archive.new_label(BACKUP, name), passphrase))
+        keys = {} if readable or passphrase else teachers_keys(copy, store.home)
+        delivery.write(archive.pack(copy.path, archive.new_label(BACKUP, name), passphrase, keys))
         return delivery.finish(dated_name("backup", name), SUFFIXES[BACKUP])
+
+
+def describe_encryption(path: Path) -> str:
+    label = archive.read_label(path, BACKUP)
+    if label.salt:
+        return "The backup is encrypted. Without its passphrase, nobody can restore it."
+    if label.locks:
+        return "The backup is encrypted. On another box, any teacher's present password or recovery code opens it."
+    return "The backup is not encrypted: whoever has it can read all of the students' work."
 
 
 def has_data(store: Store) -> bool:
@@ -31,16 +43,15 @@ def has_data(store: Store) -> bool:
 
 @contextmanager
 def snapshot(store: Store) -> Iterator[Store]:
-    archive.require_room(store.home, store.path.stat().st_size)
-    with scratch(store.home) as folder, closing(store.snapshot(folder)) as copy:
+    with scratch(store.home, store.path.stat().st_size) as folder, closing(store.snapshot(folder)) as copy:
         yield copy
 
 
 @contextmanager
 def unpacked(path: Path, home: Path, passphrase: str = "") -> Iterator[Store]:
     """The archive's store as a checked copy, with this release's schema."""
-    with scratch(home) as folder:
-        archive.unpack(path, BACKUP, folder / STORE, passphrase)
+    with scratch(home, archive.read_label(path, BACKUP).size) as folder:
+        archive.unpack(path, BACKUP, folder / STORE, passphrase, box_secret(home))
         _check(folder / STORE, path)
         with closing(Store(folder)) as store:
             yield store

@@ -12,6 +12,7 @@ from appliance.classroom.box import Box, describe_time
 from appliance.classroom.people.roster import apply_erasures
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+from appliance.store.disk import require_room
 from appliance.store.home import BACKUPS, read_note, sweep_scratch, wait_for_lock
 from appliance.store.saving import UNFINISHED, deliver, save_note
 from appliance.transfer import archive
@@ -68,6 +69,7 @@ class LocalBackups:
         """Check the store, and keep a backup if it has changed. A damaged one raises, and pushes no good one out."""
         with self.lock():
             status = store.path.stat()
+            require_room(self._home, status.st_size)
             stamp = f"{status.st_mtime_ns}:{status.st_size}"  # only ever compared for equality
             with snapshot(store) as copy:
                 if not has_data(copy) or ((last := self.last_good()) and last.label.stamp == stamp):
@@ -121,7 +123,7 @@ class LocalBackups:
                 self._put(copy, label, path)
 
     def _put(self, copy: Store, label: Label, path: Path) -> Path:
-        with deliver(self.folder) as delivery:
+        with deliver(self.folder, is_own_disk=True) as delivery:
             delivery.write(archive.pack(copy.path, label))
             return delivery.replace(path)
 

@@ -10,6 +10,7 @@ from appliance.classroom.people.roster import apply_erasures
 from appliance.classroom.work.progress import refresh_progress
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+from appliance.store.disk import require_room
 from appliance.transfer import archive
 from appliance.transfer.backup import unpacked
 from appliance.transfer.drives import list_folder
@@ -77,7 +78,7 @@ def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
     """All of the archive, or none of it."""
     backups = LocalBackups(store.home)
     with unpacked(path, store.home, passphrase) as incoming:
-        archive.require_room(store.home, 2 * incoming.path.stat().st_size)
+        require_room(store.home, 2 * incoming.path.stat().st_size)
         erasures = {row[0] for row in incoming.rows("SELECT student_uid FROM erasures")} | backups.erased()
         usual_cache = store.value("PRAGMA cache_size")
         store.run(f"PRAGMA cache_size = -{_CACHE_KIB}")

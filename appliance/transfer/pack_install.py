@@ -2,11 +2,14 @@
 
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from appliance.errors import PrecisError
 from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_manifest
 from appliance.kinds.sample import SAMPLES
+from appliance.store.disk import require_room
 from appliance.store.home import scratch, wait_for_lock
 from appliance.worker.packs import IN_USE, PACKS, RESCORING
 
@@ -17,20 +20,28 @@ _NAMES = (MANIFEST, "README.md", *FILES, *LONGFORMER_FILES, STATIC_ENCODER)
 def install_pack(home: Path, source: Path) -> str:
     """`source` is the pack's folder, or a file in it. Returns the pack's id."""
     folder = source.parent if source.is_file() else source
-    try:
+    with _reading(folder):
         files = [folder / name for name in _NAMES if (folder / name).is_file()]
-        if sum(file.stat().st_size for file in files) > MAX_PACK_BYTES:
+        if (size := sum(file.stat().st_size for file in files)) > MAX_PACK_BYTES:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
         pack_id = read_manifest(folder).id
-        with scratch(home) as work:
-            (copy := work / pack_id).mkdir()
+        require_room(home, size)
+    with scratch(home) as work:
+        (copy := work / pack_id).mkdir()
+        with _reading(folder):
             for file in files:
                 shutil.copyfile(file, copy / file.name)
-            _try_out(copy, folder)
-            _put_in_use(home, copy)
-    except OSError as error:
-        raise PrecisError(f"{folder} was not installed: {error.strerror}. Check the stick and the disk.") from error
+        _try_out(copy, folder)
+        _put_in_use(home, copy)
     return pack_id
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PrecisError(f"{folder} was not installed: {error.strerror}. Check its stick.") from error
 
 
 def use_shipped_pack(home: Path) -> None:

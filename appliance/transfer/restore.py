@@ -11,6 +11,7 @@ from pathlib import Path
 from appliance.classroom.box import describe_time
 from appliance.classroom.people.roster import apply_erasures
 from appliance.store.database import BUSY_SECONDS, DamagedStoreError, Store, translate_store_errors
+from appliance.store.disk import require_room
 from appliance.store.home import BACKUP_FAULT, DAMAGE_NOTE, STORE, private_file
 from appliance.store.saving import deliver, read_chunks
 from appliance.transfer import archive
@@ -31,7 +32,7 @@ class Restoration:
         """Replace the store in one commit. Returns where the old one is kept, if it had data."""
         backups = LocalBackups(self.home)
         with backups.lock(), closing(self.incoming), translate_store_errors(self.home / STORE):
-            archive.require_room(self.home, 2 * self.incoming.path.stat().st_size)  # the new pages, and the journal
+            require_room(self.home, 2 * self.incoming.path.stat().st_size)  # the new pages, and the journal
             try:
                 kept = self._replace_sound(backups)
             except DamagedStoreError:
@@ -58,7 +59,7 @@ class Restoration:
             backups.erased(store)  # records its erasures, if they can still be read
         apply_erasures(self.incoming, backups.erased())
         if private_file(path).stat().st_size:
-            with deliver(backups.folder) as delivery:
+            with deliver(backups.folder, is_own_disk=True) as delivery:
                 delivery.write(read_chunks(path))
                 kept = delivery.replace(backups.next_path(DAMAGED, ".db"))
         try:

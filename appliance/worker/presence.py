@@ -7,6 +7,7 @@ import sys
 import time
 from pathlib import Path
 
+from appliance.classroom.people.guesses import PEER as PEER
 from appliance.store.home import is_locked, take_lock, wait_for_lock
 
 WORKER_LOCK = "worker.lock"
@@ -14,7 +15,6 @@ SEATS_LOCK = "seats.lock"
 STARTING_LOCK = "starting.lock"
 LAB, LAB_LOCK, LAB_NOTE = "lab", "lab/serving.lock", "lab/directions.txt"  # kept by `precis serve`
 NO_SSH = "No SSH seats."  # in that note, if they were asked for and failed
-PEER = "PRECIS_PEER"  # in a served seat's environment: the address that it is used from
 _REST_SECONDS = 5
 _WORKER = "from appliance.cli.main import precis; precis(['worker', '--with-seats'])"
 

@@ -1,22 +1,12 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from appliance.classroom import sign_in as sign_in_module
 from appliance.classroom.people.slips import save_slips
-from appliance.classroom.sign_in import LONGEST_PAUSE, SignIn, pause_after
+from appliance.classroom.sign_in import SignIn
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from tests.classroom.school import BEES, PASSWORD, SUMMARIES, VOLCANOES
-
-
-@pytest.fixture
-def pauses(monkeypatch):
-    taken = []
-    monkeypatch.setattr(sign_in_module.time, "sleep", taken.append)
-    return taken
 
 
 def test_a_new_box_has_no_password_and_is_set_up_once():
@@ -52,33 +42,7 @@ def test_a_student_called_like_a_teacher_is_still_a_student(school):
     assert isinstance(SignIn(school.store).sign_in("Teacher", PASSWORD), TeacherDesk)
 
 
-def test_guessing_is_slowed_across_seats_but_locks_nobody_out(school, pauses):
-    school.enrol("Ada One")
-    pauses.clear()
-    for _ in range(9):
-        with pytest.raises(PrecisError):
-            SignIn(school.store).sign_in("Teacher", "guess")
-    assert pauses == [0, 0, 0, 1, 2, 4, 8, 8, 8]
-    SignIn(school.store).sign_in("Ada One", school.pins["Ada One"])
-    for _ in range(2):
-        SignIn(school.store).sign_in("Teacher", PASSWORD)
-    assert pauses[9:] == [0, 8, 0]
-
-
-def test_one_seat_is_slowed_whichever_names_it_tries(school, pauses):
-    accounts = SignIn(school.store)
-    for name in ("a", "b", "c", "' OR 1=1 --", "\udce9"):
-        with pytest.raises(PrecisError):
-            accounts.sign_in(name, "123456")
-    assert pauses == [0, 0, 0, 1, 2]
-
-
-@given(st.integers(0, 10**9))
-def test_the_pause_grows_and_is_bounded(guesses):
-    assert 0 <= pause_after(guesses) <= pause_after(guesses + 1) <= LONGEST_PAUSE
-
-
-def test_a_recovery_code_works_once(school, pauses):
+def test_a_recovery_code_works_once(school):
     accounts = SignIn(school.store)
     accounts.recover("teacher", school.recovery_code.lower().replace("-", " "), "a new password")
     assert accounts.sign_in("Teacher", "a new password").name == "Teacher"

@@ -15,8 +15,8 @@ from appliance.classroom.box import Box
 from appliance.classroom.people.roster import Roster
 from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
+from appliance.store import disk, migrations
 from appliance.store import live_copy as backup_copy
-from appliance.store import migrations
 from appliance.store.database import DamagedStoreError, ReplacedStoreError, Store
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, PassphraseError
@@ -49,7 +49,7 @@ def test_a_new_box_takes_over_from_a_backup(school, stick, tmp_path, passphrase)
     ada, lesson = school.enrol("Ada One"), school.assign(VOLCANOES)
     attempt = school.hand_in(ada, lesson, SUMMARIES["fair"])
     path = back_up(school.store, stick, passphrase)
-    assert restore(path, tmp_path / "new", passphrase) is None
+    assert restore(path, tmp_path / "new", passphrase or PASSWORD) is None
     accounts = SignIn(Store(tmp_path / "new"))
     assert accounts.sign_in("Ada One", school.pins["Ada One"]).attempts(lesson) == [attempt]
     assert accounts.sign_in("Teacher", PASSWORD).name == "Teacher"
@@ -85,7 +85,7 @@ def test_any_changed_byte_or_cut_is_refused(store, stick, place, flip):
         ({"size": 1000}, "damaged"),
         ({"size": 10**15}, "more than the limit"),
         ({"size": "1000"}, "damaged"),
-        ({"format": 2}, "newer release"),
+        ({"format": 3}, "newer release"),
         ({"kind": archive.LESSONS}, "precis lesson import"),
         ({}, "not hold a sound"),
     ],
@@ -115,7 +115,7 @@ def test_a_store_of_another_shape_is_refused(store, stick, change, message):
 
 
 def test_a_full_box_refuses_before_it_fills(store, stick, monkeypatch):
-    monkeypatch.setattr(archive, "SPARE_BYTES", 10**18)
+    monkeypatch.setattr(disk, "RESERVED_BYTES", 10**18)
     run_backup(store)
     assert "too full" in Box(store).warnings()[0]
     monkeypatch.undo()

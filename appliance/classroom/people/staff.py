@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 from appliance.classroom.names import clean_name, name_key
+from appliance.classroom.people.backup_keys import key_from_hash
 from appliance.classroom.people.credentials import hash_password, hash_secret, matches, new_recovery_code, plain_code
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+
+MAX_TEACHERS = 500  # each has two locks on every backup
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,15 @@ class Staff:
         with self._store.transaction():
             if self._store.row("SELECT 1 FROM teachers WHERE name_key = ?", name_key(name)):
                 raise PrecisError(f"There is already a teacher called {name}. Add an initial to tell them apart.")
+            if len(self.teachers()) >= MAX_TEACHERS:
+                raise PrecisError(f"A box can have {MAX_TEACHERS} teachers. Remove one who has left.")
             self._store.insert("teachers", name=name, name_key=name_key(name), **hashes)
         return code
+
+    def backup_keys(self) -> list[tuple[str, str]]:
+        """The public keys of each teacher's password and recovery code."""
+        rows = self._store.rows("SELECT secret_hash, recovery_hash FROM teachers")
+        return [(key_from_hash(row[0]), key_from_hash(row[1])) for row in rows]
 
     def change_password(self, teacher_id: int, old: str, new: str) -> str:
         if not matches(self._store.value("SELECT secret_hash FROM teachers WHERE id = ?", teacher_id), old):

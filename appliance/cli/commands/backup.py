@@ -15,23 +15,29 @@ PASSPHRASE = "PRECIS_PASSPHRASE"  # not an option, which every user of the box c
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
-@click.option("--encrypt", is_flag=True, help=f"Lock it with a passphrase, which is asked for or is in ${PASSPHRASE}.")
+@click.option("--encrypt", is_flag=True, help=f"Lock it with a passphrase instead, asked for or in ${PASSPHRASE}.")
+@click.option("--no-encrypt", "readable", is_flag=True, help="Leave it readable by anyone who has the file.")
 @json_option
-def backup(folder: Path, encrypt: bool, as_json: bool) -> None:
-    """Save the whole store in DIR as one checksummed file. The class can keep working."""
+def backup(folder: Path, encrypt: bool, readable: bool, as_json: bool) -> None:
+    """Save the whole store in DIR as one encrypted file. The class can keep working.
+
+    On another box, any teacher's password or recovery code opens it. A box with no teacher cannot lock it that way.
+    """
     from appliance.store.database import Store
     from appliance.store.saving import SAFE_TO_PULL
-    from appliance.transfer.backup import back_up
+    from appliance.transfer.archive import BACKUP, read_label
+    from appliance.transfer.backup import back_up, describe_encryption
 
-    passphrase = os.environ.get(PASSPHRASE, "")
+    if encrypt and readable:
+        raise click.UsageError("Use --encrypt or --no-encrypt, not both.")
+    passphrase = "" if readable else os.environ.get(PASSPHRASE, "")
     if encrypt and not (passphrase := passphrase or _ask("Passphrase", twice=True)):
         raise PrecisError(f"--encrypt needs a passphrase. Type one, or set {PASSPHRASE}.")
-    path = back_up(Store(), folder, passphrase)
+    path = back_up(Store(), folder, passphrase, readable=readable)
     if as_json:
-        print_json({"file": str(path), "bytes": path.stat().st_size, "encrypted": bool(passphrase)})
-    say(f"Saved {path}\n{SAFE_TO_PULL}")
-    if passphrase:
-        say("It is encrypted. Without its passphrase, nobody can restore it.")
+        encrypted = read_label(path, BACKUP).is_encrypted
+        print_json({"file": str(path), "bytes": path.stat().st_size, "encrypted": encrypted})
+    say(f"Saved {path}\n{describe_encryption(path)}\n{SAFE_TO_PULL}")
 
 
 class Keyring:
@@ -46,7 +52,9 @@ class Keyring:
         try:
             return opener(self._passphrase)
         except PassphraseError as error:
-            if not (typed := _ask(f"Passphrase of {path.name!r}")):
+            if sys.stdin.isatty():
+                say(str(error))
+            if not (typed := _ask("Type it")):
                 raise PrecisError(f"{error} Scripts can set {PASSPHRASE}.") from error
         self._passphrase = typed
         return opener(typed)

@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
@@ -25,6 +26,7 @@ from tui.terminal import Terminal
 
 TICK_SECONDS = 1.0
 IDLE_WARNING_SECONDS = 30
+SIGN_IN_SECONDS = 45  # a name left on the sign-in screen is cleared for the next person
 
 
 class Seat(Terminal):
@@ -39,6 +41,7 @@ class Seat(Terminal):
         self._stamp = self.accounts.stamp()
         self.last_touched = time.monotonic()
         self._untouched = True
+        self.after_sign_in: Callable[[], None] = lambda: None
 
     def on_mount(self) -> None:
         self.push_screen(SignInPage(self._greeting))
@@ -63,13 +66,14 @@ class Seat(Terminal):
                 return
             if self._presence:
                 self._presence.ensure_worker()
-            left = self.accounts.idle_seconds - (time.monotonic() - self.last_touched)
+            allowed = self.accounts.idle_seconds if self.desk or len(self.screen_stack) > 2 else SIGN_IN_SECONDS
+            left = allowed - (time.monotonic() - self.last_touched)
             if self.desk and not self.desk.is_open:
                 await self.sign_out("You have been signed out. Ask your teacher if you cannot sign in again.")
             elif left <= 0 and (self.desk or not self._untouched):
-                await self.sign_out("This seat was idle, so it saved and signed out." if self.desk else "")
+                await self.sign_out("Nobody was typing, so Précis saved and signed out." if self.desk else "")
             elif left <= IDLE_WARNING_SECONDS and self.desk:
-                self.tell("Still there? Press any key, or this seat will save and sign out.")
+                self.tell("Still there? Press a key or click, or you will be signed out.")
             self.look_for_changes()
         except (PrecisError, OSError) as error:
             self.tell(str(error))
@@ -88,6 +92,7 @@ class Seat(Terminal):
         self.run_worker(await_feedback(self, partial(self._store.value, place, attempt_id)))
 
     async def sit_down(self, desk: StudentDesk | TeacherDesk) -> None:
+        self.after_sign_in()
         if isinstance(desk, TeacherDesk):
             from tui.teacher.tabs import open_tab
 
@@ -111,13 +116,11 @@ class Seat(Terminal):
             await self.pop_screen()
         self.copy_to_clipboard("")
         self.clear_notifications()
+        if self.browser:
+            self.browser.begin_visit(is_signed_in=desk is not None)
         self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()
         self._untouched = True
         await self.push_screen(first)
-
-    def copy_to_clipboard(self, text: str) -> None:
-        """Kept within the seat. Textual would also hand it to the terminal, where it outlasts signing out."""
-        self._clipboard = text
 
     def action_sign_out(self) -> None:
         self.call_later(self.sign_out)
@@ -147,4 +150,6 @@ class Seat(Terminal):
 
     def _hang_up(self) -> None:
         self._save()
+        if self.browser:
+            self.browser.remove_files()
         os._exit(0)  # the terminal is gone, and restoring it could block for ever

@@ -23,11 +23,11 @@ _SECONDS_EACH, _LONGEST_SLEEP = 0.015, 0.15  # the further back in the queue, th
 async def await_feedback(seat: "Seat", place_in_queue: Callable[[], int]) -> None:
     began = time.monotonic()
     with ExitStack() as hold, suppress(PrecisError):  # the next tick reports it
-        if seat._driver and not seat.is_headless:
+        if not seat.is_headless:
             hold.callback(seat.screen.refresh)
             hold.enter_context(seat.batch_update())
             line = f" {SAVED}".ljust(seat.size.width)[: seat.size.width]
-            seat._driver.write(f"\x1b7\x1b[H\x1b[0;7m{line}\x1b[0m\x1b8")  # over the title, in reverse video
+            seat.write_to_terminal(f"\x1b7\x1b[H\x1b[0;7m{line}\x1b[0m\x1b8")  # over the title, in reverse video
         while (place := place_in_queue()) and time.monotonic() - began < _EAGER_SECONDS:
             if seat.last_touched > began or time.monotonic() - began > _HOLD_SECONDS:
                 hold.close()

@@ -13,13 +13,14 @@ from textual.widgets import Static
 
 from appliance.errors import PrecisError
 from tui.look import plain
+from tui.widgets.button_bar import ButtonBar
 from tui.widgets.editor import Editor
 from tui.widgets.fields import Field, Push
-from tui.widgets.key_bar import KeyBar
 from tui.widgets.listing import Column, Listing
 
 Result = TypeVar("Result")
 _ROOMY_FIELDS = 4
+HELP = Binding("ctrl+g,f1", "app.help", "Help")
 
 
 class Dialog(ModalScreen[Result | None], Generic[Result]):
@@ -27,7 +28,7 @@ class Dialog(ModalScreen[Result | None], Generic[Result]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "answer(None)", "Cancel"),
-        Binding("f1", "app.help", "Help"),
+        HELP,
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
     ]
@@ -43,7 +44,7 @@ class Dialog(ModalScreen[Result | None], Generic[Result]):
             if self._intro:
                 yield Static(self._intro, classes="intro")
             yield from self.body()
-        yield KeyBar()
+        yield ButtonBar()
 
     def body(self) -> ComposeResult:
         yield from ()
@@ -70,9 +71,16 @@ class Notice(Dialog[bool]):
 
 
 class Confirm(Dialog[bool]):
-    def __init__(self, title: str, question: Content | str, yes: str, no: str = "Cancel") -> None:
+    def __init__(
+        self, title: str, question: Content | str, yes: str, no: str = "Cancel", *, careful: bool = False
+    ) -> None:
+        """If it is `careful`, the focus starts on `no`, so that one Enter too many does no harm."""
         super().__init__(title, question)
-        self._labels = yes, no
+        self._labels, self._careful = (yes, no), careful
+
+    def on_mount(self) -> None:
+        if self._careful:
+            self.set_focus(self.query(Push).last())
 
     def body(self) -> ComposeResult:
         yield Horizontal(Push(self._labels[0], "answer(True)"), Push(self._labels[1], "answer(None)"), id="buttons")
@@ -81,10 +89,8 @@ class Confirm(Dialog[bool]):
 class Discard(Confirm):
     """Neither Enter nor another Esc loses the writing."""
 
-    AUTO_FOCUS = "Push:last-of-type"
-
     def __init__(self, why: str) -> None:
-        super().__init__("Not saved", f"{why} If you leave now, it is lost.", "Leave", "Stay")
+        super().__init__("Not saved", f"{why} If you leave now, it is lost.", "Leave", "Stay", careful=True)
 
 
 class Pick(Dialog[int]):
@@ -95,7 +101,7 @@ class Pick(Dialog[int]):
     def __init__(self, title: str, options: Sequence[str], start: int = 0) -> None:
         super().__init__(title)
         self._options, self._start = options, start
-        self._listing = Listing[int]([Column("")], lambda index: [options[index]])
+        self._listing = Listing[int]([Column("")], lambda index: [options[index]], one_click=True)
 
     def body(self) -> ComposeResult:
         self._listing.styles.height = min(len(self._options), 14) + 3
@@ -113,7 +119,7 @@ class Form(Dialog[Result]):
     """Runs `apply` off the UI's thread, and answers with its result, or True. If that fails, the typing is kept."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("tab", "app.focus_next", "Next"),
+        Binding("tab", "app.focus_next", "Next field"),
         Binding("ctrl+s", "apply", "Done"),
     ]
 

@@ -1,4 +1,4 @@
-"""The help behind F1: the student's guide or the teacher's."""
+"""The help behind the Help button: the student's guide or the teacher's."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,7 +15,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tui.look import plain
-from tui.widgets.key_bar import KeyBar
+from tui.widgets.button_bar import ButtonBar
 
 GUIDES = Path(__file__).with_name("guides")
 
@@ -29,8 +29,7 @@ class Guide(ModalScreen[None]):
     Guide .bullet { width: 2; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next", "Scroll", key_display="↑↓"),
-        Binding("escape,f1", "dismiss", "Close"),
+        Binding("escape,ctrl+g,f1", "dismiss", "Close"),
     ]
 
     def __init__(self, reader: str) -> None:
@@ -39,7 +38,7 @@ class Guide(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield VerticalScroll(*_typeset(self._source), classes="pane")
-        yield KeyBar()
+        yield ButtonBar()
 
 
 def _typeset(source: str) -> Iterator[Widget]:

@@ -4,13 +4,16 @@ Textual hands a letter straight to the focused widget, but runs Enter, Tab and B
 itself, it would put a password typed ahead into the name field.
 """
 
+import termios
 from collections import deque
+from contextlib import suppress
 
 from textual import events
-from textual.app import App
 from textual.message import Message
 from textual.timer import Timer
 from textual.widgets import Input, TextArea
+
+from tui.textual_private import DiscreetApp
 
 _LAPS = 2  # one behind the key, and one behind what its action sends
 _PATIENCE_SECONDS = 0.5  # a widget that closes meanwhile drops the message
@@ -24,7 +27,7 @@ class Behind(Message):
         self.key, self.laps = key, laps
 
 
-class KeysInOrder(App[None], inherit_bindings=False):
+class KeysInOrder(DiscreetApp, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self._held: deque[events.Key | events.Paste] = deque()
@@ -33,7 +36,7 @@ class KeysInOrder(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self._held.append(event)
+            self._held.append(_as_meant(event))
             await self._release()
         else:
             await super().on_event(event)
@@ -57,3 +60,12 @@ class KeysInOrder(App[None], inherit_bindings=False):
             self._patience.stop()
         self._patience = self.set_timer(_PATIENCE_SECONDS, lambda: self.post_message(Behind(key, 0)))
         return bool(self.screen_stack) and (self.focused or self.screen).post_message(Behind(key, laps - 1))
+
+
+def _as_meant(event: events.Key | events.Paste) -> events.Key | events.Paste:
+    """Terminals send Ctrl+Backspace as ^H, which Textual calls Backspace. A few do send Backspace so, and say it."""
+    if isinstance(event, events.Key) and event.character == "\b":
+        with suppress(termios.error):
+            if termios.tcgetattr(0)[-1][termios.VERASE] != b"\b":
+                return events.Key("ctrl+backspace", None)
+    return event

@@ -1,28 +1,10 @@
-"""Colours, and what a terminal with 16 of them and few glyphs gets instead."""
+"""Text as it is shown. Colours are named by role, such as $good; themes.py has them."""
 
-from rich.segment import Segment
-from textual.color import Color
 from textual.content import Content
-from textual.filter import LineFilter
-from textual.theme import Theme
+from textual.style import Style
 
 from appliance.classroom.work.progress import State
 from appliance.text.terminal import printable
-
-# By role: on a modern terminal, and on the Linux console, where only the eight dark colours can be backgrounds.
-_COLOURS = {
-    "paper": ("#14181f", "ansi_black"),
-    "ink": ("#e2e6ec", "ansi_white"),
-    "quiet": ("#98a2b3", "ansi_cyan"),
-    "line": ("#465063", "ansi_white"),
-    "bar": ("#243450", "ansi_blue"),
-    "bar-ink": ("#ffffff", "ansi_bright_white"),
-    "focus": ("#7cc4ff", "ansi_bright_cyan"),
-    "chosen": ("#7cc4ff", "ansi_cyan"),
-    "good": ("#7ddc9a", "ansi_bright_green"),
-    "care": ("#f5cd6b", "ansi_bright_yellow"),
-    "bad": ("#ff9191", "ansi_bright_red"),
-}
 
 STATE_LOOKS = {
     State.LOCKED: ("#", "Locked", "$quiet"),
@@ -34,30 +16,6 @@ STATE_LOOKS = {
     State.HANDED_IN: ("=", "Handed in", "$good"),
     State.PASSED: ("+", "Passed", "$good"),
 }
-
-
-def make_theme(console: bool) -> Theme:
-    colour = {role: pair[console] for role, pair in _COLOURS.items()}
-    borrowed = {
-        "ansi-background": "paper",
-        "ansi-foreground": "ink",
-        "input-cursor-background": "ink",
-        "input-cursor-foreground": "paper",
-        "input-selection-background": "chosen",
-        "input-selection-foreground": "paper",
-    }
-    return Theme(
-        name="precis",
-        ansi=console,
-        primary=colour["focus"],
-        foreground=colour["ink"],
-        background=colour["paper"],
-        surface=colour["paper"],
-        panel=colour["bar"],
-        variables=colour
-        | {name: colour[role] for name, role in borrowed.items()}
-        | {"input-cursor-text-style": "none"},
-    )
 
 
 def plain(text: str, style: str = "") -> Content:
@@ -73,10 +31,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-class ConsoleGlyphs(LineFilter):
-    """Swaps the punctuation and part blocks that the console's built-in font lacks for ones that it has."""
-
-    _SWAPS = str.maketrans("“”‘’–—−…›▁▂▃▅▆▇▏▎▍▋▊▉\ufffd", "\"\"''---~>   ███   ███?")
-
-    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(self._SWAPS), style, control) for text, style, control in segments]
+def link(text: Content | str, action: str) -> Content:
+    """A click or a tap on it runs that action of the screen."""
+    content = plain(text) if isinstance(text, str) else text
+    return content.stylize(Style.from_meta({"@click": f"screen.{action}"}))

@@ -13,9 +13,9 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from appliance.errors import PrecisError
-from tui.dialogs import Busy, Notice
+from tui.dialogs import HELP, Busy, Notice
 from tui.look import plain
-from tui.widgets.key_bar import KeyBar
+from tui.widgets.button_bar import ButtonBar
 
 if TYPE_CHECKING:
     from tui.app import Seat
@@ -45,7 +45,7 @@ def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> C
 class Page(Screen[Any]):
     """Subclasses lay out `body` and fill it in `reload`, which is called again whenever the store changes."""
 
-    BINDINGS: ClassVar[Keys] = [Binding("f1", "app.help", "Help")]
+    BINDINGS: ClassVar[Keys] = [HELP]
     place = ""
 
     @property
@@ -58,7 +58,7 @@ class Page(Screen[Any]):
             yield Static(self._heading, id="place")
             yield Static(plain(self.seat.desk.name if self.seat.desk else ""), id="who")
         yield from self.body()
-        yield KeyBar()
+        yield ButtonBar()
 
     def heading(self) -> Content:
         return plain(f"Précis › {self.place}" if self.place else "Précis", "bold")

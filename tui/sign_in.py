@@ -6,16 +6,16 @@ from typing import Any, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
 from appliance.classroom.people.credentials import MIN_PASSWORD
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from tui.dialogs import Confirm, Form, Notice
+from tui.dialogs import Confirm, Dialog, Form
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
-from tui.widgets.fields import Field, line
+from tui.widgets.fields import Field, Push, line
 
 Result = TypeVar("Result")
 
@@ -23,7 +23,11 @@ Result = TypeVar("Result")
 class Welcome(Form[Result]):
     """Answers False if this box is to take the place of another."""
 
-    BINDINGS: ClassVar[Keys] = [Binding("f2", "answer(False)", "Restore a backup")]
+    BINDINGS: ClassVar[Keys] = [
+        Binding("ctrl+o,f2", "answer(False)", "Restore a backup"),
+        Binding("ctrl+q", "app.leave", "Close Précis", priority=True),
+        Binding("escape", "answer(None)", show=False),
+    ]
 
 
 def password_form(
@@ -43,16 +47,25 @@ def password_form(
     return kind(title, [*fields, new, again], checked, intro=intro)
 
 
-def recovery_notice(code: str) -> Notice:
-    advice = "Write it down, and keep it away from the box. It is shown only now."
-    use = "If the password is forgotten, press F2 on the sign-in screen and type this code."
-    return Notice("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
+class RecoveryCode(Dialog[bool], inherit_bindings=False):
+    """It is shown only once, so neither Enter nor Esc closes it until its button has been chosen."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[Keys] = [Binding("tab,down", "app.focus_next", "Go to the button")]
+
+    def __init__(self, code: str) -> None:
+        advice = "Write it down, and keep it away from the box. It is shown only now."
+        use = "If the password is forgotten, press Lost password on the sign-in screen and type this code."
+        super().__init__("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(Push("I have written it down", "answer(True)"), id="buttons")
 
 
 class SignInPage(Page):
     BINDINGS: ClassVar[Keys] = [
-        Binding("enter", "submit", "Sign in", priority=True),
-        Binding("f2", "recover", "Teacher's password lost"),
+        Binding("enter", "submit", show=False, priority=True),
+        Binding("ctrl+p,f2", "recover", "Lost password"),
         Binding("escape", "clear", "Clear"),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
@@ -66,10 +79,11 @@ class SignInPage(Page):
     def body(self) -> ComposeResult:
         with Vertical(classes="card") as card:
             card.border_title = "Sign in"
-            yield Static(plain(self._greeting or "Students: type the name and the PIN on your slip."), classes="intro")
+            yield Static(plain(self._greeting or "Type the name and the PIN on your slip."), classes="intro")
             yield self._who
             yield self._secret.add_class("spaced")
             yield Static(id="problem")
+            yield Horizontal(Push("Sign in", "sign_in"), id="buttons")
 
     def on_mount(self) -> None:
         self.place = self.seat.accounts.box_name
@@ -78,8 +92,8 @@ class SignInPage(Page):
 
     def action_submit(self) -> None:
         """Each field acts once it has taken in the keys typed ahead."""
-        if self.focused is self._secret.control:
-            self._secret.control.call_later(self._sign_in)
+        if self.focused is not self._who.control:
+            self._secret.control.call_later(self.action_sign_in)
         else:
             self._who.control.call_later(self._go_to_secret)
 
@@ -94,10 +108,10 @@ class SignInPage(Page):
         self.set_focus(self._who.control)
 
     @flow
-    async def _sign_in(self) -> None:
+    async def action_sign_in(self) -> None:
         secret = self._secret.value
-        if not (self._who.value and secret):
-            self.set_focus((self._secret if self._who.value else self._who).control)
+        if not (self._who.value.strip() and secret):
+            self.set_focus((self._secret if self._who.value.strip() else self._who).control)
             return
         self._secret.query_one(Input).clear()
         self.write("#problem", plain("Checking...", "$quiet"))
@@ -116,7 +130,7 @@ class SignInPage(Page):
             "Lost password", [name, code], lambda new: accounts.recover(name.value, code.value, new), intro
         )
         if next_code := await self.ask(form):
-            await self.ask(recovery_notice(next_code))
+            await self.ask(RecoveryCode(next_code))
 
     @flow
     async def _set_up(self) -> None:
@@ -132,13 +146,16 @@ class SignInPage(Page):
                 return
         desk, code = made
         self.seat.desk = desk
-        await self.ask(recovery_notice(code))
-        offer = "Add a sample class? It has two lessons, an essay and six made-up students, to try things on."
+        await self.ask(RecoveryCode(code))
+        offer = (
+            "Add a sample class? It has lessons and six made-up students, to try things on. "
+            "You can also add it later, under Settings."
+        )
         if await self.ask(Confirm("Sample class", offer, "Add it", "Start empty")):
             await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
         self.app.call_later(self.seat.sit_down, desk)
 
     def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:
         accounts, name = self.seat.accounts, line("Your name", "", "As you will type it to sign in.")
-        intro = "This box is new. Make the first teacher's account; others can be added later. Ctrl+Q closes."
+        intro = "This box is new. Make the first teacher's account; others can be added later."
         return password_form("Welcome to Précis", [name], lambda new: accounts.set_up(name.value, new), intro, Welcome)

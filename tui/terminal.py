@@ -4,16 +4,17 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from textual.filter import LineFilter
+from textual.widgets import Input, TextArea
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.text.terminal import printable
+from tui.browser import find_browser
 from tui.key_order import KeysInOrder
-from tui.look import ConsoleGlyphs, make_theme
 from tui.page import Page
+from tui.themes import CONSOLE, DARK, LIGHT, THEMES, ConsoleGlyphs, colours_of, make_theme
 
 
 class Terminal(KeysInOrder, inherit_bindings=False):
@@ -23,37 +24,52 @@ class Terminal(KeysInOrder, inherit_bindings=False):
     ALLOW_SELECT = False  # or the lesson could be copied into a summary
 
     def __init__(self, home: Path) -> None:
-        self._glyphs = [ConsoleGlyphs()] if os.environ.get("TERM", "").startswith(("linux", "vt")) else []
+        self.is_console = os.environ.get("TERM", "").startswith(("linux", "vt"))
+        self._glyphs = [ConsoleGlyphs()] * self.is_console
         super().__init__()
         self.home = home
+        self.browser = find_browser()
         self.desk: StudentDesk | TeacherDesk | None = None
         self.is_changing_hands = False
-        self.fault: Exception | None = None
         self.is_outdated = False  # it closed because the store was restored, or needs to be
+        self.VERTICAL_BREAKPOINTS = [(0, "short"), (26, "roomy")]  # classes of the screen, by its rows
         self.animation_level = "none"
-        self.register_theme(make_theme(console=bool(self._glyphs)))
-        self.theme = "precis"
+        self.text_size = 0
+        for name in THEMES:
+            self.register_theme(make_theme(name))
+        self.set_display()
+
+    def on_mount(self) -> None:
+        if self.browser:
+            self.browser.listen(lambda: self.screen.refresh())
+            self.browser.begin_visit()
+
+    def post_display_hook(self) -> None:
+        if self.browser and self.screen_stack:
+            self.browser.show(is_typing=isinstance(self.focused, Input | TextArea))
+
+    def set_display(self, theme: str = "", text_size: int = 0) -> None:
+        """With no theme, it takes the one that suits the way in."""
+        usual = LIGHT if self.browser else DARK
+        self.theme = CONSOLE if self.is_console else theme if theme in THEMES else usual
+        self.text_size = text_size
+        if self.browser:
+            self.browser.show(colours=colours_of(self.theme), text_size=text_size)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._glyphs]
 
     def tell(self, message: str) -> None:
-        if not any(shown.message == printable(message) for shown in self._notifications):
+        if not self.is_showing(printable(message)):
             self.notify(printable(message), markup=False)
 
     def start_afresh(self) -> None:
         self.is_outdated = True
         self.exit()
 
-    def panic(self, *renderables: Any) -> None:
-        """Textual's report of a crash shows local variables, PINs among them. This one saves, and shows nothing."""
-        self.fault = self.fault or self._exception or RuntimeError()
+    def before_crash(self) -> None:
         with suppress(Exception):
             self._save()
-        self._close_messages_no_wait()
-
-    def _fatal_error(self) -> None:
-        self.panic()
 
     def _save(self) -> None:
         for screen in self.screen_stack:

@@ -33,7 +33,7 @@ SIGN_IN, CONFIRMED, FEEDBACK = (
     "Handed in and saved|Feedback on attempt",
     "Well done|Revise it|Not scored",
 )
-HAND_IN = "\x13"
+HAND_IN = "\x04"
 _COLOURS = re.compile(rb"\x1b\[[\d;]*m")
 SUMMARIES = [
     row.cells["text"]

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
@@ -13,6 +12,7 @@ from appliance.store.database import Store
 from scripts.proofs.driving import (
     FEEDBACK,
     HAND_IN,
+    PIN,
     SIGN_IN,
     enrol_class,
     over_ssh,
@@ -22,14 +22,9 @@ from scripts.proofs.driving import (
     until,
 )
 from scripts.proofs.network import BOX, cabled
-from tests.lab.chromium import chromium
+from tests.lab.chromium import chromium, require
 
 SSH_PORT = 2222
-
-
-def require(*programs):
-    if missing := [name for name in programs if not shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")]:
-        pytest.skip(f"needs {', '.join(missing)}")
 
 
 @pytest.fixture
@@ -93,22 +88,22 @@ async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machi
         authority = lab.authority
         tab = await stack.enter_async_context(chromium(tmp_path, authority, machines.desk.within))
         assert lab.site.startswith(f"https://{BOX}:")
-        assert "errorText" not in await tab.call("Page.navigate", url=lab.site)
-        browser, terminal = tab.visitor(), await stack.enter_async_context(over_ssh(machines.ssh("-tt")))
+        await tab.open(lab.site)
+        terminal = await stack.enter_async_context(over_ssh(machines.ssh("-tt")))
         await terminal.open_lesson(1)
         await terminal.paste(summary(1))
         await terminal.send(HAND_IN, FEEDBACK)
-        await browser.open_lesson(0)
-        await browser.send("Hot rock", "2 words")
-        await browser.send(HAND_IN, "Not scored")
+        await tab.sign_in("s0", PIN)
+        await tab.click("Volcanoes", then="0 words")
+        await tab.type("Hot rock", then="2 words")
         assert {url.split("/")[2] for url in tab.fetched} == {lab.site.split("/")[2]}
         assert tab.errors == []
 
         async with over_ssh(machines.ssh("-tt")) as third:
-            await third.send("", "every seat is in use")
-        await asyncio.gather(browser.send("s", "rocks"), terminal.send("Zebra", "Zebra"))
+            await third.send("", "is full")
+        await asyncio.gather(tab.type("s", then="rocks"), terminal.send("Zebra", "Zebra"))
         machines.desk.run("ip link set cable down")
-        await until(lambda: not lab.seats())
+        await until(lambda: len(lab.seats()) == 1)  # the browser's waits for its page
         first, second = (row["text"] for row in store.rows("SELECT text FROM drafts ORDER BY student_id"))
         assert (first, second) == ("Hot rocks", f"{summary(1)}Zebra")
 
@@ -118,5 +113,5 @@ async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machi
         machines.desk.await_link()
         # A browser that lived through the change may still drop a request for it. This one trusts what the first did.
         tab = await stack.enter_async_context(chromium(tmp_path / "later", authority, machines.desk.within))
-        assert "errorText" not in await tab.call("Page.navigate", url=lab.site.replace(BOX, "10.7.7.7"))
-        await tab.visitor().send("", SIGN_IN)
+        await tab.open(lab.site.replace(BOX, "10.7.7.7"))
+        await tab.sees(SIGN_IN)

@@ -25,7 +25,7 @@ async def test_seats_are_capped_and_keep_their_drafts_however_they_end(store):
         async with in_browser(lab.site, lab.authority) as first:
             await first.open_lesson(0)
             async with in_browser(lab.site, lab.authority) as second:
-                await second.send("", "every seat is in use")
+                await second.send("", "is full")
                 await second.closed
             await first.send("Hot lava", "2 words")
         await until(lambda: not lab.seats())
@@ -64,7 +64,9 @@ async def test_only_the_boxs_own_page_opens_a_seat_and_only_with_tls(store):
         for nonsense in ("Lava flow", "[]", '["stdin", 5]', '["resize", {"width": "Lava flow"}]'):
             async with client.ws_connect(f"{lab.site}/ws?width=-5&height=99999", origin=lab.site) as socket:
                 await socket.send_str(nonsense)
-                assert all([message.type is aiohttp.WSMsgType.BINARY async for message in socket])
+                async for _ in socket:
+                    pass
+                assert socket.close_code == aiohttp.WSCloseCode.OK
         async with in_browser(lab.site, lab.authority) as seat:
             await seat.send("", SIGN_IN)
         again = subprocess.run([*PRECIS, "serve", "--port", "0"], capture_output=True, text=True)

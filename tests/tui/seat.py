@@ -67,6 +67,18 @@ class Visitor:
         y, line = next((y, line) for y, line in enumerate(self.screen.split("\n")) if text in line)
         await self.pilot.click(offset=(line.index(text) + 1, y), times=times)
 
+    async def push(self, label, then=None):
+        """Click the button with this label, in a dialog or in the bar."""
+
+        def places():
+            pattern = rf"(?<=[\[>] ){re.escape(label)}(?= [\]<])|(?<=▐){re.escape(label)}( \S+)?▌"
+            found = ((re.search(pattern, line), y) for y, line in enumerate(self.screen.split("\n")))
+            return [(match.start(), y) for match, y in found if match]
+
+        await self.until(places)
+        await self.pilot.click(offset=places()[0])
+        await self.press(then=then)
+
     async def sign_in(self, name="Teacher", secret=PASSWORD):
         await self.sees("PIN or password")
         await self.fill(name, secret, then="Sign out")

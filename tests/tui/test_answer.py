@@ -13,7 +13,7 @@ async def test_a_student_hears_ideas_first_and_a_level_once_there_are_marks(scho
     async with seat() as ada:
         await ada.sign_in("Ada One", school.pins["Ada One"])
         await ada.press("enter", then="why the fish died")
-        await ada.type(BEGINNER, "ctrl+s", then="on its way")
+        await ada.type(BEGINNER, "ctrl+d", then="on its way")
         school.score()
         await ada.sees("+ You mention: What the rain did", "? Think about: What the fish were", "level will come")
         review.lesson.import_examples(MARKED)

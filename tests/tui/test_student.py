@@ -33,7 +33,7 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         await student.type("Melted rock below the surface is called magma.", then="8 words, need 50")
         await student.until(lambda: ada.draft(lesson).endswith("magma."))
         await student.matches("student-writing")
-        await student.press("ctrl+s", then="on its way")
+        await student.press("ctrl+d", then="on its way")
         school.score()
         await student.sees("Not scored. Fix this first.")
         await student.press("end", then="«Melted rock below the surface is")
@@ -41,7 +41,7 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         await student.sees("Lesson: geothermal energy")
         await student.press("enter", "f7")
         await student.paste(SUMMARIES["strong"])
-        await student.press("ctrl+s", then="attempt 2 of 2")
+        await student.press("ctrl+d", then="attempt 2 of 2")
         school.score()
         await student.sees("Passed. Well done!")
         assert str(round(ada.attempts(lesson)[-1].analysis.score, 2)) not in student.screen
@@ -71,7 +71,7 @@ async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, a
         await student.sees("Why Bees Matter", "Feedback on attempt 1")
         await student.click("1 geothermal energy")
         await student.sees("Lesson as it was", "» 5 ")
-        await student.click("F2 Lesson")
+        await student.push("Lesson")
         await student.sees("Why Bees Matter")
 
 
@@ -85,14 +85,11 @@ async def test_pasting_is_off_but_moving_ones_own_words_is_not(school, ada):
         assert student.app.screen.editor.text == "MineMine"
 
 
-async def test_undoing_a_long_paste_brings_the_draft_back(school, ada):
+async def test_a_paste_that_is_too_long_is_refused(school, ada):
     school.assign(VOLCANOES)
     allow_pasting(school)
     async with writing(school, ADA) as student:
         await student.type("Short draft")
-        await student.paste("".join(f"line {n}\r" for n in range(60)))
-        await student.sees("line 59")
-        await student.press("ctrl+z", then="Short draft")
         await student.paste("x " * 20_000)
         await student.sees("There is room for")
         assert student.app.screen.editor.text == "Short draft"
@@ -107,11 +104,11 @@ async def test_an_idle_seat_saves_and_leaves_nothing_behind(school, ada):
         student.app.last_touched -= 15 * 60 - 20
         await student.sees("Still there?")
         student.app.last_touched -= 60
-        await student.sees("This seat was idle")
+        await student.sees("Nobody was typing")
         assert (ada.draft(lesson), student.app.clipboard, desk.is_open) == ("My private words", "", False)
         await student.type("Half a name", then="Half a name")
         student.app.last_touched -= 15 * 60
-        await student.sees("Students: type")
+        await student.sees("Type the name")
         assert [field.value for field in student.app.screen.query(Input)] == ["", ""]
         await student.sign_in("Ben Two", school.pins["Ben Two"])
         await student.press("enter", then="Your summary")

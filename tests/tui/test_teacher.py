@@ -18,10 +18,12 @@ async def test_the_first_run_and_a_lost_password():
     async with seat() as teacher:
         await teacher.matches("first-run")
         await teacher.fill("Teacher", PASSWORD, "differs", then="passwords differ")
-        await teacher.press("ctrl+u")
+        await teacher.press("ctrl+a")
         await teacher.fill(PASSWORD, then="Recovery code")
         code = re.search(CODE, teacher.screen)[0]
-        await teacher.press("enter", then="Add a sample class?")
+        await teacher.press("enter", "enter", "escape", "space")
+        assert code in teacher.screen
+        await teacher.press("tab", "enter", then="Add a sample class?")
         await teacher.press("enter", then="sample6")
         await teacher.press("escape", then="Close the slips?")
         await teacher.press("enter", then="Sample class, 6 students")
@@ -29,7 +31,7 @@ async def test_the_first_run_and_a_lost_password():
         await teacher.press("escape", "escape", then="PIN or password")
         await teacher.press("f2", then="Lost password")
         await teacher.fill("Teacher", code, "a new password", "a new password", then="Write it down")
-        await teacher.press("enter")
+        await teacher.push("I have written it down")
         await teacher.sign_in("Teacher", "a new password")
 
 
@@ -172,7 +174,7 @@ async def test_a_students_whole_life_on_the_roster(school):
         await teacher.fill("two", then="1 student matching two")
         await teacher.press("delete", then="for good")
         await teacher.fill("no", then="Nothing was erased")
-        await teacher.press("ctrl+u")
+        await teacher.press("ctrl+a")
         await teacher.fill("ada", then="Nobody matches")
     assert students() == []
 
@@ -187,7 +189,7 @@ async def test_a_new_year_a_second_teacher_and_the_idle_time(school):
         await teacher.press("enter", then="has begun")
         await teacher.press("down", "down", "enter", then="Their name")
         await teacher.fill("Second", PASSWORD, PASSWORD, then="Recovery code")
-        await teacher.press("enter", then="Second, Teacher")
+        await teacher.push("I have written it down", then="Second, Teacher")
         await teacher.press("down", "enter", then="Which teacher?")
         await teacher.press("enter", then="Remove this teacher")
         await teacher.press("down", "enter", then="will stay")

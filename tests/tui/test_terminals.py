@@ -68,7 +68,7 @@ async def test_the_linux_console_gets_only_its_own_glyphs_and_colours(school, mo
             colour, background = segment.style.color, segment.style.bgcolor
             assert not segment.text.strip() or colour.number in range(16), segment
             assert background is None or background.number in range(8), segment
-        assert "╔" in visitor.screen or "Tab Next" in visitor.screen  # the focus shows without colour
+        assert "╔" in visitor.screen or "Next field" in visitor.screen  # the focus shows without colour
 
     await tour(school, look)
 
@@ -92,7 +92,7 @@ def writing_at(school, home):
 def test_a_real_seat_bears_a_stray_byte_gets_feedback_and_saves_on_hanging_up(writing_at):
     terminal, draft = writing_at()
     terminal.send(b"Caf\xe9 lava", then="2 words")
-    terminal.send(b"\x13", then="Not scored")
+    terminal.send(b"\x04", then="Not scored")
     loaded = Path(f"/proc/{terminal.process.pid}/maps").read_text()
     assert [library for library in ("numpy", "onnxruntime", "tokenizers") if library in loaded] == []
     terminal.send(b"s", then="lavas")

@@ -23,7 +23,6 @@ PULL = "pull the stick"
 async def task(title):
     async with teacher_at("6") as teacher:
         await teacher.click(title)
-        await teacher.press("enter")
         yield teacher
 
 

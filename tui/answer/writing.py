@@ -20,8 +20,8 @@ from tui.student.work import WorkPage
 
 class AnswerScreen(WorkPage):
     BINDINGS: ClassVar[Keys] = [
-        Binding("f2", "look('question')", "Question"),
-        Binding("f3", "look('feedback')", "Feedback"),
+        Binding("ctrl+l,f2", "look('question')", "Question"),
+        Binding("ctrl+f,f3", "look('feedback')", "Feedback"),
         Binding("enter", "write", "Write"),
         Binding("left", "step(-1)", "Attempts", key_display="←→", priority=True),
         Binding("right", "step(1)", show=False, priority=True),
@@ -44,7 +44,7 @@ class AnswerScreen(WorkPage):
         self.write("#question", "\n".join(block.text for block in version.document.blocks))
         shown = self.attempts[: len(self.attempts) - self._back]
         if not shown:
-            self.write("#feedback", plain("Hand in your answer with Ctrl+S. Feedback appears here.", "$quiet"))
+            self.write("#feedback", plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
             return
         parts: list[Content | str] = [for_student(shown, AnswerSettings.of(version).question)]
         if self._back:  # first, or the feedback would seem to be about the answer in the editor

@@ -23,7 +23,7 @@ from tui.student.work import WorkPage
 from tui.widgets.lesson_pane import LessonPane
 from tui.widgets.text_pane import text_pane
 
-_HOW = "Hand in a draft with Ctrl+S to see what stands out in it. The box never grades it, and you can hand in more."
+_HOW = "Press Hand in to see what stands out in your draft. Précis never grades it, and you can hand in more."
 
 
 class EssayScreen(WorkPage):
@@ -33,8 +33,8 @@ class EssayScreen(WorkPage):
     EssayScreen.reading LessonPane { display: block; }
     """
     BINDINGS: ClassVar[Keys] = [
-        Binding("f2", "read", "Lesson or question"),
-        Binding("f3", "explore", "Feedback"),
+        Binding("ctrl+l,f2", "read", "Lesson or question"),
+        Binding("ctrl+f,f3", "explore", "Feedback"),
         Binding("ctrl+o", "open_file", "Open a file"),
         Binding("tab", "app.focus_next", "Other pane"),
     ]

@@ -1,43 +1,49 @@
-"""Seats in a browser: textual-serve's terminal and protocol, behind a page of our own."""
+"""Seats in a browser: the page, its socket and its files."""
 
 import asyncio
-import os
-import struct
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
-from typing import cast
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
-from textual_serve.app_service import AppService
-from textual_serve.server import Server, to_int
 
-from appliance.worker.presence import PEER
+from tui.browser import remove_transfers
 from tui.lab.addresses import is_private
-from tui.lab.seat import seat_command
-from tui.lab.terminal import PseudoTerminal
+from tui.lab.seat import FULL, seat_command
+from tui.lab.session import Session
+from tui.lab.transfers import receive_file, send_file
+from tui.lab.xterm import STATIC, xterm_script
 
 SPARE_CONNECTIONS = 20  # for those who are being told that the lab is full
 CERTIFICATE = "/precis.crt"
 _PAGE = Path(__file__).with_name("page")
 _HEARTBEAT_SECONDS = 14  # a silent browser is dropped after half as long again
 _LONGEST_MESSAGE = 4 << 20  # the longest essay, pasted
-_NONSENSE = (AssertionError, AttributeError, LookupError, TypeError, ValueError, struct.error)
 
 
-class BrowserSeats(Server):
-    def __init__(self, most: int, certificate: bytes) -> None:
-        super().__init__("", title="Précis", public_url="https://", templates_path=_PAGE)
+class BrowserSeats:
+    def __init__(self, most: int, certificate: bytes, home: Path) -> None:
         self.hosts: Collection[str] = ()  # the names and addresses that are this box's own
-        self._most, self._certificate = most, certificate
-        self._open: set[web.WebSocketResponse] = set()
+        self._most, self._certificate, self._home = most, certificate, home
+        self._sessions: dict[str, Session] = {}
+        remove_transfers(home)  # left by a power cut
 
-    async def application(self) -> web.Application:
-        app = await self._make_app()
-        app.add_routes([web.static("/page", _PAGE), web.get(CERTIFICATE, self._hand_out_certificate)])
-        app.middlewares.append(self._guard)
+    def application(self) -> web.Application:
+        app = web.Application(middlewares=[self._guard])
+        app.add_routes(
+            [
+                web.get("/", _index),
+                web.get("/xterm.js", _xterm),
+                web.static("/page", _PAGE),
+                web.static("/static", STATIC),
+                web.get(CERTIFICATE, self._hand_out_certificate),
+                web.get("/ws", self._connect),
+                web.get("/file", self._download),
+                web.put("/file", self._upload),
+            ]
+        )
         app.on_response_prepare.append(_restrict)
+        app.on_shutdown.append(self._end_sessions)
         return app
 
     def redirection(self, port: int) -> web.Application:
@@ -50,49 +56,46 @@ class BrowserSeats(Server):
         app.add_routes([web.get(CERTIFICATE, self._hand_out_certificate), web.get("/{rest:.*}", redirect)])
         return app
 
-    async def on_startup(self, app: web.Application) -> None:
-        """Without textual-serve's banner."""
-
-    async def on_shutdown(self, app: web.Application) -> None:
-        await asyncio.gather(*(websocket.close() for websocket in self._open))
-
-    async def handle_websocket(self, request: web.Request) -> web.WebSocketResponse:
+    async def _connect(self, request: web.Request) -> web.WebSocketResponse:
         if request.headers.get("Origin") != f"https://{request.host}":
             raise web.HTTPForbidden(text="Only the box's own page can open a seat.")
-        if len(self._open) >= self._most + SPARE_CONNECTIONS:
-            raise web.HTTPServiceUnavailable(text="Sorry, every seat is in use. Try again when someone has left.")
-        websocket = web.WebSocketResponse(
+        page = web.WebSocketResponse(
             timeout=2, heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=_LONGEST_MESSAGE
         )
-        self._open.add(websocket)
-        try:
-            await websocket.prepare(request)
-            await self._run_seat(request, websocket)
-        finally:
-            self._open.remove(websocket)
-        return websocket
+        await page.prepare(request)
+        session = self._sessions.get(request.query.get("seat", "")) or await self._open_session(request)
+        if session:
+            await session.serve(page, request.transport)
+        else:
+            await page.send_bytes(FULL.encode())
+        return page
 
-    async def _run_seat(self, request: web.Request, websocket: web.WebSocketResponse) -> None:
-        width, height = to_int(request.query.get("width", ""), 80), to_int(request.query.get("height", ""), 24)
-        terminal = PseudoTerminal(seat_command(self._most), os.environ | {PEER: request.remote or ""}, width, height)
+    async def _open_session(self, request: web.Request) -> Session | None:
+        if len(self._sessions) >= self._most:  # a page that may never come back gives way to one that is here
+            for waiting in [session for session in self._sessions.values() if session.is_waiting][:1]:
+                await waiting.end()
+        if len(self._sessions) >= self._most + SPARE_CONNECTIONS:
+            return None
+        width, height = _number(request, "width", 80), _number(request, "height", 24)
+        session = Session(seat_command(self._most), request.remote or "", self._home, width, height)
+        self._sessions[session.token] = session
+        session.running.add_done_callback(lambda _: self._sessions.pop(session.token))
+        return session
 
-        async def show() -> None:
-            with suppress(ConnectionError):
-                async for data in terminal.output():
-                    await websocket.send_bytes(data)
+    async def _end_sessions(self, app: web.Application) -> None:
+        await asyncio.gather(*(session.end() for session in self._sessions.values()))
 
-        async def listen() -> None:
-            with suppress(OSError, *_NONSENSE):
-                await self._process_messages(websocket, cast(AppService, terminal))
+    async def _download(self, request: web.Request) -> web.StreamResponse:
+        return send_file(self._session_of(request), request)
 
-        tasks = [asyncio.create_task(show()), asyncio.create_task(listen())]
-        try:
-            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
-            await terminal.hang_up()
+    async def _upload(self, request: web.Request) -> web.StreamResponse:
+        return await receive_file(self._session_of(request), request)
+
+    def _session_of(self, request: web.Request) -> Session:
+        """By a header, which no link, form or other site can send."""
+        if session := self._sessions.get(request.headers.get("Precis-Seat", "")):
+            return session
+        raise web.HTTPForbidden(text="You have been signed out. Sign in, and start again.")
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -105,10 +108,24 @@ class BrowserSeats(Server):
         return web.Response(body=self._certificate, content_type="application/x-x509-ca-cert")
 
 
+def _number(request: web.Request, name: str, default: int) -> int:
+    value = request.query.get(name, "")[:4]
+    return int(value) if value.isdecimal() else default
+
+
+async def _index(request: web.Request) -> web.FileResponse:
+    return web.FileResponse(_PAGE / "index.html")
+
+
+async def _xterm(request: web.Request) -> web.Response:
+    return web.Response(body=xterm_script(), content_type="text/javascript", charset="utf-8")
+
+
 async def _restrict(request: web.Request, response: web.StreamResponse) -> None:
     """The browser itself then refuses to load from anywhere else, or to show the seat inside another page."""
     response.headers["Content-Security-Policy"] = (
-        "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; "
-        f"connect-src wss://{request.host}"  # older browsers do not count the socket as 'self'
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'; "
+        f"base-uri 'none'; connect-src 'self' wss://{request.host}"  # older browsers do not count the socket as 'self'
     )
-    response.headers.update({"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"})
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-cache")

@@ -8,14 +8,17 @@ import termios
 from contextlib import closing, suppress
 from ipaddress import ip_address
 from pathlib import Path
+from typing import TextIO
 
 from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
 from appliance.store.database import DamagedStoreError, Store
-from appliance.store.home import default_home, log_fault
+from appliance.store.home import default_home, lock_file, log_fault
 from appliance.text.terminal import printable
 from appliance.worker.presence import LAB, PEER
 
+FULL = "Sorry, Précis is full. Try again when someone has left."
+_TOO_MANY = "This computer has Précis open too many times. Sign in on one of them, or close some."
 _READING_SECONDS = 10  # some terminals close their window as soon as the seat does
 
 
@@ -24,14 +27,22 @@ def seat_command(most: int) -> list[str]:
     return [sys.executable, "-m", __name__, str(most)]
 
 
-def take_place(home: Path, most: int) -> None:
-    """A place is one locked byte of a file, which this process holds until it ends, however it ends."""
-    places = os.open(home / LAB / "places.lock", os.O_RDWR | os.O_CREAT, 0o600)
-    for place in range(most):
+def _take_place(path: Path, places: int, refusal: str) -> TextIO:
+    """A place is one locked byte of a file. It is held until the file is closed or this process ends, in any way."""
+    file = lock_file(path)
+    for place in range(places):
         with suppress(BlockingIOError, PermissionError):
-            fcntl.lockf(places, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, place)
-            return
-    raise PrecisError(f"Sorry, every seat is in use (this box has {most}). Try again when someone has left.")
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, place)
+            return file
+    file.close()
+    raise PrecisError(refusal)
+
+
+def _wait_to_sign_in(home: Path, most: int) -> TextIO:
+    """One machine can hold half the seats at the sign-in screen. A whole room may be behind one address."""
+    peer = ip_address(os.environ[PEER])
+    places = most if peer.is_loopback else (most + 1) // 2
+    return _take_place(home / LAB / f"signing-in-{peer}.lock", places, _TOO_MANY)
 
 
 def _check_set_up(home: Path) -> None:
@@ -40,7 +51,7 @@ def _check_set_up(home: Path) -> None:
         return
     with suppress(DamagedStoreError), closing(Store(home)) as store:
         if SignIn(store).is_first_run:
-            raise PrecisError("This box is not ready yet. A teacher must first make their account at the box itself.")
+            raise PrecisError("Précis is not ready yet. A teacher must first make their account on its own screen.")
 
 
 def sit(most: int) -> int:
@@ -51,7 +62,8 @@ def sit(most: int) -> int:
         fcntl.ioctl(0, termios.TIOCSCTTY, 0)  # so that a dropped connection hangs the seat up, and it saves
     home = default_home()
     try:
-        take_place(home, most)
+        place = _take_place(home / LAB / "places.lock", most, FULL)
+        waiting = _wait_to_sign_in(home, most)
         _check_set_up(home)
         os.nice(5)  # when a whole class hands in, the worker goes first
         from tui.launch import run_seat
@@ -59,12 +71,13 @@ def sit(most: int) -> int:
         with suppress(OSError):
             os.chdir(Path.home())
 
-        run_seat()
+        with place:
+            run_seat(on_sign_in=waiting.close)
     except PrecisError as refusal:
         message = str(refusal)
     except Exception as error:
         log_fault(home, "seat", error)
-        message = "This seat could not carry on. Saved work is safe. Try again, or tell your teacher."
+        message = "Précis could not carry on. Saved work is safe. Try again, or tell your teacher."
     else:
         return 0
     with suppress(OSError):

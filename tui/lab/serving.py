@@ -40,7 +40,7 @@ class Lab:
         self._host = EVERYWHERE if options.to_lab else LOOPBACK
         self._authority = load_authority(home / LAB / "authority.pem")
         self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        self._browsers = BrowserSeats(options.seats, self._authority.public_pem)
+        self._browsers = BrowserSeats(options.seats, self._authority.public_pem, home)
         self._web = listen(self._host, options.port, "--port")
         self._port: int = self._web.getsockname()[1]
         self._ssh: tuple[SshSeats, socket.socket] | None = None
@@ -57,7 +57,7 @@ class Lab:
         for each in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(each, stop.set)
         async with AsyncExitStack() as stack:
-            await _open(stack, await self._browsers.application(), self._web, self._tls)
+            await _open(stack, self._browsers.application(), self._web, self._tls)
             if self._options.redirect_port is not None:
                 await self._redirect(stack, self._options.redirect_port)
             if self._ssh:

@@ -29,6 +29,7 @@ class Home(Page):
             _cells,
             empty="You have no lessons yet. They appear here as soon as your teacher assigns one.",
             key=lambda assignment: assignment.lesson.id,
+            one_click=True,
         )
 
     def body(self) -> ComposeResult:

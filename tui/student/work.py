@@ -19,8 +19,9 @@ SAVE_SECONDS = 2.0
 
 class WorkPage(Page):
     BINDINGS: ClassVar[Keys] = [
-        Binding("ctrl+s", "submit", "Hand in"),
-        Binding("f4", "ask_teacher", "Ask teacher"),
+        Binding("ctrl+d", "submit", "Hand in"),
+        Binding("ctrl+s", "keep", show=False),
+        Binding("ctrl+k,f4", "ask_teacher", "Ask teacher"),
         Binding("escape", "leave", "Back"),
     ]
     AUTO_FOCUS = "Editor"
@@ -74,6 +75,11 @@ class WorkPage(Page):
         self.save()
         if self.editor.text == self._saved or await self.ask(Discard("Your latest writing could not be saved.")):
             self.action_back()
+
+    def action_keep(self) -> None:
+        self.save()
+        if self.editor.text == self._saved:
+            self.seat.tell("Saved. When you are ready, press Hand in.")
 
     def action_submit(self) -> None:
         try:

@@ -37,7 +37,7 @@ class FeedbackPane(VerticalScroll):
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
-        self._label = Static(plain("Hand in your summary with Ctrl+S. Feedback appears here.", "$quiet"))
+        self._label = Static(plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
         self._attempts: Sequence[Attempt] = ()
         self._index = 0
         self._standing = ""

@@ -23,8 +23,8 @@ _THREE_PANES = 120  # columns
 
 class SummaryScreen(WorkPage):
     BINDINGS: ClassVar[Keys] = [
-        Binding("f2", "read", "Lesson"),
-        Binding("f3", "feedback", "Feedback"),
+        Binding("ctrl+l,f2", "read", "Lesson"),
+        Binding("ctrl+f,f3", "feedback", "Feedback"),
         Binding("enter", "write", "Write"),
         Binding("pagedown", "page(1)", "Scroll", key_display="PgDn", priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),

@@ -11,7 +11,7 @@ from appliance.errors import PrecisError
 from tui.dialogs import Confirm, Form, Pick
 from tui.look import plain
 from tui.page import Keys, flow
-from tui.sign_in import password_form, recovery_notice
+from tui.sign_in import RecoveryCode, password_form
 from tui.teacher.doctor import Doctor
 from tui.teacher.grid import class_label
 from tui.teacher.tabs import Tab
@@ -36,6 +36,7 @@ class MenuTab(Tab):
             [Column(self.NOUN, 24), Column("")],
             lambda setting: (setting.title, plain(setting.detail, "$quiet")),
             key=lambda setting: setting.title,
+            one_click=True,
         )
         yield self._listing
 
@@ -136,4 +137,4 @@ class SettingsTab(MenuTab):
 
     async def _show_code(self, form: Form[str]) -> None:
         if code := await self.ask(form):
-            await self.ask(recovery_notice(code))
+            await self.ask(RecoveryCode(code))

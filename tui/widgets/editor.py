@@ -1,17 +1,35 @@
 """Where text is written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar
 
 from rich.text import Text
+from textual.binding import Binding, BindingType
 from textual.events import Paste
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult
 
 from appliance.text.terminal import printable
+from tui.textual_private import UndoSafeTextArea
+
+# Textual takes these from Emacs, where some delete whole lines. A child who presses Ctrl+U wants to underline.
+_UNWANTED_KEYS = ("ctrl+a", "ctrl+d", "ctrl+e", "ctrl+k", "ctrl+shift+k", "ctrl+u", "ctrl+backspace", "alt+backspace")
 
 
-class Editor(TextArea):
+def usual_keys(inherited: Iterable[BindingType], delete_word: str) -> list[BindingType]:
+    """A text control's bindings, as word processors have them."""
+    return [
+        *(binding for binding in Binding.make_bindings(inherited) if binding.key not in _UNWANTED_KEYS),
+        Binding("ctrl+a", "select_all", show=False),
+        Binding("ctrl+backspace,alt+backspace", delete_word, show=False),
+    ]
+
+
+class Editor(UndoSafeTextArea, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *usual_keys(TextArea.BINDINGS, "delete_word_left"),
+        Binding("ctrl+delete", "delete_word_right", show=False),
+    ]
     COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied"}
 
     def __init__(
@@ -45,9 +63,8 @@ class Editor(TextArea):
         self._own_words = self.app.clipboard
 
     def action_cut(self) -> None:
-        before = self.text
-        super().action_cut()
-        if self.text != before:
+        if self.selected_text:
+            super().action_cut()
             self._own_words = self.app.clipboard
 
     def action_paste(self) -> None:
@@ -69,7 +86,3 @@ class Editor(TextArea):
             self.notify(f"There is room for {self._limit:,} characters, and no more.", severity="warning")
             edit = Edit("", edit.bottom, edit.bottom, maintain_selection_offset=False)
         return super().edit(edit)
-
-    def _recompute_cursor_offset(self) -> None:
-        # Undo resizes the widget before it moves the cursor, which may then be on a line that is gone (textual #6686).
-        self._cursor_offset = self.wrapped_document.location_to_offset(self.clamp_visitable(self.cursor_location))

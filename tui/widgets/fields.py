@@ -7,14 +7,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.events import Click
+from textual.message import Message
 from textual.reactive import reactive
+from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from appliance.errors import PrecisError
 from appliance.text.terminal import printable
 from tui.look import plain
-from tui.widgets.editor import Editor
+from tui.widgets.editor import Editor, usual_keys
 
 _LONGEST_LINE = 1_000
 
@@ -22,7 +25,6 @@ _LONGEST_LINE = 1_000
 class Push(Widget, can_focus=True):
     """A button that runs one of its screen's actions."""
 
-    DEFAULT_CSS = "Push { height: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,space", "press", show=False),
         Binding("left", "app.focus_previous", show=False),
@@ -39,8 +41,9 @@ class Push(Widget, can_focus=True):
     async def action_press(self) -> None:
         await self.screen.run_action(self._action)
 
-    async def on_click(self) -> None:
-        await self.action_press()
+    async def on_click(self, event: Click) -> None:
+        if event.chain == 1:  # a second click may be left over from the screen before
+            await self.action_press()
 
 
 class Choice(Widget, can_focus=True):
@@ -50,7 +53,10 @@ class Choice(Widget, can_focus=True):
         Binding("left", "turn(-1)", show=False),
         Binding("enter", "screen.advance", show=False),
     ]
-    index = reactive(0)
+    index = reactive(0, init=False)
+
+    class Changed(Message):
+        pass
 
     def __init__(self, options: Sequence[str], index: int = 0) -> None:
         super().__init__()
@@ -62,13 +68,24 @@ class Choice(Widget, can_focus=True):
         return self._options[self.index]
 
     def render(self) -> Content:
-        return plain("  ".join(f"({'*' if option == self.value else ' '}) {option}" for option in self._options))
+        labels = (plain(f"({'*' if option == self.value else ' '}) {option}") for option in self._options)
+        return Content("  ").join(label.stylize(Style.from_meta({"option": n})) for n, label in enumerate(labels))
 
     def action_turn(self, steps: int) -> None:
         self.index = (self.index + steps) % len(self._options)
 
-    def on_click(self) -> None:
-        self.action_turn(1)
+    def on_click(self, event: Click) -> None:
+        self.index = event.style.meta.get("option", self.index)
+
+    def watch_index(self) -> None:
+        self.post_message(self.Changed())
+
+
+class Line(Input, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *usual_keys(Input.BINDINGS, "delete_left_word"),
+        Binding("ctrl+u", "delete_left_all", show=False),
+    ]
 
 
 class Field(Horizontal):
@@ -82,6 +99,9 @@ class Field(Horizontal):
         if self.label:
             yield Static(plain(self.label), classes="label")
         yield self.control
+
+    def on_click(self) -> None:
+        self.control.focus()
 
     @property
     def value(self) -> str:
@@ -106,7 +126,7 @@ class Field(Horizontal):
 
 
 def line(label: str, value: object = "", hint: str = "", *, secret: bool = False) -> Field:
-    control = Input(printable(str(value)), password=secret, max_length=_LONGEST_LINE)
+    control = Line(printable(str(value)), password=secret, max_length=_LONGEST_LINE)
     control.cursor_blink = False
     return Field(label, control, hint)
 

@@ -15,6 +15,7 @@ from textual.strip import Strip
 from textual.style import Style
 
 from tui.look import plain
+from tui.textual_private import style_parser
 
 Item = TypeVar("Item")
 Cells = Sequence[Content | str]
@@ -48,12 +49,18 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         *,
         empty: str = "",
         key: Callable[[Item], Any] = lambda item: item,
+        one_click: bool = False,
         id: str | None = None,
     ) -> None:
-        """`empty` says what to do when there are no items. `key` lets the cursor follow an item that changes."""
+        """`empty` says what to do when there are no items. `key` lets the cursor follow an item that changes.
+
+        A double click is Enter. So is `one_click`, for lists in which an item can only be opened.
+        """
         super().__init__(id=id, classes="pane")
         self.columns, self.empty = columns, empty
         self._cells, self._key = cells, key
+        self._clicks_to_open = 1 if one_click else 2
+        self._was_clicked = False
         self.items: Sequence[Item] = ()
         self.cursor = 0
 
@@ -89,11 +96,13 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         self.action_move(pages * (self.size.height - 1))
 
     def on_click(self, event: Click) -> None:
-        """A click moves the cursor; a double click is Enter."""
+        if event.chain > 1 and not self._was_clicked:  # left over from a double click on the screen before
+            return
+        self._was_clicked = True
         offset = event.get_content_offset(self)
         if offset and offset.y and (index := offset.y - 1 + self.scroll_offset.y) < len(self.items):
             self.go_to(index)
-            if event.chain == 2:
+            if event.chain == self._clicks_to_open:
                 self.app.simulate_key("enter")
 
     def render_line(self, y: int) -> Strip:
@@ -106,7 +115,7 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         else:
             line = self.row(index, width) if index < len(self.items) else Content()
         style = self.visual_style
-        segments = line.render(style, end="", parse_style=self._get_style)
+        segments = line.render(style, end="", parse_style=style_parser(self))
         return Strip([Segment(text, look.rich_style) for text, look in segments]).adjust_cell_length(
             width, style.rich_style
         )

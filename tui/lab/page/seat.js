@@ -1,17 +1,54 @@
-// textual-serve's script reads these settings once the page has loaded.
-const terminal = document.getElementById("terminal");
-terminal.dataset.sessionWebsocketUrl = `wss://${location.host}/ws`;
-// Large type, but never so large that the screens' 80 by 24 would not fit.
-terminal.dataset.fontSize = Math.max(8, Math.floor(Math.min(18, innerWidth / 52, innerHeight / 34)));
+// Joins the terminal to its seat, and covers it whenever what it shows may be out of date.
+import { Connection } from "./connection.js";
+import * as files from "./files.js";
+import * as input from "./input.js";
+import { leaveScreen, restyle, takeOver, terminal } from "./terminal.js";
 
-let wasUsed = false;
-terminal.addEventListener("keydown", () => (wasUsed = true), true);
+const restarted = document.getElementById("restarted"), reopen = document.getElementById("reopen");
+const size = () => ({ width: terminal.cols, height: terminal.rows });
+let visit = 0;
 
-// The keyboard always goes to the seat; and once that has closed, Enter opens another.
-function attend() {
-  const isClosed = document.body.classList.contains("-closed");
-  if (isClosed && wasUsed) terminal.remove(); // or a student's work would stay on the screen for the next
-  document.querySelector(isClosed ? "#closed a" : "#terminal textarea")?.focus();
+function status(name) {
+  document.body.dataset.connection = name;
+  if (name === "closed") {
+    leaveScreen();
+    forget();
+    reopen.focus();
+  }
 }
-new MutationObserver(attend).observe(document.body, { attributeFilter: ["class"] });
-addEventListener("click", attend);
+
+function forget() {
+  input.forget();
+  files.show(null);
+}
+
+function seat(isSame) {
+  if (isSame) {
+    if (terminal.buffer.active.type === "normal") takeOver();
+    return;
+  }
+  if (visit) restarted.showModal();
+  visit = 0;
+  terminal.reset();
+  forget();
+  status("opening");
+}
+
+function state(shown) {
+  if (shown.visit !== visit) forget();
+  visit = shown.visit;
+  status("open");
+  restyle(shown);
+  files.show(shown.transfer);
+  input.expectTyping(shown.is_typing);
+  input.attend();
+}
+
+export const connection = new Connection({ size, status, seat, state, output: (bytes) => terminal.write(bytes) });
+terminal.onResize(() => connection.send("resize", size()));
+input.listen((keys) => connection.type(keys));
+files.connect(connection, input.attend);
+restarted.onclose = input.attend;
+reopen.onclick = () => location.reload();
+// A page that the browser kept for its Forward button would show the last person's work.
+addEventListener("pageshow", ({ persisted }) => persisted && location.replace("/"));

@@ -22,7 +22,7 @@ def analyse_essay(
     null_model: bool = False,
 ) -> Essay:
     """Spans refer to the result's own `text`, in which wrapped lines are joined and blocks are a blank line apart."""
-    document = parse_typed(essay, "The essay") if isinstance(essay, str) else essay
+    document = parse_typed(essay, "The essay") if isinstance(essay, str) else essay.as_written
     name, text = document.name, document.text
     check_size(text, name)
     sentences = find_roles(document, question)

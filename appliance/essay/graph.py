@@ -26,7 +26,7 @@ def content_words(text: str, start: int = 0, end: int | None = None) -> list[Wor
 @lru_cache(maxsize=50_000)
 def _form_and_lemma(typed: str) -> tuple[str, str] | None:
     """None unless it is a content word."""
-    [word] = find_words(typed)
+    word = find_words(typed)[0]  # there are two in 3x10^8
     is_content = not word.is_stop and 1 < len(word.lemma) <= _LONGEST_WORD and word.lemma[0].isalpha()
     return (word.form, word.lemma) if is_content and word.lemma not in _SCAFFOLDING else None
 

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from appliance.classroom.lessons.book import cut_book
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.lessons.sections import split_document, to_editable
+from appliance.classroom.lessons.sections import to_editable
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.roster import Roster, Slip
 from appliance.classroom.student_desk import add_attempt
@@ -40,7 +41,7 @@ def add_sample_class(store: Store) -> list[Slip]:
 
 def _add_summary(library: Library, topic: str) -> tuple[int, list[list[str]]]:
     """The lesson's id, and each student's attempts at it."""
-    [lesson_id] = add_summaries(library, split_document(read_document(SAMPLES / f"{topic}.md"), 0))
+    [lesson_id] = add_summaries(library, cut_book(read_document(SAMPLES / f"{topic}.md")).lessons)
     rows = read_table(SAMPLES / f"{topic}-summaries.csv", ["id", "text"])
     texts = {row.cells["id"]: row.cells["text"] for row in rows}
     return lesson_id, [[texts[name] for name in history] for history in _WORK[topic]]

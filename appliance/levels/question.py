@@ -115,7 +115,7 @@ def question_in(document: Document) -> Question:
     """The paragraphs or list items under the headings `Levels` and `Ideas` are those. The rest is the question."""
     parts: dict[str, list[str]] = {"": [], "levels": [], "ideas": []}
     part = parts[""]
-    for block in document.blocks:
+    for block in document.as_written.blocks:
         if block.heading_level:
             part = parts.get(block.text.strip(": ").casefold(), parts[""])
         else:
@@ -129,7 +129,9 @@ def question_in(document: Document) -> Question:
 
 
 def title_in(document: Document) -> str:
-    titles = (heading for heading in document.headings if heading.strip(": ").casefold() not in ("levels", "ideas"))
+    titles = (
+        heading for heading in document.as_written.headings if heading.strip(": ").casefold() not in ("levels", "ideas")
+    )
     return next(titles, document.name.rpartition(".")[0])
 
 

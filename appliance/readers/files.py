@@ -1,22 +1,21 @@
 """Opening a user's file: its limits, its bytes, and one clear message when it cannot be read."""
 
 import io
-import re
 import stat
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from appliance.errors import PrecisError
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 100 * MEGABYTE
-MAX_ARCHIVE_PARTS = 10_000
+MAX_ARCHIVE_PARTS = 50_000
 LOCKED = "is protected by a password. Save a copy without the password, and use that."
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # .doc and .xls, and also any Office file with a password
-_MEDIA = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|webp|mp[34]|(od)?ttf|otf|woff2?)$", re.IGNORECASE)
 
 
 class UnreadableError(Exception):
@@ -45,23 +44,29 @@ def parsing(suffix: str) -> Iterator[None]:
         ) from fault
 
 
-def load(path: Path, suffixes: Collection[str], kind: str) -> bytes:
+@contextmanager
+def open_file(path: Path, suffixes: Collection[str], kind: str, max_bytes: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             raise UnreadableError(f"is a folder or a device, not a file. Choose a {kind}.")
         if path.suffix.lower() not in suffixes:
             raise UnreadableError(f"is not a {kind} that Précis reads. Save it as one of {', '.join(suffixes)}.")
-        if status.st_size > MAX_FILE_BYTES:
-            raise UnreadableError(too_large(f"{MAX_FILE_BYTES // MEGABYTE} MB"))
-        data = path.read_bytes()
+        if status.st_size > max_bytes:
+            raise UnreadableError(too_large(f"{max_bytes // MEGABYTE:,} MB"))
+        if not status.st_size:
+            raise UnreadableError("is empty. Check that it was saved, or copy it again.")
+        with path.open("rb") as file:
+            yield file
     except (FileNotFoundError, NotADirectoryError) as fault:
         raise UnreadableError("does not exist. Check its name and its folder.") from fault
     except OSError as fault:
         raise UnreadableError(f"cannot be opened ({fault.strerror}). Check its permissions and its drive.") from fault
-    if not data:
-        raise UnreadableError("is empty. Check that it was saved, or copy it again.")
-    return data
+
+
+def load(path: Path, suffixes: Collection[str], kind: str) -> bytes:
+    with open_file(path, suffixes, kind) as file:
+        return file.read()
 
 
 def too_large(limit: str) -> str:
@@ -78,25 +83,38 @@ def decode(data: bytes) -> str:
     return text
 
 
-def open_archive(data: bytes, *, max_markup_bytes: int) -> zipfile.ZipFile:
-    """An office file or a book, once it is known to be whole and safe to unpack."""
-    if data.startswith(_OLD_OFFICE):
+def open_zip(file: BinaryIO) -> zipfile.ZipFile:
+    """An office file or a book, with nothing unpacked yet: its pictures never are."""
+    if file.read(len(_OLD_OFFICE)) == _OLD_OFFICE:
         raise UnreadableError(
             "is protected by a password, or is in an older Office format. Save it again as a new file with no password."
         )
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    parts = archive.infolist()
-    pictures = sum(part.file_size for part in parts if _MEDIA.search(part.filename))
-    if len(parts) > MAX_ARCHIVE_PARTS:
+    archive = zipfile.ZipFile(file)
+    if len(archive.infolist()) > MAX_ARCHIVE_PARTS:
         raise UnreadableError(too_large(f"{MAX_ARCHIVE_PARTS:,} parts inside it"))
-    if pictures > 2 * MAX_FILE_BYTES:
-        raise UnreadableError(too_large(f"{2 * MAX_FILE_BYTES // MEGABYTE} MB of pictures once unpacked"))
-    if sum(part.file_size for part in parts) - pictures > max_markup_bytes:
-        raise UnreadableError(too_large(f"{max_markup_bytes // MEGABYTE} MB once unpacked, pictures aside"))
-    if any(part.flag_bits & 1 for part in parts):
+    if any(part.flag_bits & 1 for part in archive.infolist()):
         raise UnreadableError(LOCKED)
+    if b"encryption-data" in read_part(archive, "META-INF/manifest.xml", optional=True):
+        raise UnreadableError(LOCKED)
+    return archive
+
+
+def read_part(archive: zipfile.ZipFile, name: str, *, optional: bool = False) -> bytes:
+    """An optional part is empty if it is missing."""
+    if optional and name not in archive.NameToInfo:
+        return b""
+    size = archive.getinfo(name).file_size
+    if size > MAX_FILE_BYTES:
+        raise UnreadableError(too_large(f"{MAX_FILE_BYTES // MEGABYTE} MB once unpacked, pictures aside"))
+    with archive.open(name) as part:
+        return part.read(size + 1)  # a part that is larger than it claims is never unpacked whole
+
+
+def open_archive(data: bytes, *, max_markup_bytes: int) -> zipfile.ZipFile:
+    """For a library that will unpack all of it."""
+    archive = open_zip(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > max_markup_bytes:
+        raise UnreadableError(too_large(f"{max_markup_bytes // MEGABYTE} MB once unpacked"))
     if broken := archive.testzip():  # also catches a part that is larger than it claims
         raise zipfile.BadZipFile(broken)
-    if "META-INF/manifest.xml" in archive.namelist() and b"encryption-data" in archive.read("META-INF/manifest.xml"):
-        raise UnreadableError(LOCKED)
     return archive

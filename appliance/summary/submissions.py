@@ -17,5 +17,5 @@ def read_submissions(path: Path) -> list[Submission]:
     if path.suffix.lower() in TABLE_SUFFIXES:
         rows = read_table(path, required=[("text", "summary")], optional=["id"])
         return [Submission(row.cells.get("id") or str(row.number), row.cells["text"]) for row in rows]
-    document = read_document(path)
+    document = read_document(path).as_written
     return [Submission(document.name, "\n\n".join(document.paragraphs or document.headings))]

@@ -97,6 +97,7 @@ def read_labelled(path: Path) -> tuple[str, list[tuple[Role, str]]]:
 def labelled_and_found(path: Path, document: Document | None = None) -> Iterator[tuple[Role, Role]]:
     source, labels = read_labelled(path)
     document = document or (parse_markdown if path.suffix == ".md" else parse_typed)(source, path.name)
+    document = document.as_written
     text, ends, cursor = document.text, [], 0
     for role, line in labels:
         tail = re.sub(r"^(\d+\.|-) ", "", line)  # a list's marker is not kept

@@ -2,13 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.classroom.lessons.sections import (
-    from_editable,
-    split_document,
-    suggested_level,
-    to_editable,
-    ways_to_split,
-)
 from appliance.errors import PrecisError
 from appliance.kinds.sample import add_sample_class
 from appliance.kinds.summary.insights import lesson_insights, spread, word_differences
@@ -16,34 +9,7 @@ from appliance.kinds.summary.settings import add_summaries
 from appliance.text.document import Block, Document
 from tests.classroom.school import SUMMARIES, VOLCANOES
 
-LONG = Block("word " * 1500)
-BOOK = Document(
-    "earth.md",
-    (
-        *(Block("Earth", 1), Block("Rocks", 2), Block("A short opening.")),
-        *(Block("Granite", 3), LONG, Block("Basalt", 3), LONG),
-        *(Block("Water", 2), Block("Rivers", 3), LONG, Block("Seas", 3), LONG, Block("Index", 2), Block("A to Z")),
-    ),
-)
-blocks = st.one_of(
-    st.builds(Block, st.sampled_from(["word " * 59 + "end", "Short.", "# not a heading", "\\slash"])),
-    st.builds(Block, st.just("Heading"), st.integers(1, 3)),
-)
-
-
-def test_a_book_splits_by_heading_into_sittings():
-    ways = ways_to_split(BOOK)
-    titles = {level: [section.name for section in sections] for level, sections in ways.items()}
-    assert titles == {0: ["Earth"], 2: ["Rocks", "Water"], 3: ["Granite", "Basalt", "Rivers", "Seas"]}
-    assert suggested_level(ways) == 3
-    assert suggested_level(ways_to_split(VOLCANOES)) == 0
-
-
-@given(st.lists(blocks, max_size=20), st.integers(0, 3))
-def test_splitting_and_editing_lose_no_text(parts, level):
-    document = Document("book.md", tuple(parts))
-    assert [block for section in split_document(document, level) for block in section.blocks] == parts
-    assert from_editable("book.md", to_editable(document)) == document
+LONG = Block("The word. " * 750)
 
 
 def test_lessons_are_added_once_and_all_or_none(school):

@@ -49,3 +49,11 @@ def test_the_worker_reads_new_lessons():
 
 def test_the_classroom_needs_a_terminal():
     assert "needs a terminal" in run().stderr
+
+
+def test_what_is_left_out_is_named_and_can_be_kept(book):
+    book.write_text(f"{book.read_text()}## Further reading\n\nThere is a good book on the subject in the library.")
+    assert "references" in run("lesson", "add", book, "--preview").stdout
+    assert titles("add", book, "--preview", "--keep", "further reading", "--skip", "Sea") == ["Land", "Further reading"]
+    assert "no section called “Sky”" in run("lesson", "add", book, "--keep", "Sky").stderr
+    assert "Left out: Further reading (references)" in run("lesson", "add", book).stderr

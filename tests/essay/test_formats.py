@@ -59,7 +59,7 @@ def as_pdf(blocks, _, read):
 @pytest.mark.parametrize("name", ESSAYS)
 def test_roles_are_alike_in_every_format(name, styled, save, tmp_path, read):
     path = LABELLED / "development" / name
-    blocks = parse_markdown(read_labelled(path)[0], name).blocks
+    blocks = parse_markdown(read_labelled(path)[0], name).as_written.blocks
     blocks = blocks if styled else [Block(block.text) for block in blocks]
     labelled, found = zip(*labelled_and_found(path, save(blocks, tmp_path, read)), strict=True)
     assert found == labelled

@@ -9,8 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.errors import PrecisError
-from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, parse_markdown, parse_typed, read_document
-from appliance.readers.files import MAX_FILE_BYTES
+from appliance.readers.documents.reading import (
+    DOCUMENT_SUFFIXES,
+    MAX_DOCUMENT_BYTES,
+    parse_markdown,
+    parse_typed,
+    read_document,
+)
 from appliance.text.document import Block
 
 PARAGRAPHS = (
@@ -148,15 +153,15 @@ def test_a_folder_and_an_oversized_file(tmp_path):
     with pytest.raises(PrecisError, match="folder"):
         read_document(tmp_path)
     with (tmp_path / "big.pdf").open("wb") as file:
-        file.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(PrecisError, match="100 MB"):
+        file.truncate(MAX_DOCUMENT_BYTES + 1)
+    with pytest.raises(PrecisError, match="1,000 MB"):
         read_document(tmp_path / "big.pdf")
 
 
 def test_importing_the_readers_loads_no_format_library():
     code = "import sys, appliance.readers.documents.reading, appliance.readers.tables.reading; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"docx", "lxml", "pypdfium2", "markdown_it", "python_calamine", "bs4"} & set(loaded)
+    assert not {"chardet", "lxml", "pypdfium2", "markdown_it", "python_calamine", "bs4"} & set(loaded)
 
 
 @pytest.mark.parametrize("parse", [parse_typed, parse_markdown])

@@ -1,7 +1,6 @@
 """Word, OpenDocument, HTML and EPUB."""
 
 import textwrap
-import zipfile
 
 import docx
 import pytest
@@ -36,17 +35,6 @@ BOOK = {
     "book/b.xhtml": "<p>The second page.</p>",
     "book/page 1.xhtml": f'<?xml version="1.0" encoding="UTF-8"?>\n{PAGE}',
 }
-
-
-@pytest.fixture
-def zipped(tmp_path):
-    def write(name, parts):
-        with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
-            for part, content in parts.items():
-                archive.writestr(part, content)
-        return tmp_path / name
-
-    return write
 
 
 def reread(document, tmp_path):
@@ -110,7 +98,7 @@ def test_wrapped_text_pasted_into_word(tmp_path):
         ("a.odt", {"content.xml": ODT.replace("o:text>", "o:spreadsheet>")}, "not really a .odt"),
         ("a.odt", {"content.xml": ODT.replace("Rolling", "<t:span>" * 999 + "</t:span>" * 999)}, "nested too deeply"),
         ("a.docx", {"content.xml": ODT}, "not really a .docx"),
-        ("a.docx", {"word/document.xml": bytes(30_000_001)}, "30 MB once unpacked"),
+        ("a.odt", {"content.xml": bytes(30_000_001)}, "30 MB of text and markup"),
         ("a.epub", BOOK | {"META-INF/encryption.xml": '<CipherReference URI="book/b.xhtml"/>'}, "copy-protected"),
     ],
 )

@@ -96,3 +96,16 @@ def test_a_password_and_too_many_pages(read):
         read(line("Secret.", 700), trailer=lock)
     with pytest.raises(PrecisError, match="1,000 pages"):
         read(*[""] * 1001)
+
+
+def test_powers_stay_and_notes_go(read):
+    def shifted(text, rise):
+        return f") Tj /Plain 6 Tf {rise} Ts ({text}) Tj /Plain 10 Tf 0 Ts ("
+
+    body = [
+        f"A river holds 10{shifted(6, 4)} litres of H{shifted(2, -2)}O.{shifted(1, 4)} It lifts the",
+        *["sand and the mud " * 2 + "and then"] * 2,
+    ]
+    first = lines(body, 700) + line("On silt", 690, x=500, size=7) + line("1 Measured in May.", 100, size=8)
+    text = read(first, line("A bend", 720, size=8) + line("it drops them.", 700)).paragraphs[-1]
+    assert text == f"A river holds 10⁶ litres of H₂O. It lifts the {body[1]} {body[2]} it drops them."

@@ -6,12 +6,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from appliance.classroom.lessons.sections import length_of, suggested_level, ways_to_split
+from appliance.classroom.lessons.book import Book, cut_book, ways_to_cut
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.settings import add_summaries
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
-from tui.look import counted
+from tui.look import counted, plain
 from tui.page import Keys, Page, flow
 from tui.teacher.files import FilePicker
 from tui.teacher.reading import Reading
@@ -20,9 +20,10 @@ from tui.widgets.listing import Cells, Column, Listing
 
 async def add_from_file(page: Page, desk: TeacherDesk) -> list[int]:
     if path := await page.ask(FilePicker("Add a lesson", DOCUMENT_SUFFIXES)):
-        ways = await page.wait_for(f"Reading {path.name}", lambda: ways_to_split(read_document(path)))
-        if sections := await page.ask(BookPreview(ways)):
-            return await page.wait_for("Adding", add_summaries, desk.library, sections, ways[0][0].name)
+        document = await page.wait_for(f"Reading {path.name}", read_document, path)
+        book, levels = await page.wait_for("Cutting", lambda: (cut_book(document), ways_to_cut(document)))
+        if sections := await page.ask(BookPreview(document, book, levels)):
+            return await page.wait_for("Adding", add_summaries, desk.library, sections, book.title)
     return []
 
 
@@ -32,20 +33,20 @@ class BookPreview(Page):
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "add", "Add"),
         Binding("space", "toggle_section", "Keep or skip"),
-        Binding("left", "split(-1)", "Fewer or more sections", key_display="←→"),
-        Binding("right", "split(1)", show=False),
+        Binding("left", "cut(-1)", "Fewer"),
+        Binding("right", "cut(1)", "More"),
         Binding("r", "read", "Read"),
         Binding("escape", "back", "Cancel"),
     ]
 
-    def __init__(self, ways: dict[int, list[Document]]) -> None:
+    def __init__(self, document: Document, book: Book, levels: list[int | None]) -> None:
         super().__init__()
-        self._ways, self._level = ways, suggested_level(ways)
-        self._skipped: set[int] = set()
-        self._lengths: dict[tuple[int, int], int] = {}
-        self.place = f"Add {ways[0][0].name}"
+        self._document, self._book = document, book
+        self._levels, self._way = levels, levels.index(None)
+        self._toggled: set[int] = set()
+        self.place = f"Add {book.title}"
         self._listing = Listing[int](
-            [Column("", 3), Column("Section"), Column("Words", 7), Column("Begins")], self._cells
+            [Column("", 3), Column("Section"), Column("Words", 7), Column("Begins, or why left out")], self._cells
         )
 
     def body(self) -> ComposeResult:
@@ -53,39 +54,45 @@ class BookPreview(Page):
         yield self._listing
 
     def reload(self) -> None:
-        self._listing.show(range(len(self._ways[self._level])))
-        kept = counted(len(self._kept()), "lesson")
-        how = f"Split at headings of level {self._level}; each opens the next" if self._level else "Not split"
-        self.write("#count", f"{how}. Enter adds {kept}.")
+        self._listing.show(range(len(self._book.sections)))
+        level = self._levels[self._way]
+        how = f"Cut at headings of level {level}" if level else "Cut at its chapters"
+        how = f"{how}; each opens the next" if len(self._book.lessons) > 1 else "Not cut"
+        self.write("#count", f"{how}. Add makes {counted(len(self._kept()), 'lesson')}.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("split", "toggle_section") or len(self._ways) > 1
+        if action == "cut":
+            return self._way != (0 if parameters == (-1,) else len(self._levels) - 1)
+        return action != "toggle_section" or len(self._book.sections) > 1
 
-    def action_split(self, by: int) -> None:
-        levels = list(self._ways)
-        level = levels[max(0, min(levels.index(self._level) + by, len(levels) - 1))]
-        if level != self._level:
-            self._level, self._skipped = level, set()
-            self.reload()
+    @flow
+    async def action_cut(self, by: int) -> None:
+        self._book = await self.wait_for("Cutting", cut_book, self._document, self._levels[self._way + by])
+        self._way, self._toggled = self._way + by, set()
+        self.reload()
 
     def action_toggle_section(self) -> None:
-        self._skipped ^= {self._listing.cursor}
+        self._toggled ^= {self._listing.cursor}
         self.reload()
 
     @flow
     async def action_read(self) -> None:
-        await self.ask(Reading(self._ways[self._level][self._listing.cursor]))
+        await self.ask(Reading(self._book.sections[self._listing.cursor].document))
 
     def action_add(self) -> None:
         if self.is_active:
             self.dismiss(self._kept())
 
+    def _is_ticked(self, index: int) -> bool:
+        return bool(self._book.sections[index].left_out) == (index in self._toggled)
+
     def _kept(self) -> list[Document]:
-        return [section for index, section in enumerate(self._ways[self._level]) if index not in self._skipped]
+        return [section.document for index, section in enumerate(self._book.sections) if self._is_ticked(index)]
 
     def _cells(self, index: int) -> Cells:
-        section, key = self._ways[self._level][index], (self._level, index)
-        if key not in self._lengths:
-            self._lengths[key] = length_of(section)
-        tick = "[ ]" if index in self._skipped else "[x]"
-        return tick, section.name, f"{self._lengths[key]:>6,}", "".join(section.paragraphs[:1])[:200]
+        section = self._book.sections[index]
+        if self._is_ticked(index):
+            tick, note = "[x]", plain("".join(section.document.paragraphs[:1])[:200])
+        else:
+            tick, note = "[ ]", plain(section.left_out, "$care")
+        return tick, section.document.name, f"{section.words:>6,}", note

@@ -47,7 +47,7 @@ def essay(
         raise PrecisError("--earlier, --graphml and --html are about one essay. Give one FILE.")
     _protect([*files, question, lesson, earlier], [graphml, html])
     documents = [read_document(path) for path in files]
-    asked = read_document(question).text if question else ""
+    asked = read_document(question).as_written.text if question else ""
     source = read_document(lesson) if lesson else None
     draft = analyse_essay(read_document(earlier), question=asked, ranking=Ranking(ranking)) if earlier else None
     essays = [

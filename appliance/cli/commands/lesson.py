@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ import click
 from appliance.cli.output import PATH, json_option, print_json, print_table, say
 
 if TYPE_CHECKING:
+    from appliance.classroom.lessons.book import Book
     from appliance.classroom.lessons.library import Library
 
 
@@ -21,38 +22,42 @@ def lesson() -> None:
 @click.option(
     "--split", type=click.IntRange(0, 6), metavar="LEVEL", help="Cut at headings down to this level; 0: never."
 )
+@click.option("--keep", multiple=True, metavar="TITLE", help="Add this section, which would be left out.")
+@click.option("--skip", multiple=True, metavar="TITLE", help="Leave this section out. Both can be repeated.")
 @click.option("--preview", is_flag=True, help="Show the sections, and add nothing.")
 @json_option
-def add(files: tuple[Path, ...], class_names: tuple[str, ...], split: int | None, preview: bool, as_json: bool) -> None:
-    """Add documents as lessons: all of them, or none. A long one is split into sections by heading."""
-    from appliance.classroom.lessons import sections
+def add(
+    files: tuple[Path, ...],
+    class_names: tuple[str, ...],
+    split: int | None,
+    keep: tuple[str, ...],
+    skip: tuple[str, ...],
+    preview: bool,
+    as_json: bool,
+) -> None:
+    """Add documents as lessons: all of them, or none. A book is cut into its chapters."""
+    from appliance.classroom.lessons.book import choose_sections, cut_book
     from appliance.classroom.lessons.library import Library
     from appliance.classroom.people.classes import Classes
     from appliance.kinds.summary.settings import add_summaries
     from appliance.readers.documents.reading import read_document
     from appliance.store.database import Store
 
-    books = []
-    for document in map(read_document, files):
-        level = sections.suggested_level(sections.ways_to_split(document)) if split is None else split
-        books.append((sections.title_of(document), sections.split_document(document, level)))
+    books = choose_sections([cut_book(read_document(path), split) for path in files], keep, skip)
     if preview:
-        rows = [(book, part.name, sections.length_of(part)) for book, parts in books for part in parts]
-        for book, title, words in rows if as_json else ():
-            print_json({"book": book, "title": title, "words": words})
-        if not as_json:
-            print_table(["From", "Section", "Words"], ((book, title, f"{words:,}") for book, title, words in rows))
+        _print_preview(books, as_json)
         return
     store = Store()
     library = Library(store)
     with store.transaction():
         class_ids = [Classes(store).require(name) for name in class_names]
         before = len(library.lessons())
-        lesson_ids = {lesson_id for book, parts in books for lesson_id in add_summaries(library, parts, book)}
+        lesson_ids = {lesson_id for book in books for lesson_id in add_summaries(library, book.lessons, book.title)}
         library.assign(lesson_ids, class_ids)
         new = len(library.lessons()) - before
     _print_lessons(library, lesson_ids, as_json)
     say(f"{new} added, {len(lesson_ids) - new} already here.")
+    _say_left_out(books)
     if not class_ids:
         say("Students see a lesson once it is assigned: use --class NAME, or Lessons in the classroom.")
 
@@ -106,6 +111,25 @@ def import_(file: Path, class_names: tuple[str, ...], as_json: bool) -> None:
     Library(store).assign(imported.lesson_ids, class_ids)
     _print_lessons(Library(store), imported.lesson_ids, as_json)
     say(imported.summary)
+
+
+def _print_preview(books: Sequence["Book"], as_json: bool) -> None:
+    rows = [(book.title, section) for book in books for section in book.sections]
+    if not as_json:
+        cells = (
+            ("[ ]" if s.left_out else "[x]", title, s.document.name, f"{s.words:,}", s.left_out) for title, s in rows
+        )
+        print_table(["Add", "From", "Section", "Words", "Left out as"], cells)
+        return
+    for title, section in rows:
+        if not section.left_out:
+            print_json({"book": title, "title": section.document.name, "words": section.words})
+    _say_left_out(books)
+
+
+def _say_left_out(books: Sequence["Book"]) -> None:
+    if left_out := [f"{s.document.name} ({s.left_out})" for book in books for s in book.sections if s.left_out]:
+        say(f"Left out: {'; '.join(left_out)}. To add one, use --keep TITLE.")
 
 
 def _print_lessons(library: "Library", lesson_ids: Collection[int], as_json: bool) -> None:

@@ -59,7 +59,7 @@ def _do(job: str, given: str) -> str:
     if job == "read":
         from appliance.readers.documents.reading import read_document
 
-        return to_editable(read_document(Path(given)))
+        return to_editable(read_document(Path(given)).as_written)
     from appliance.essay.graphml import to_graphml
 
     return to_graphml(Essay.from_json(given))

@@ -1,5 +1,6 @@
 """From a PDF's lines to the paragraphs and headings that a reader sees."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from appliance.readers.documents.pieces import BULLET, CELL_DIVIDER, NUMBER, Piece, ends_sentence, looks_like_heading
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\]) ]*", re.I)
+_NOTE = re.compile(r"\d{1,3}\.? ?\W?[A-Z]|[*†‡]")
 _LONGEST_HEADING = 200  # characters
 
 
@@ -34,7 +36,9 @@ def to_pieces(pages: list[list[Line]]) -> Iterator[Piece]:
     if not sizes:
         return
     body_size = sizes.most_common(1)[0][0]
-    lines = _with_margins([line for page in _without_furniture(pages, body_size) for line in page])
+    lines = _with_margins(
+        [line for page in _without_furniture(pages, body_size) for line in _without_notes(page, body_size)]
+    )
     paragraphs = _group(lines)
     vocabulary = set(re.findall(r"\w+(?:-\w+)*", " ".join(line.text.lower() for line in lines)))
     texts = [_unwrap(paragraph, vocabulary) for paragraph in paragraphs]
@@ -58,6 +62,17 @@ def _without_furniture(pages: list[list[Line]], body_size: float) -> Iterator[li
         furniture |= {line for line in lines if line.near_edge and line.size < body_size}
         furniture |= {line for line in lines if _PAGE_NUMBER.fullmatch(line.text)}
         yield [line for line in page if line not in furniture]
+
+
+def _without_notes(page: list[Line], body_size: float) -> list[Line]:
+    """Drop the small type that stands in a margin, or that starts with a note mark below the last of the text."""
+    body = [line for line in page if line.size >= 0.93 * body_size]
+    if len(body) < 3:
+        return page
+    left, right = min(line.left for line in body), max(line.right for line in body)
+    foot = min(line.baseline for line in body)
+    notes = max((line.baseline for line in page if line.baseline < foot and _NOTE.match(line.text)), default=-math.inf)
+    return [line for line in page if line.baseline > notes + 1 and line.right >= left and line.left <= right]
 
 
 def _edge_lines(page: list[Line]) -> list[Line]:
@@ -93,11 +108,18 @@ def _group(lines: list[Line]) -> list[list[Line]]:
     spacing = next((step / size for (size, step), _ in Counter(steps).most_common(1) if size), 1.3)
     paragraphs = [[line] for line in lines[:1]]
     for line in lines[1:]:
-        if _continues(paragraphs[-1], line, leading.get(line.size, spacing * line.size)):
+        if len(paragraphs) > 1 and _resumes(paragraphs[-2][-1], paragraphs[-1][-1], line):
+            paragraphs[-2:] = [paragraphs[-1], [*paragraphs[-2], line]]
+        elif _continues(paragraphs[-1], line, leading.get(line.size, spacing * line.size)):
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
     return paragraphs
+
+
+def _resumes(last: Line, inset: Line, line: Line) -> bool:
+    """Whether the line goes on with a sentence that a caption or a box, in other type, broke into."""
+    return line.size == last.size != inset.size and line.text[0].islower() and not ends_sentence(last.text)
 
 
 def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:

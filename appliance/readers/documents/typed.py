@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from appliance.readers.documents.labels import label_of
 from appliance.readers.documents.pieces import (
     BULLET,
     CELL_DIVIDER,
     NUMBER,
     Piece,
     bounded,
-    check_length,
+    check_source_length,
     ends_sentence,
     looks_like_heading,
 )
-from appliance.readers.files import decode
 
 _NARROWEST, _WIDEST = 30, 135  # nobody wraps text outside these widths
 _HASHES = re.compile(r"(#{1,6})\s+(?=\S)")
@@ -32,22 +32,24 @@ class _Wrapping(NamedTuple):
     spaced: bool  # blank lines seem to divide the paragraphs
 
 
-def read(data: bytes) -> Iterator[Piece]:
-    return parse(decode(data))
-
-
 def parse(text: str) -> Iterator[Piece]:
-    check_length(len(text))
+    check_source_length(text)
     lines = [line.rstrip() for line in text.lstrip("\ufeff").splitlines()]
     runs = [list(run) for filled, run in groupby(lines, key=bool) if filled]
     wrapping = _find_wrapping(runs)
+    indent = min((_indent(line) for run in runs for line in run if len(line) > _NARROWEST), default=0)
     for run in runs:
-        yield from _read_run(run, wrapping)
+        if wrapping and wrapping.spaced and _is_verse(run, indent, wrapping.width):
+            yield Piece(" ".join(map(str.strip, run)), is_item=True)
+        else:
+            yield from _read_run(run, wrapping)
 
 
 def rejoin(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Mend wrapped text that was pasted into a word processor, where each of its lines became a paragraph."""
-    for styled, group in groupby(bounded(pieces), key=lambda piece: piece.heading_level or piece.is_item):
+    for styled, group in groupby(
+        bounded(pieces), key=lambda piece: piece.heading_level or piece.is_item or not piece.is_text
+    ):
         run = list(group)
         lines = [piece.text.strip() for piece in run]
         cut = sum(
@@ -83,6 +85,23 @@ def _wrap_width(runs: list[list[str]]) -> int | None:
     cut = sum(len(line) <= _WIDEST and not ends_sentence(line) for line in full)
     runs_on = any(line.lstrip()[0].islower() for run in runs for line in run[1:])
     return width if runs_on and cut * 2 >= len(full) else None
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _is_verse(lines: list[str], indent: int, width: int) -> bool:
+    """Indented lines amid wrapped prose: a stanza, a quotation or a signature, unless they are a list or a title."""
+    texts = [line.strip() for line in lines]
+    if any(_indent(line) <= indent for line in lines):
+        return False
+    if any(BULLET.match(text) or NUMBER.match(text) or label_of(text) or text[-1].isdigit() for text in texts):
+        return False
+    if len(lines) > 1:
+        return any(text.endswith((",", ";")) or text[0].islower() for text in texts)
+    in_title_case = all(len(word) <= 4 or not word.islower() for word in texts[0].split())
+    return not in_title_case or _indent(lines[0]) > 0.6 * width
 
 
 def _read_run(lines: list[str], wrapping: _Wrapping | None) -> Iterator[Piece]:

@@ -1,71 +1,176 @@
-"""Word's .docx, with tracked changes accepted, and without comments, footnotes or page headers."""
+"""Word's .docx, Transitional or Strict, with tracked changes accepted, and without comments, notes or page headers."""
 
-import io
+import posixpath
 import re
-from collections.abc import Iterator
+from functools import cache
+from typing import BinaryIO
+from zipfile import ZipFile
 
-import docx
-
-from appliance.readers.documents.pieces import MAX_MARKUP_BYTES, Piece
-from appliance.readers.documents.tree import LINE_BREAK, Element, Tags, local_name, walk
+from appliance.readers.documents import symbol_fonts, word_equations
+from appliance.readers.documents.pieces import Content, Piece, description
+from appliance.readers.documents.superscripts import LOWERED, RAISED
+from appliance.readers.documents.tree import LINE_BREAK, Element, Markup, local_name, parse_markup
 from appliance.readers.documents.typed import rejoin
-from appliance.readers.files import open_archive
+from appliance.readers.files import open_zip, read_part
+from appliance.text.blocks import Part
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _BODY_TEXT = 10  # the outline level that means "not a heading"
-_UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr"}  # Fallback repeats a text box for older programs
+_ON = ("", "1", "true", "on")
+_REPLACED = {"br": LINE_BREAK, "cr": LINE_BREAK, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
+# Fallback repeats a text box for older programs, and rt is the reading aid above a word.
+_REPLACED |= dict.fromkeys(("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tblPr", "trPr", "tcPr", "rt"), "")
+_POSITIONS = {"superscript": RAISED, "subscript": LOWERED}
+_STYLE_PARTS = {
+    Part.CONTENTS: re.compile(r"toc (?:\d|heading)|table of figures"),
+    Part.INDEX: re.compile(r"index (?:\d|heading)"),
+    Part.REFERENCES: re.compile("bibliography"),
+    Part.FIGURE: re.compile("(?:image )?caption"),
+}
+Properties = dict[str, str]  # by tag; one that is only switched on has an empty value
 
 
-def read(data: bytes) -> Iterator[Piece]:
-    open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES)
-    document = docx.Document(io.BytesIO(data))
-    styles = {style.get(f"{_W}styleId"): style for style in document.styles.element.iter(f"{_W}style")}
-    levels = {name: _style_level(name, styles) for name in styles}
-
-    def heading_level(paragraph: Element) -> int:
-        return (_outline_level(paragraph) or levels.get(_value(paragraph, "pPr/pStyle"), 0)) % _BODY_TEXT
-
-    tags = Tags(
-        blocks={"p"},
-        row="tr",
-        characters={"br": LINE_BREAK, "cr": LINE_BREAK, "tab": " ", "ptab": " ", "noBreakHyphen": "-"},
-        is_hidden=_is_hidden,
-        is_item=_is_item,
-        heading_level=heading_level,
-        text={"t"},
+def read(file: BinaryIO) -> Content:
+    archive = open_zip(file)
+    main = _related(archive, "", "officeDocument")
+    (body,) = parse_markup(read_part(archive, main)).iterfind("{*}body")
+    styles, properties = (
+        parse_markup(read_part(archive, _related(archive, *relation), optional=True) or b"<none/>")
+        for relation in ((main, "styles"), ("", "core-properties"))
     )
-    return rejoin(walk(document.element.body, tags))
+    markup = _WordMarkup(body, styles)
+    markup.join_paragraphs(body)
+    return Content(rejoin(markup.walk(body)), markup.title(body), properties.findtext("{*}title", ""))
 
 
-def _value(element: Element, path: str) -> str | None:
-    """A property's value: None if it is absent, and empty if it is only switched on."""
-    found = element.find(_W + path.replace("/", f"/{_W}"))
-    return None if found is None else str(found.get(f"{_W}val", ""))
+def _related(archive: ZipFile, part: str, kind: str) -> str:
+    """The name of the part of that kind which `part` refers to, or an empty one."""
+    folder, name = posixpath.split(part)
+    relations = read_part(archive, posixpath.join(folder, "_rels", f"{name}.rels"), optional=True)
+    for relation in parse_markup(relations or b"<none/>"):
+        if relation.get("Type", "").endswith(f"/{kind}"):
+            return posixpath.normpath(posixpath.join(folder, relation.get("Target"))).lstrip("/")
+    return ""
 
 
-def _outline_level(element: Element) -> int:
-    level = _value(element, "pPr/outlineLvl")
-    return int(level) + 1 if level else 0
+class _WordMarkup(Markup):
+    BLOCKS = ("p",)
+    ROW = "tr"
+    TEXT = ("t",)
 
+    def __init__(self, body: Element, styles: Element) -> None:
+        self._w = body.tag.removesuffix("body")  # Strict has a namespace of its own
+        self._styles = {style.get(f"{self._w}styleId"): style for style in styles.iter(f"{self._w}style")}
+        self._named = cache(self._style_properties)
+        self._inherited: Properties = {}  # what the paragraph's style gives its runs
+        self._position = ""
 
-def _style_level(name: str | None, styles: dict[str | None, Element]) -> int:
-    for _ in range(10):  # a style may be based on itself
-        if (style := styles.get(name)) is None:
-            break
-        # A style's id is translated with Word, but its name is not.
-        if named := re.fullmatch(r"title|heading ([1-9])", _value(style, "name") or "", re.I):
-            return int(named[1] or 1)
-        if level := _outline_level(style):
-            return level
-        name = _value(style, "basedOn")
-    return 0
+    def title(self, body: Element) -> str:
+        opening = (block for block in body[:20] if self._properties(block, "pPr").get("name") == "title")
+        return next((piece.text for block in opening for piece in self.walk(block)), "")
 
+    def join_paragraphs(self, body: Element) -> None:
+        """A drop cap, or a paragraph whose mark was deleted or hidden, runs on into the next."""
+        w = self._w
+        marks = body.iter(f"{w}framePr", f"{w}del", f"{w}moveFrom", f"{w}vanish")
+        holders = (mark.getparent() for mark in marks if not mark.tag.endswith("Pr") or self._is_drop_cap(mark))
+        settings = (holder.getparent() if holder.tag == f"{w}rPr" else holder for holder in holders)
+        cut = dict.fromkeys(found.getparent() for found in settings if found.tag == f"{w}pPr")
+        carried: list[Element] = []
+        for paragraph in cut:
+            following = next(paragraph.itersiblings(f"{w}p", f"{w}tbl", f"{w}sdt"), None)
+            own = self._properties(paragraph, "pPr")
+            if (
+                following is None
+                or following.tag != f"{w}p"
+                or "specVanish" in own
+                or "vanish" in self._named(own.get("pStyle"))
+            ):
+                paragraph[1:1], carried = carried, []
+                continue
+            carried += paragraph[1:]
+            del paragraph[1:]
+            if following not in cut:
+                at = int(following.find(f"{w}pPr") is not None)
+                following[at:at], carried = carried, []
 
-def _is_hidden(element: Element) -> bool:
-    name = local_name(element)
-    return name in _UNSEEN or (name == "r" and _value(element, "rPr/vanish") in {"", "1", "true", "on"})
+    def replacement(self, element: Element, name: str) -> str | list[Piece] | None:
+        if name in _REPLACED:
+            return _REPLACED[name]
+        match name:
+            case "r":
+                return self._run(element)
+            case "oMath":
+                return word_equations.to_text(element) + " " * (
+                    element.getnext() is not None and local_name(element.getnext()) == name
+                )
+            case "sym":
+                return symbol_fonts.as_shown(
+                    chr(int(element.get(f"{self._w}char"), 16)), element.get(f"{self._w}font", "")
+                )
+            case "txbxContent":
+                inherited = self._inherited
+                pieces = [
+                    piece._replace(is_item=piece.is_item or (not piece.heading_level and piece.length < 4))
+                    for piece in self.walk(element)
+                ]
+                self._inherited = inherited
+                return pieces
+            case "docPr" if text := element.get("descr") or element.get("title"):
+                return [description(text)]
+            case "tr" if element.find(f"{self._w}trPr/{self._w}del") is not None:
+                return ""
+            case "sdt" if "Contents" in self._properties(element, "sdtPr").get("docPartGallery", ""):
+                return list(self.walk(element, Piece("", part=Part.CONTENTS)))
+        return None
 
+    def style(self, block: Element, inherited: Piece) -> Piece:
+        if local_name(block) != "p":
+            return inherited
+        own = self._properties(block, "pPr")
+        self._inherited = self._named(own.get("pStyle"))
+        name = own.get("name", "")
+        level = (int(own["outlineLvl"]) + 1) % _BODY_TEXT if own.get("outlineLvl") else 0
+        part = next((part for part, pattern in _STYLE_PARTS.items() if pattern.fullmatch(name)), inherited.part)
+        return Piece("", level, own.get("numId", "0") != "0" or name.startswith("list"), part)
 
-def _is_item(paragraph: Element) -> bool:
-    listed = _value(paragraph, "pPr/numPr/numId") not in {None, "0"}
-    return listed or (_value(paragraph, "pPr/pStyle") or "").startswith(("List", "Caption"))
+    def position(self, element: Element, name: str) -> str:
+        return self._position if name == "r" else ""
+
+    def _run(self, run: Element) -> str | None:
+        own = self._inherited | self._properties(run, "rPr")
+        if own.get("vanish") in _ON or own.get("name", "").endswith("note reference"):
+            return ""
+        self._position = _POSITIONS.get(own.get("vertAlign", ""), "")
+        if symbol_fonts.is_symbol_font(font := own.get("rFonts", "")):
+            for text in run.iterfind(f"{self._w}t"):
+                text.text = symbol_fonts.as_shown(text.text or "", font)
+        return None
+
+    def _is_drop_cap(self, frame: Element) -> bool:
+        return frame.get(f"{self._w}dropCap") in ("drop", "margin")
+
+    def _properties(self, element: Element, tag: str) -> Properties:
+        """A paragraph's or a run's own, over those of its style."""
+        own = self._values(element[0]) if len(element) and element[0].tag == self._w + tag else {}
+        return self._named(style) | own if (style := own.get("pStyle" if tag == "pPr" else "rStyle")) else own
+
+    def _values(self, settings: Element) -> Properties:
+        values: Properties = {}
+        value, font = f"{self._w}val", f"{self._w}ascii"
+        for setting in settings:
+            name = local_name(setting)
+            if not name.endswith("Change"):  # which holds the settings from before a tracked change
+                values |= self._values(setting) if len(setting) else {name: setting.get(value) or setting.get(font, "")}
+        return values
+
+    def _style_properties(self, style_id: str | None) -> Properties:
+        found: Properties = {"name": (style_id or "").casefold()} if style_id and style_id not in self._styles else {}
+        for _ in range(10):  # a style may be based on itself
+            if (style := self._styles.get(style_id)) is None:
+                break
+            values = self._values(style)
+            values["name"] = values.get("name", "").casefold()  # a style's id is translated with Word; its name is not
+            if heading := re.fullmatch(r"title|heading ([1-9])", values["name"]):
+                values["outlineLvl"] = str(int(heading[1] or 1) - 1)
+            found, style_id = values | found, values.get("basedOn")
+        return found

@@ -23,7 +23,7 @@ def scorer():
 def school(monkeypatch):
     from tests.classroom.school import School, shared_scorer
 
-    monkeypatch.setattr("appliance.kinds.summary.analyst.Scorer", shared_scorer)  # the real one, loaded once
+    monkeypatch.setattr("appliance.kinds.scorers.Scorer", shared_scorer)  # the real one, loaded once
     return School()
 
 

@@ -88,8 +88,8 @@ class Seat(Terminal):
                 self.screen.show_changes()
 
     def await_feedback(self, attempt_id: int) -> None:
-        place = "SELECT count(*) FROM queue WHERE id <= (SELECT id FROM queue WHERE attempt_id = ?)"
-        self.run_worker(await_feedback(self, partial(self._store.value, place, attempt_id)))
+        if isinstance(self.desk, StudentDesk):
+            self.run_worker(await_feedback(self, partial(self.desk.place_in_queue, attempt_id)))
 
     async def sit_down(self, desk: StudentDesk | TeacherDesk) -> None:
         self.after_sign_in()

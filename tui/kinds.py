@@ -8,19 +8,10 @@ from typing import Any, cast
 from textual.content import Content
 from textual.screen import Screen
 
-from appliance.classroom.kind import ANSWER, ESSAY, SUMMARY
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Attempt, Lesson
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt
 from tui.page import Page
-
-# Each has a package of that name here, with its `VIEWS` in `views.py`.
-KINDS = {
-    SUMMARY: "A text or a book to summarise",
-    ESSAY: "An essay question",
-    ANSWER: "A science question, for short answers",
-}
 
 
 @dataclass(frozen=True)
@@ -36,5 +27,5 @@ class KindViews:
 
 
 def views_of(kind: str) -> KindViews:
-    """Imported on first use, so that a seat loads only the screens that it shows."""
+    """The `VIEWS` of the package with its name. They are imported on first use, to keep a seat small."""
     return cast(KindViews, importlib.import_module(f"tui.{kind}.views").VIEWS)

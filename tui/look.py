@@ -3,13 +3,14 @@
 from textual.content import Content
 from textual.style import Style
 
-from appliance.classroom.work.progress import State
+from appliance.classroom.work.results import State
 from appliance.text.terminal import printable
 
 STATE_LOOKS = {
     State.LOCKED: ("#", "Locked", "$quiet"),
     State.NEW: ("·", "Not started", "$ink"),
     State.WRITING: ("w", "Writing", "$focus"),
+    State.WAITING: ("~", "Waiting", "$focus"),
     State.REVISING: ("r", "Revising", "$care"),
     State.STUCK: ("!", "Stuck", "$bad"),
     State.MOVED_ON: (">", "Went on", "$bad"),

@@ -1,72 +1,140 @@
-"""The kinds of assignment, as the worker sees them. Seats import this, so no model is imported until it is needed."""
+"""The interface of a kind of assignment. Nothing outside a kind's own package asks which kind it has."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+import importlib
+import pkgutil
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
-from appliance.classroom.lessons.library import Lesson, Version
-from appliance.classroom.work.attempts import Analysis, Attempt
-from appliance.classroom.work.flags import Reason
+from appliance.classroom.analyst import Analyst
+from appliance.classroom.records import Analysis, Attempt, Detail, Outcome, Settings, Version
+from appliance.errors import PrecisError
+from appliance.store.codec import decode
 from appliance.store.database import Store
 from appliance.text.document import Document
 
-SUMMARY, ESSAY, ANSWER = "summary", "essay", "answer"
+PASS_PERCENT = 50
+OwnSettings = TypeVar("OwnSettings", bound=Settings)
+_PACKAGE = "appliance.kinds"
+_KINDS: dict[str, "Kind[Any]"] = {}
 
 
-@dataclass(frozen=True)
-class Preparation:
-    """What an analyst works out from a lesson's text, once for each pack."""
+class Kind(ABC, Generic[OwnSettings]):
+    """Seats use this too, so a kind imports its models only inside `analyst`."""
 
-    detail: dict[str, Any]
-    vectors: bytes = b""
+    title: ClassVar[str]  # as a teacher is offered it
+    rank: ClassVar[int] = 100  # its place in that offer
+
+    # The records that are stored as JSON for it.
+    settings: type[OwnSettings]
+    detail: ClassVar[Any] = Detail  # of an analysis
+    mark_detail: ClassVar[Any] = Any  # beside a teacher's grade
+    notes: ClassVar[Any] = dict  # what a student keeps beside their attempts
+
+    most_characters: ClassVar[int] = 30_000  # of a draft
+    box_judges: ClassVar[bool] = True  # if not, only a teacher does, and no number of attempts is too many
+    may_wait: ClassVar[bool] = False  # whether the box leaves some attempts for a teacher to mark
+    is_reading: ClassVar[bool] = False  # whether the lesson's text is one to read, and not a question
+    uses_pack: ClassVar[bool] = False  # whether an installed pack prepares its lessons and scores its attempts
+    unmarked_words: ClassVar[str] = "not marked yet"
+    score_format: ClassVar[str] = "General"  # in a spreadsheet
+    text_advice: ClassVar[str] = ""  # for a teacher who edits the lesson's text
+
+    @property
+    def name(self) -> str:
+        return self.settings.kind
+
+    def settings_of(self, version: Version) -> OwnSettings:
+        return cast(OwnSettings, version.settings)
+
+    def settings_now(self, attempt: Attempt) -> OwnSettings:
+        return cast(OwnSettings, attempt.settings_now)
+
+    # Settings and limits
+
+    def check(self, settings: OwnSettings, document: Document) -> None:
+        """Raise a PrecisError if no lesson can be made of these. Every change to a lesson comes through here."""
+
+    def check_grade(self, settings: OwnSettings, grade: float) -> None:
+        """Raise a PrecisError if that is no grade under these settings."""
+
+    def may_paste(self, settings: OwnSettings) -> bool:
+        return False
+
+    # Analysis and result
+
+    @abstractmethod
+    def analyst(self, store: Store) -> Analyst: ...
+
+    @abstractmethod
+    def passes(self, attempt: Attempt, score: float) -> bool:
+        """Whether that score, the box's or a teacher's, passes today."""
+
+    def box_outcome(self, attempt: Attempt, analysis: Analysis) -> Outcome:
+        if analysis.score is None:
+            return analysis.outcome
+        return Outcome.PASSED if self.passes(attempt, analysis.score) else Outcome.REVISE
+
+    @abstractmethod
+    def percent(self, attempt: Attempt) -> int | None:
+        """Its `outcome` and `score` are already worked out. The caller keeps the answer from 0 to 100."""
+
+    def doubt(self, analysis: Analysis) -> bool:
+        """Whether the box wants a teacher's mark on it."""
+        return False
+
+    # Wording
+
+    def outcome_words(self, outcome: Outcome | None) -> str:
+        if outcome is Outcome.UNMARKED:
+            return self.unmarked_words
+        return "waiting" if outcome is None else "not scored" if outcome is Outcome.FAILED else outcome.value
+
+    def score_words(self, score: float) -> str:
+        return f"{score:g}"
+
+    def score_range(self, scores: Sequence[float]) -> tuple[float, float]:
+        """The ends of a chart of those scores."""
+        return min([*scores, 0]), max([*scores, 1])
+
+    def score_bands(self, scores: Sequence[float]) -> list[tuple[str, int]]:
+        """How many fall in each band, the lowest first."""
+        return [(self.score_words(score), count) for score, count in sorted(Counter(scores).items())]
+
+    def measures(self, attempt: Attempt) -> dict[str, object]:
+        """Further fields for its line in attempts.jsonl."""
+        return {}
+
+    def report_html(self, store: Store, attempts: Sequence[Attempt]) -> str | None:
+        """Safe HTML that stands in for the last attempt's text and feedback in a student's report."""
+        return None
 
 
-class Analyst(Protocol):
-    pack_id: str
-
-    def prepare(self, document: Document) -> Preparation: ...
-
-    def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
-        """The analysis, and a reason for the teacher to look if there is one."""
+def register(kind: Kind[Any]) -> None:
+    """Add a kind that has no package among those that ship."""
+    _KINDS[kind.name] = kind
 
 
-@dataclass(frozen=True)
-class Learnt:
-    """A lesson's row in the table `learnt`. If learning fails, its detail is {"fault": a message for the teacher}."""
-
-    detail: dict[str, Any]
-    model: bytes = b""
-    rescore: Sequence[int] = ()  # attempts to analyse again, now that this is known
-
-
-@runtime_checkable
-class Learner(Protocol):
-    """An analyst may also be this. The worker calls it, while nothing waits, for each lesson with new marks."""
-
-    def learn(self, lesson: Lesson, pause: Callable[[], object]) -> Learnt:
-        """Call `pause` between short steps: it scores whatever has been handed in meanwhile."""
+def kind_named(name: str) -> Kind[Any]:
+    """One that ships is the `KIND` of the module `kind` in its package, and is imported on first use."""
+    if name not in _KINDS:
+        if name not in _packages():
+            raise PrecisError(f"Lessons of the kind “{name}” need a newer release of Précis. Install that release.")
+        register(importlib.import_module(f"{_PACKAGE}.{name}.kind").KIND)
+    return _KINDS[name]
 
 
-def _summary_analyst(store: Store) -> Analyst:
-    from appliance.kinds.summary.analyst import SummaryAnalyst
-
-    return SummaryAnalyst(store)
+def all_kinds() -> list[Kind[Any]]:
+    return sorted(map(kind_named, {*_packages(), *_KINDS}), key=lambda kind: (kind.rank, kind.name))
 
 
-def _essay_analyst(store: Store) -> Analyst:
-    from appliance.kinds.essay.analyst import EssayAnalyst
-
-    return EssayAnalyst()
-
-
-def _answer_analyst(store: Store) -> Analyst:
-    from appliance.kinds.answer.analyst import AnswerAnalyst
-
-    return AnswerAnalyst(store)
+@lru_cache(maxsize=256)
+def read_settings(kind: str, stored: str) -> Settings:
+    return cast(Settings, decode(stored, kind_named(kind).settings))
 
 
-ANALYSTS: dict[str, Callable[[Store], Analyst]] = {
-    SUMMARY: _summary_analyst,
-    ESSAY: _essay_analyst,
-    ANSWER: _answer_analyst,
-}
+@cache
+def _packages() -> list[str]:
+    return [found.name for found in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__) if found.ispkg]

@@ -1,23 +1,25 @@
 """All that a signed-in student can see and do. No method takes a student, so none can reach another's work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from appliance.classroom.box import Box
-from appliance.classroom.kind import ESSAY
-from appliance.classroom.lessons.library import Lesson, Library, Version, select_lessons
+from appliance.classroom.kind import kind_named
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import clean_note
-from appliance.classroom.work.attempts import Attempt, enqueue, history
-from appliance.classroom.work.flags import Reason, raise_flag
-from appliance.classroom.work.progress import Progress, State, refresh_progress
+from appliance.classroom.records import Attempt, Lesson, Reason, Version
+from appliance.classroom.work.attempts import history
+from appliance.classroom.work.flags import raise_flag
+from appliance.classroom.work.messages import Message, add_message, note_as_read, thread, unread_counts
+from appliance.classroom.work.notes import read_notes, write_notes
+from appliance.classroom.work.progress import add_attempt, progress_of
+from appliance.classroom.work.results import Result, State
 from appliance.errors import PrecisError
-from appliance.essay.notes import Notes
-from appliance.kinds.essay.drafts import MAX_ESSAY_CHARACTERS, Brief, read_notes, write_notes
 from appliance.store.database import Store
-from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS
 from appliance.text.terminal import printable
 
-MAX_CHARACTERS = MAX_SUMMARY_CHARACTERS
+MAX_MESSAGES = 100  # of a student's, at one lesson
 MAX_ATTEMPTS = 100  # at one lesson
 MAX_WAITING = 3  # at one lesson
 
@@ -25,9 +27,9 @@ MAX_WAITING = 3  # at one lesson
 @dataclass(frozen=True)
 class Assignment:
     lesson: Lesson
-    progress: Progress
+    progress: Result
     asked: bool  # a request for help is waiting
-    has_comment: bool  # a teacher has commented on the latest attempt
+    unread: int  # teachers' messages and marks
 
 
 class StudentDesk:
@@ -60,23 +62,16 @@ class StudentDesk:
                    WHERE student_id = ? AND assignments.active AND enrolments.active AND NOT archived)""",
             self._id,
         )
-        rows = self._store.rows(
-            "SELECT lesson_id, state, attempts, honest FROM progress WHERE student_id = ?", self._id
-        )
-        started = {lesson_id: Progress(State(state), *counts) for lesson_id, state, *counts in rows}
-        asked = self._lesson_ids("flags WHERE student_id = ? AND reason = 'help' AND NOT done")
-        commented = self._lesson_ids(
-            """attempts JOIN progress USING (student_id, lesson_id) WHERE student_id = ? AND number = progress.attempts
-               AND (SELECT comment FROM marks WHERE attempt_id = attempts.id ORDER BY number DESC) != ''"""
-        )
+        started, unread = progress_of(self._store, self._id), unread_counts(self._store, self._id)
+        sql = "SELECT lesson_id FROM flags WHERE student_id = ? AND reason = 'help' AND NOT done"
+        asked = {row[0] for row in self._store.rows(sql, self._id)}
         assignments: list[Assignment] = []
-        latest: dict[str, Assignment] = {}  # by book
+        held_back = None  # the book whose last section is unfinished
         for lesson in lessons:
-            before = latest.get(lesson.book)
-            locked = before and before.lesson.section < lesson.section and not before.progress.state.opens_next
-            progress = started.get(lesson.id, Progress(State.LOCKED if locked else State.NEW))
-            latest[lesson.book] = Assignment(lesson, progress, lesson.id in asked, lesson.id in commented)
-            assignments.append(latest[lesson.book])
+            book = lesson.box, lesson.book
+            progress = started.get(lesson.id, Result(State.LOCKED if book == held_back else State.NEW))
+            held_back = book if lesson.book and not progress.state.opens_next else None
+            assignments.append(Assignment(lesson, progress, lesson.id in asked, unread.get(lesson.id, 0)))
         return assignments
 
     def assignment(self, lesson_id: int) -> Assignment:
@@ -104,13 +99,12 @@ class StudentDesk:
         return self._store.value(sql, self._id, lesson_id) or ""
 
     def most_characters(self, lesson_id: int) -> int:
-        kind = self._store.value("SELECT kind FROM lessons WHERE id = ?", lesson_id)
-        return MAX_ESSAY_CHARACTERS if kind == ESSAY else MAX_CHARACTERS
+        return kind_named(self._store.value("SELECT kind FROM lessons WHERE id = ?", lesson_id)).most_characters
 
     def may_bring_text(self, lesson_id: int) -> bool:
         """By pasting, or from a file."""
-        version = self.version(lesson_id)
-        return self.may_paste or (version.kind == ESSAY and Brief.of(version).may_paste)
+        settings = self.version(lesson_id).settings
+        return self.may_paste or kind_named(settings.kind).may_paste(settings)
 
     def save_draft(self, lesson_id: int, text: str) -> None:
         if len(text) > (most := self.most_characters(lesson_id)):
@@ -121,7 +115,8 @@ class StudentDesk:
             if not (self.is_open and self._store.row(sql, self._id, lesson_id)):
                 self.assignment(lesson_id)
             self._store.run("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", self._id, lesson_id, printable(text))
-            self._store.run("INSERT OR IGNORE INTO progress VALUES (?, ?, 'writing', 0, 0)", self._id, lesson_id)
+            sql = "INSERT OR IGNORE INTO progress VALUES (?, ?, 'writing', 0, 0, NULL, NULL, 0)"
+            self._store.run(sql, self._id, lesson_id)
 
     def submit(self, lesson_id: int, text: str) -> int:
         """Save an attempt and queue it. When this returns, it is on the disk."""
@@ -131,31 +126,39 @@ class StudentDesk:
             self.save_draft(lesson_id, text)
             return add_attempt(self._store, self._id, lesson_id, version_id, printable(text))
 
-    def notes(self, lesson_id: int) -> Notes:
+    def notes(self, lesson_id: int) -> Any:
+        """In the record that the lesson's kind has for them."""
         self.assignment(lesson_id)
         return read_notes(self._store, self._id, lesson_id)
 
-    def change_notes(self, lesson_id: int, change: Callable[[Notes], Notes]) -> None:
+    def change_notes(self, lesson_id: int, change: Callable[[Any], object]) -> None:
         """The change is made to the notes as stored, so that two seats do not undo each other's."""
         with self._store.transaction():
             write_notes(self._store, self._id, lesson_id, change(self.notes(lesson_id)))
 
-    def ask_for_help(self, lesson_id: int, note: str = "") -> None:
+    def thread(self, lesson_id: int) -> list[Message]:
+        self.assignment(lesson_id)
+        return thread(self._store, self._id, lesson_id)
+
+    def note_as_read(self, lesson_id: int, shown: Sequence[Message]) -> None:
         with self._store.transaction():
-            latest = max((attempt.id for attempt in self.attempts(lesson_id)), default=None)
-            raise_flag(self._store, Reason.HELP, self._id, lesson_id, latest, clean_note(note))
+            self.assignment(lesson_id)
+            note_as_read(self._store, self._id, lesson_id, shown)
 
-    def _lesson_ids(self, source: str) -> set[int]:
-        return {row[0] for row in self._store.rows(f"SELECT lesson_id FROM {source}", self._id)}
+    def ask_for_help(self, lesson_id: int, note: str = "") -> None:
+        """Join the teacher's list. A note also goes into the thread."""
+        with self._store.transaction():
+            latest = next((attempt.id for attempt in reversed(self.attempts(lesson_id))), None)
+            if note := clean_note(note):
+                if sum(not message.teacher for message in self.thread(lesson_id)) >= MAX_MESSAGES:
+                    raise PrecisError(f"You have sent {MAX_MESSAGES} messages about this lesson. Talk to your teacher.")
+                add_message(self._store, self._id, lesson_id, "", note, latest)
+            raise_flag(self._store, Reason.HELP, self._id, lesson_id, latest, note)
 
-
-def add_attempt(store: Store, student_id: int, lesson_id: int, version_id: int, text: str) -> int:
-    with store.transaction():
-        work = {"student_id": student_id, "lesson_id": lesson_id}
-        attempt_id = store.append("attempts", work, version_id=version_id, time=Box(store).note_time(), text=text)
-        enqueue(store, attempt_id)
-        refresh_progress(store, student_id, lesson_id)
-    return attempt_id
+    def place_in_queue(self, attempt_id: int) -> int:
+        """From 1; 0 once it is scored."""
+        sql = "SELECT count(*) FROM queue WHERE id <= (SELECT id FROM queue WHERE attempt_id = ?)"
+        return int(self._store.value(sql, attempt_id))
 
 
 def _check_submission(text: str, version_id: int, earlier: list[Attempt]) -> None:

@@ -5,7 +5,7 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.roster import Roster
 from appliance.classroom.people.staff import Staff, Teacher
-from appliance.classroom.work.review import Review
+from appliance.classroom.review import Review
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 

@@ -10,7 +10,7 @@ from appliance.doctor.finding import Finding, State
 from appliance.doctor.scoring import check_lab, check_pack, check_speed, check_worker, load_scorer
 from appliance.errors import PrecisError
 from appliance.store.database import Store
-from appliance.worker.packs import installed_pack
+from appliance.store.home import installed_pack
 
 
 def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:

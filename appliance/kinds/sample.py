@@ -7,7 +7,7 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.lessons.sections import to_editable
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.roster import Roster, Slip
-from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.work.progress import add_attempt
 from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.summary.settings import add_summaries
 from appliance.readers.documents.reading import read_document

@@ -6,9 +6,9 @@ from html import escape
 from markupsafe import Markup
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.kind import ANSWER, ESSAY
-from appliance.kinds.summary.insights import HIGHEST_BAND, LOWEST_BAND
-from appliance.reports.work import TEACHER, Work, mark_in_words
+from appliance.classroom.kind import kind_named
+from appliance.classroom.records import Attempt
+from appliance.reports.entries import mark_in_words, marked_by, model_result, result_words
 
 _WIDTH, _HEIGHT, _MARGIN, _STEP = 120, 28, 4, 22
 
@@ -18,7 +18,7 @@ def progress_chart(kind: str, marks: Sequence[float | None]) -> Markup:
     given = [mark for mark in marks if mark is not None]
     if len(given) < 2:
         return Markup()
-    low, high = (min([*given, 0]), max([*given, 1])) if kind == ANSWER else (LOWEST_BAND, HIGHEST_BAND)
+    low, high = kind_named(kind).score_range(given)
     step, height = min(_STEP, (_WIDTH - 2 * _MARGIN) / (len(given) - 1)), _HEIGHT - 2 * _MARGIN
     points = [
         (round(_MARGIN + n * step), round(_MARGIN + height * min(max((high - mark) / (high - low), 0), 1)))
@@ -32,29 +32,29 @@ def progress_chart(kind: str, marks: Sequence[float | None]) -> Markup:
     )
 
 
-def attempts_html(attempts: Sequence[Work], counted: int, last_in_full: Markup | None) -> Markup:
-    """Each with its writing and feedback. `last_in_full` stands in for those of the last."""
+def attempts_html(attempts: Sequence[Attempt], counted: int | None, last_in_full: str | None) -> Markup:
+    """Each with its writing and feedback. `last_in_full` is HTML that stands in for those of the last."""
     parts = []
-    for work in attempts:
-        parts.append(f'<div class="attempt">{_heading(work, len(attempts) > 1 and work.number == counted)}')
-        if last_in_full and work is attempts[-1]:
+    for attempt in attempts:
+        parts.append(f'<div class="attempt">{_heading(attempt, len(attempts) > 1 and attempt.number == counted)}')
+        if last_in_full and attempt is attempts[-1]:
             parts.append(last_in_full)
         else:
-            feedback = "".join([f"<li>{escape(sentence, False)}</li>" for sentence in work.feedback])
-            parts.append(f"<blockquote>{escape(work.text, False)}</blockquote><ul>{feedback}</ul>")
-        if work.comment:
-            parts.append(f'<p class="comment"><b>{escape(work.teacher or "")}:</b> {escape(work.comment)}</p>')
+            feedback = "".join([f"<li>{escape(sentence, False)}</li>" for sentence in attempt.feedback])
+            parts.append(f"<blockquote>{escape(attempt.text, False)}</blockquote><ul>{feedback}</ul>")
+        for comment in attempt.comments:
+            parts.append(f'<p class="comment"><b>{escape(comment.teacher)}:</b> {escape(comment.text)}</p>')
         parts.append("</div>\n")
     return Markup("".join(parts))
 
 
-def _heading(work: Work, counts: bool) -> str:
-    kind, marked_by, result = work.lesson.kind, work.marked_by, escape(work.result)
-    notes = [f"by the {marked_by}"] if marked_by else []
-    if marked_by == TEACHER and kind != ESSAY:
-        notes.append(f"the model said {escape(work.model_result)} {mark_in_words(kind, work.model_mark)}")
-    notes.append(describe_time(work.time) + (" · this one counts" if counts else ""))
+def _heading(attempt: Attempt, counts: bool) -> str:
+    kind, by, result = attempt.kind, marked_by(attempt), escape(result_words(attempt))
+    notes = [f"by the {by}"] if by else []
+    if attempt.ruling and kind_named(kind).box_judges:
+        notes.append(escape(f"the model said {model_result(attempt)} {mark_in_words(kind, attempt.box_score)}"))
+    notes.append(describe_time(attempt.time) + (" · this one counts" if counts else ""))
     return (
-        f'<h3>Attempt {work.number:d}: <span class="{result}">{result}</span> {mark_in_words(kind, work.mark)} '
-        f"<small>{' · '.join(notes)}</small></h3>"
+        f'<h3>Attempt {attempt.number:d}: <span class="{result}">{result}</span> '
+        f"{escape(mark_in_words(kind, attempt.score))} <small>{' · '.join(notes)}</small></h3>"
     )

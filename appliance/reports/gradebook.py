@@ -1,54 +1,20 @@
 """A line for each student and lesson, and what a class's lines add up to."""
 
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import msgspec
-
-from appliance.classroom.kind import ANSWER
-from appliance.classroom.lessons.library import Lesson
-from appliance.kinds.summary.insights import BAND, spread
+from appliance.classroom.kind import kind_named
+from appliance.classroom.records import Attempt, Lesson, Outcome
+from appliance.reports.entries import LEFT, NO_WORK, NOT_STARTED, Entry
 from appliance.reports.people import Person
 from appliance.reports.scope import Group
-from appliance.reports.work import NOT_STARTED, PASSED, REJECTED, REVISE, Work, counted_attempt, mark_in_words
 
+PASSED, REVISE, REJECTED = (outcome.value for outcome in (Outcome.PASSED, Outcome.REVISE, Outcome.REJECTED))
 OTHER_WORK = "Other work"
 MOST_MISSED = 8
 _ATTEMPTS_FOLLOWED = 6
-
-
-class Entry(msgspec.Struct, frozen=True, gc=False):
-    """What is kept of a student's attempts at a lesson. It is about the one that counts, and holds no writing."""
-
-    result: str = NOT_STARTED
-    mark: float | None = None
-    marked_by: str = ""
-    percent: int | None = None
-    teacher_result: str | None = None
-    teacher_mark: float | None = None
-    model_result: str | None = None
-    model_mark: float | None = None
-    comment: str = ""
-    number: int | None = None
-    time: int | None = None
-    missing: tuple[str, ...] = ()
-    marks: tuple[float | None, ...] = ()  # of every attempt
-
-    @classmethod
-    def of(cls, attempts: Sequence[Work]) -> "Entry":
-        work = counted_attempt(attempts)
-        return cls(
-            *(work.result, work.mark, work.marked_by, work.percent, work.teacher_result, work.teacher_mark),
-            *(work.model_result, work.model_mark, work.comment, work.number, work.time),
-            tuple(map(sys.intern, work.missing)),
-            tuple(attempt.mark for attempt in attempts),
-        )
-
-
-NO_WORK = Entry()
 
 
 @dataclass(frozen=True)
@@ -61,33 +27,36 @@ class Sheet:
 
 
 class Gradebook:
-    def __init__(self, groups: Sequence[Group], lessons: dict[int, Lesson]) -> None:
-        self._groups, self._lessons = groups, lessons
+    def __init__(self, groups: Sequence[Group], lessons: Sequence[Lesson], until: float) -> None:
+        self._groups, self._lessons, self._until = groups, lessons, until
         self.people: list[Person] = []
         self._entries: dict[int, dict[int, Entry]] = {}
 
-    def add(self, person: Person, work: dict[int, list[Work]]) -> None:
+    def add(self, person: Person, work: Mapping[int, Sequence[Attempt]]) -> None:
         self.people.append(person)
-        self._entries[person.id] = {lesson_id: Entry.of(attempts) for lesson_id, attempts in work.items()}
+        self._entries[person.id] = {lesson_id: Entry.of(attempts, self._until) for lesson_id, attempts in work.items()}
 
     def entries(self, person: Person) -> list[tuple[Lesson, Entry]]:
-        """For each lesson that they were given or have worked on."""
+        """For each lesson that they have been given or have worked on."""
         entries = self._entries[person.id]
-        return [(self._lessons[key], entries.get(key, NO_WORK)) for key in sorted({*entries, *given_to(person)})]
+        wanted = {one.id for group in person.groups if person.id in group.student_ids for one in group.lessons}
+        return [(one, entries.get(one.id, NO_WORK)) for one in self._lessons if one.id in entries or one.id in wanted]
 
     def sheets(self) -> Iterator[Sheet]:
-        """Each class; then the work of those who have left or moved, so that none is missing."""
+        """Each class; then any work that no class has, so that none is missing."""
         for group in self._groups:
-            members = [person for person in self.people if person.id in group.student_ids]
-            yield self._sheet(group.label, group.lessons, members)
+            here = [self._row(one, group.lessons, NO_WORK) for one in self.people if one.id in group.student_ids]
+            left = [self._row(one, group.lessons, LEFT) for one in self.people if one.id in group.left_ids]
+            yield Sheet(group.label, group.lessons, here + left)
         strays = {person.id: self._entries[person.id].keys() - given_to(person) for person in self.people}
-        if lesson_ids := sorted(set().union(*strays.values())):
-            people = [person for person in self.people if strays[person.id]]
-            yield self._sheet(OTHER_WORK, [self._lessons[key] for key in lesson_ids], people)
+        if lesson_ids := set().union(*strays.values()):
+            lessons = [lesson for lesson in self._lessons if lesson.id in lesson_ids]
+            yield Sheet(
+                OTHER_WORK, lessons, [self._row(one, lessons, NO_WORK) for one in self.people if strays[one.id]]
+            )
 
-    def _sheet(self, label: str, lessons: Sequence[Lesson], people: Sequence[Person]) -> Sheet:
-        rows = [(one, [self._entries[one.id].get(lesson.id, NO_WORK) for lesson in lessons]) for one in people]
-        return Sheet(label, lessons, rows)
+    def _row(self, person: Person, lessons: Sequence[Lesson], absent: Entry) -> tuple[Person, list[Entry]]:
+        return person, [self._entries[person.id].get(lesson.id, absent) for lesson in lessons]
 
 
 def given_to(person: Person) -> set[int]:
@@ -137,18 +106,10 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
         yield Overview(
             lesson=lesson,
             is_begun=any(entry.marks for entry in entries),
-            results=Counter(entry.result for entry in entries).most_common(),
+            results=Counter(entry.result for entry in entries if entry is not LEFT).most_common(),
             behind=behind,
             mean=fmean(marks) if marks else None,
-            spread=_bands(lesson.kind, marks)[::-1] if marks else [],
+            spread=kind_named(lesson.kind).score_bands(marks)[::-1] if marks else [],
             progress=[(number, fmean(given), len(given)) for number, given in sorted(by_attempt.items())],
             missed=Counter(idea for entry in entries for idea in entry.missing).most_common(MOST_MISSED),
         )
-
-
-def _bands(kind: str, marks: Sequence[float]) -> list[tuple[str, int]]:
-    if kind == ANSWER:
-        return [(mark_in_words(kind, level), count) for level, count in sorted(Counter(marks).items())]
-    (first, fewest), *middle, (last, most) = spread(marks).items()
-    inner = [(f"{edge:+.1f} to {edge + BAND:+.1f}", count) for edge, count in middle]
-    return [(f"under {first + BAND:+.1f}", fewest), *inner, (f"{last:+.1f} or more", most)]

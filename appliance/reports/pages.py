@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Attempt, Lesson
+from appliance.reports.entries import Entry, mark_in_words
 from appliance.reports.fragments import attempts_html, progress_chart
-from appliance.reports.gradebook import MOST_MISSED, Entry, Sheet, Totals, overviews
+from appliance.reports.gradebook import MOST_MISSED, Sheet, Totals, overviews
 from appliance.reports.people import Person
-from appliance.reports.work import Work, mark_in_words
 from appliance.text.terminal import printable
 
 _TEMPLATES = jinja2.Environment(
@@ -31,14 +30,14 @@ _TEMPLATES.globals.update(
 def student_page(
     person: Person,
     entries: Sequence[tuple[Lesson, Entry]],
-    work: Mapping[int, Sequence[Work]],
-    essays: Mapping[int, Markup],
+    work: Mapping[int, Sequence[Attempt]],
+    in_full: Mapping[int, str | None],
     about: str,
 ) -> str:
-    """`essays` are the analyses of their latest drafts, by lesson."""
+    """`in_full` has a kind's own account of the latest attempt, by lesson."""
     missed = Counter(idea for _, entry in entries for idea in entry.missing).most_common(MOST_MISSED)
     return _render(
-        "student", person.name, about, person=person, entries=entries, work=work, essays=essays, missed=missed
+        "student", person.name, about, person=person, entries=entries, work=work, in_full=in_full, missed=missed
     )
 
 

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from msgspec.structs import replace
+
+from appliance.classroom.labels import box_labels
 from appliance.classroom.names import name_key
-from appliance.reports.scope import Group, box_labels
-from appliance.reports.work import Work
+from appliance.classroom.records import Attempt, Comment
+from appliance.reports.scope import Group
 from appliance.store.database import Store
 
-HIDDEN = "[name]"
+HIDDEN, _A_TEACHER = "[name]", "A teacher"
 _WORD = re.compile(r"\w+")
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 # How a plain keyboard spells the letters that are more than a letter and an accent.
@@ -32,15 +35,16 @@ class Person:
 
     @property
     def classes(self) -> list[str]:
-        return [group.label for group in self.groups]
+        return [group.label + " (left)" * (self.id in group.left_ids) for group in self.groups]
 
 
 def find_people(store: Store, groups: Sequence[Group], *, pseudonyms: bool) -> list[Person]:
     """Every student, in the order of the name that is shown."""
     boxes, groups_of, people = box_labels(store), defaultdict(list), []
-    for group in groups:
-        for student_id in group.student_ids:
-            groups_of[student_id].append(group)
+    for has_left in (False, True):
+        for group in groups:
+            for student_id in group.left_ids if has_left else group.student_ids:
+                groups_of[student_id].append(group)
     for student_id, uid, name, username, email, box in store.rows(
         "SELECT id, uid, name, username, email, box FROM students"
     ):
@@ -59,13 +63,15 @@ class NameRedactor:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._own = {row[0]: _spellings(row[1:]) for row in store.rows("SELECT id, name, username FROM students")}
-        teachers = store.rows("SELECT name FROM teachers UNION SELECT teacher FROM marks")
+        teachers = store.rows(
+            "SELECT name FROM teachers UNION SELECT teacher FROM marks UNION SELECT teacher FROM messages"
+        )
         self._teachers = _spellings(row[0] for row in teachers)
         self._classes: dict[int, set[str]] = defaultdict(set)
         for class_id, student_id in store.rows("SELECT class_id, student_id FROM enrolments"):
             self._classes[class_id] |= self._own[student_id]
 
-    def apply(self, student_id: int, attempts: Iterable[Work]) -> None:
+    def apply(self, student_id: int, attempts: Iterable[Attempt]) -> None:
         """Their own names go however they are typed. Others' go if capitalised, as Will and Rose are also words."""
         classes = self._store.rows("SELECT class_id FROM enrolments WHERE student_id = ?", student_id)
         own = self._own[student_id]
@@ -81,10 +87,11 @@ class NameRedactor:
             text = _EMAIL.sub(HIDDEN, text) if "@" in text else text
             return text if names.isdisjoint(_words(text.lower())) else _WORD.sub(unless_name, text)
 
-        for work in attempts:
-            work.text, work.comment = hide(work.text), hide(work.comment)
-            work.feedback = list(map(hide, work.feedback))
-            work.teacher = work.teacher and "A teacher"
+        for attempt in attempts:
+            attempt.text, attempt.feedback = hide(attempt.text), list(map(hide, attempt.feedback))
+            attempt.comments = [Comment(one.order, _A_TEACHER, hide(one.text)) for one in attempt.comments]
+            attempt.mark = replace(attempt.mark, teacher=attempt.mark.teacher and _A_TEACHER)
+            attempt.ruling = attempt.ruling and replace(attempt.ruling, teacher=_A_TEACHER)
 
 
 def _words(text: str) -> list[str]:

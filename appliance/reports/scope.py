@@ -1,14 +1,15 @@
 """Which classes, students and lessons a report is about."""
 
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from appliance.classroom.lessons.library import Lesson, select_lessons
+from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import name_key
-from appliance.classroom.work.review import MEMBERS
+from appliance.classroom.people.classes import class_labels, members, moved_away
+from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
@@ -46,6 +47,7 @@ class Group:
 
     label: str
     student_ids: frozenset[int]
+    left_ids: frozenset[int]  # those who have moved, with work that only this class has
     lessons: list[Lesson]
 
 
@@ -57,25 +59,6 @@ def parse_day(typed: str) -> date | None:
     if day and not 1970 <= day.year < date.max.year:
         raise PrecisError(f"“{typed}” is not a date. Write the year, the month and the day: 2026-09-30.")
     return day
-
-
-def box_labels(store: Store) -> dict[str, str]:
-    """By uid. Boxes that share a name are told apart by the start of theirs."""
-    boxes = store.rows("SELECT uid, name FROM boxes")
-    uses = Counter(name for _, name in boxes)
-    return {uid: name if uses[name] == 1 else f"{name} {uid[:4].upper()}" for uid, name in boxes}
-
-
-def class_labels(store: Store) -> dict[int, str]:
-    """By id, this year's first. No two are alike, whatever their boxes and years."""
-    boxes, uses, labels = box_labels(store), Counter[str](), {}
-    rows = store.rows("SELECT id, name, archived, box FROM classes ORDER BY archived, name_key, box, id")
-    from_many = len({row["box"] for row in rows}) > 1
-    for class_id, name, archived, box in rows:
-        label = name + (f" at {boxes[box]}" if from_many else "") + (" (past)" if archived else "")
-        uses[label] += 1
-        labels[class_id] = label if uses[label] == 1 else f"{label} {uses[label]}"
-    return labels
 
 
 def find_classes(store: Store, names: Iterable[str]) -> set[int]:
@@ -92,36 +75,44 @@ def find_classes(store: Store, names: Iterable[str]) -> set[int]:
 
 
 def find_lessons(store: Store, names: Iterable[str]) -> set[int]:
-    """By title, by book, or by the id that `precis lesson list --json` gives."""
+    """By title or label, by book, or by the id that `precis lesson list --json` gives."""
     lessons, found = select_lessons(store), set[int]()
     for name in names:
-        matches = [one.id for one in lessons if name_key(name) in {name_key(one.title), name_key(one.book)} - {""}]
+        matches = [
+            one.id for one in lessons if name_key(name) in {*map(name_key, (one.title, one.label, one.book))} - {""}
+        ]
         matches = matches or [one.id for one in lessons if str(one.id) == name]
         if not matches:
-            raise _unknown("lesson", name, (one.title for one in lessons))
+            raise _unknown("lesson", name, (one.label for one in lessons))
         found.update(matches)
     return found
 
 
 def find_groups(store: Store, selection: Selection) -> list[Group]:
-    lessons = {lesson.id: lesson for lesson in select_lessons(store)}
+    """From a first day on, a class has only the lessons that it has worked on since."""
+    lessons = select_lessons(store)
     begun = defaultdict(set)
-    for student_id, lesson_id in store.rows("SELECT student_id, lesson_id FROM progress WHERE attempts"):
+    for student_id, lesson_id in store.rows(
+        "SELECT DISTINCT student_id, lesson_id FROM attempts"
+        + " WHERE time >= ? AND time < ?" * bool(selection.period),
+        *(selection.seconds if selection.period else ()),
+    ):
         begun[lesson_id].add(student_id)
     groups = []
     for class_id, label in class_labels(store).items():
         if class_id in (selection.class_ids or [class_id]):
-            members = frozenset(row[0] for row in store.rows(MEMBERS, class_id))
+            here, left = frozenset(members(store, class_id)), frozenset(moved_away(store, class_id))
+            sql = "SELECT lesson_id, active FROM assignments WHERE class_id = ?"
+            active, everyone = {row[0]: row[1] for row in store.rows(sql, class_id)}, here | left
             given = [
-                lessons[lesson_id]
-                for lesson_id, active in store.rows(
-                    "SELECT lesson_id, active FROM assignments WHERE class_id = ? ORDER BY lesson_id", class_id
-                )
-                if lesson_id in (selection.lesson_ids or [lesson_id])
-                and ((active and not lessons[lesson_id].archived) or begun[lesson_id] & members)
+                one
+                for one in lessons
+                if one.id in active
+                and one.id in (selection.lesson_ids or [one.id])
+                and ((active[one.id] and not one.archived and not selection.first_day) or begun[one.id] & everyone)
             ]
-            if members and (given or not selection.lesson_ids):
-                groups.append(Group(label, members, given))
+            if everyone and (given or not selection.lesson_ids):
+                groups.append(Group(label, here, left, given))
     return groups
 
 

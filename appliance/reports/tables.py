@@ -3,7 +3,7 @@
 import csv
 import io
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple, fields
 from datetime import datetime, timezone
 from functools import lru_cache
@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from appliance.classroom.kind import ESSAY, SUMMARY
-from appliance.reports.gradebook import Entry, Gradebook, Sheet
+from appliance.classroom.kind import kind_named
+from appliance.classroom.records import Attempt, Lesson
+from appliance.reports.entries import Entry, marked_by, model_result, result_words, teacher_result
+from appliance.reports.gradebook import Gradebook, Sheet
 from appliance.reports.people import Person
-from appliance.reports.work import Work
 from appliance.store.saving import CHUNK, dated_name, deliver
 from appliance.text.terminal import printable
 
@@ -57,54 +58,56 @@ def gradebook_rows(gradebook: Gradebook) -> Iterator[Sequence[Cell]]:
         for lesson, entry in gradebook.entries(person):
             day = None if entry.time is None else time.strftime("%Y-%m-%d", time.localtime(entry.time))
             yield (
-                *(*who, lesson.title, lesson.book, lesson.kind),
+                *(*who, lesson.label, lesson.book, lesson.kind),
                 *(entry.result, entry.mark, entry.marked_by, entry.percent, len(entry.marks), entry.number, day),
                 *(entry.teacher_result, entry.teacher_mark, entry.model_result, entry.model_mark, entry.comment),
             )
 
 
 def moodle_rows(sheet: Sheet) -> Iterator[Sequence[Cell]]:
-    """Feedback comes only beside a grade, as feedback alone erases grades there. So essays are left out."""
-    graded = [column for column, lesson in enumerate(sheet.lessons) if lesson.kind != ESSAY]
-    titles = (sheet.lessons[column].title for column in graded)
-    yield ["username", "email", "name", *(cell for title in titles for cell in (title, f"{title} (feedback)"))]
-    for person, entries in sheet.rows:
+    """Moodle clears a grade wherever a cell has none. So each result is today's, whatever the report's dates.
+
+    Lessons that nobody has a grade for are left out, and feedback comes only beside a grade.
+    """
+    rows = [(person, [entry.since or entry for entry in entries]) for person, entries in sheet.rows]
+    graded = [at for at in range(len(sheet.lessons)) if any(entries[at].percent is not None for _, entries in rows)]
+    labels = (sheet.lessons[at].label for at in graded)
+    yield ["username", "email", "name", *(cell for label in labels for cell in (label, f"{label} (feedback)"))]
+    for person, entries in rows:
         yield [person.username, person.email, person.name, *(cell for at in graded for cell in _graded(entries[at]))]
 
 
-def attempt_lines(person: Person, attempts: Iterable[Work]) -> bytes:
+def attempt_lines(person: Person, attempts: Iterable[Attempt], lessons: Mapping[int, Lesson]) -> bytes:
     classes, buffer = person.classes, bytearray()
-    for work in attempts:
-        lesson, detail = work.lesson, work.detail
+    for attempt in attempts:
+        lesson, ruling = lessons[attempt.lesson_id], attempt.ruling
+        teachers = [(ruling or attempt.mark).teacher, *(comment.teacher for comment in reversed(attempt.comments))]
         line: dict[str, object] = {
             "student": person.name,
             "username": person.username,
             "student_id": person.code,
             "classes": classes,
             "box": person.box,
-            "lesson": lesson.title,
+            "lesson": lesson.label,
             "book": lesson.book,
             "kind": lesson.kind,
-            "attempt": work.number,
-            "time": datetime.fromtimestamp(work.time, timezone.utc),
-            "text": work.text,
-            "result": work.result,
-            "mark": work.mark,
-            "marked_by": work.marked_by or None,
-            "teacher": work.teacher,
-            "teacher_result": work.teacher_result,
-            "teacher_mark": work.teacher_mark,
-            "comment": work.comment,
-            "model_result": work.model_result,
-            "model_mark": work.model_mark,
-            "pack": work.pack,
-            "feedback": work.feedback,
-            "missing": work.missing,
+            "attempt": attempt.number,
+            "time": datetime.fromtimestamp(attempt.time, timezone.utc),
+            "text": attempt.text,
+            "result": result_words(attempt),
+            "mark": attempt.score,
+            "marked_by": marked_by(attempt) or None,
+            "teacher": next(filter(None, teachers), None),
+            "teacher_result": teacher_result(attempt),
+            "teacher_mark": ruling and ruling.grade,
+            "comment": attempt.comment,
+            "model_result": model_result(attempt),
+            "model_mark": attempt.box_score,
+            "pack": attempt.analysis and attempt.analysis.pack,
+            "feedback": attempt.feedback,
+            "missing": attempt.missing,
         }
-        if lesson.kind == SUMMARY and detail.similarity is not None:
-            line.update(wording=detail.wording, similarity=detail.similarity, containment=detail.containment)
-            line.update(js_divergence=detail.js_divergence, rejected=detail.rejected)
-        _JSON.encode_into(line, buffer, -1)
+        _JSON.encode_into(line | kind_named(lesson.kind).measures(attempt), buffer, -1)
         buffer += b"\n"
     encoded = bytes(buffer)
     for letter, escaped in _LINE_ENDS.items():

@@ -7,9 +7,9 @@ from typing import Any
 
 import xlsxwriter
 
-from appliance.classroom.kind import ANSWER
+from appliance.classroom.kind import kind_named
+from appliance.reports.entries import TEACHER
 from appliance.reports.gradebook import Sheet
-from appliance.reports.work import TEACHER
 from appliance.store.saving import numbered
 from appliance.text.terminal import printable
 
@@ -19,7 +19,7 @@ _NAMES = {"Student": 26, "Username": 14}
 _MOST_LESSONS = 4_000  # on one sheet, which has 16,384 columns
 _LESSONS_A_PAGE = 3
 _LEGEND = (
-    "Result and Mark are of the attempt that counts: the latest pass, or else the latest attempt with a mark.",
+    "Result and Mark are of the attempt that counts: the best, apart from any that a teacher set aside.",
     "By says whose they are. Where a teacher has set the result or the mark, it outranks the model's, and is shaded.",
     "A summary's mark is its Content score: 0 is average, and most lie between -1 and +1.",
     "An answer's mark is its level. An essay has no mark.",
@@ -52,8 +52,9 @@ def _write_class(book: Any, page: Any, sheet: Sheet, part: slice) -> None:
     for by_teacher in (False, True):
         shade = {"bg_color": "#FDF0C2"} if by_teacher else {}
         number = shade | {"align": "center"}
-        styles = shade | edge, number | {"num_format": "+0.00;-0.00;0.00"}, number, shade
-        looks[by_teacher] = [book.add_format(style) for style in styles]
+        for kind in {lesson.kind for lesson in sheet.lessons}:
+            styles = shade | edge, number | {"num_format": kind_named(kind).score_format}, number, shade
+            looks[by_teacher, kind] = [book.add_format(style) for style in styles]
     lessons = sheet.lessons[part]
     starts = [len(_NAMES) + len(_HEADINGS) * at for at in range(len(lessons))]
     page.merge_range(0, 0, 0, len(_NAMES) - 1, "", title)
@@ -63,15 +64,15 @@ def _write_class(book: Any, page: Any, sheet: Sheet, part: slice) -> None:
         page.write_string(1, column, name, first if name == "Result" else bold)
     for start, lesson in zip(starts, lessons, strict=True):
         page.merge_range(0, start, 0, start + len(_HEADINGS) - 1, "", title)
-        page.write_string(0, start, printable(lesson.title), title)
+        page.write_string(0, start, printable(lesson.label), title)
     for row, (person, entries) in enumerate(sheet.rows, 2):
         page.write_string(row, 0, printable(person.name))
         page.write_string(row, 1, printable(person.username))
         for start, lesson, entry in zip(starts, lessons, entries[part], strict=True):
-            result, score, whole, plain = looks[entry.marked_by == TEACHER]
+            result, score, whole, plain = looks[entry.marked_by == TEACHER, lesson.kind]
             page.write_string(row, start, entry.result, result)
             if entry.mark is not None:
-                page.write_number(row, start + 1, entry.mark, whole if lesson.kind == ANSWER else score)
+                page.write_number(row, start + 1, entry.mark, score)
             if entry.marks:
                 page.write_string(row, start + 2, entry.marked_by, plain)
                 page.write_number(row, start + 3, len(entry.marks), whole)

@@ -18,6 +18,8 @@ from appliance.store.disk import is_private, own_disk, spare_folders, working_fo
 
 STORE = "classroom.db"
 BACKUPS = "backups"
+PACKS = "packs"
+IN_USE = "packs/in-use"  # a link to an installed pack, so that one rename changes it
 LOG = "precis.log"
 DAMAGE_NOTE = "damaged.txt"  # there from when a check finds the store damaged until it is restored
 BACKUP_FAULT = "backup-fault.txt"  # why the last automatic backup failed
@@ -25,6 +27,14 @@ BACKUP_FAULT = "backup-fault.txt"  # why the last automatic backup failed
 
 def default_home() -> Path:
     return Path(os.environ.get("PRECIS_HOME") or platformdirs.user_data_dir("precis")).expanduser().absolute()
+
+
+def installed_pack(home: Path) -> Path | None:
+    """Its folder, which is named by its id. None for the pack that ships."""
+    try:
+        return home / PACKS / (home / IN_USE).readlink()
+    except FileNotFoundError:
+        return None
 
 
 def private_file(path: Path) -> Path:

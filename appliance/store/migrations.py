@@ -22,14 +22,15 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
 
     with wait_for_lock(path.with_name("migration.lock")):
         migrations = Migrations("classroom")
-        for version in range(_checked_version(connection, path), len(SCRIPTS)):
+        found = _checked_version(connection, path)
+        for version in range(found, len(SCRIPTS)):
 
             @migrations(name=SCRIPTS[version].stem)
             def run_script(database: "Database", version: int = version) -> None:
                 database.executescript(SCRIPTS[version].read_text(encoding="utf-8"))
                 database.execute(f"PRAGMA user_version = {version + 1}")
 
-            if version:
+            if found:  # a new store has nothing to keep
                 _back_up(connection, path.parent / BACKUPS / f"before-schema-{version + 1}.db")
             migrations.apply(Database(connection, recursive_triggers=False, execute_plugins=False))
 

@@ -6,18 +6,17 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from markupsafe import Markup
-
 from appliance.classroom.box import Box, describe_time
-from appliance.classroom.kind import ESSAY
+from appliance.classroom.kind import kind_named
+from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import name_key
-from appliance.classroom.work.attempts import history
+from appliance.classroom.records import Attempt
 from appliance.errors import PrecisError
 from appliance.reports import pages, tables
+from appliance.reports.entries import within, work_of
 from appliance.reports.gradebook import OTHER_WORK, Gradebook, given_to
 from appliance.reports.people import NameRedactor, Person, find_people
 from appliance.reports.scope import Selection, find_groups
-from appliance.reports.work import Work, WorkReader
 from appliance.reports.workbook import write_workbook
 from appliance.store.database import Store
 from appliance.store.saving import Delivery, dated_name, deliver, legal_name, numbered, read_chunks
@@ -51,7 +50,7 @@ class _Export:
 
     def __init__(self, store: Store, delivery: Delivery, selection: Selection, pseudonyms: bool) -> None:
         self._store, self._delivery, self._selection = store, delivery, selection
-        self._reader = WorkReader(store, selection)
+        self._lessons = {one.id: one for one in select_lessons(store) if one.id in (selection.lesson_ids or [one.id])}
         self._redactor = NameRedactor(store) if pseudonyms else None
         self._taken: set[str] = set()
         self._folders: dict[str, str] = {}
@@ -59,7 +58,7 @@ class _Export:
         facts = Box(store).name, selection.period and f"work {selection.period}", describe_time(time.time())
         self._about = " · ".join(filter(None, facts))
         self.groups = find_groups(store, selection)
-        self.gradebook = Gradebook(self.groups, self._reader.lessons)
+        self.gradebook = Gradebook(self.groups, list(self._lessons.values()), selection.seconds[1])
         self.attempts = 0
 
     def write(self) -> None:
@@ -93,31 +92,34 @@ class _Export:
         for person in find_people(self._store, self.groups, pseudonyms=bool(self._redactor)):
             if self._selection.class_ids and not person.groups:
                 continue
-            work = self._reader.of(person.id)
-            if self._selection.class_ids:
-                work = {lesson_id: work[lesson_id] for lesson_id in sorted(work.keys() & given_to(person))}
+            given = given_to(person)
+            work = {
+                lesson_id: attempts
+                for lesson_id, attempts in work_of(self._store, person.id).items()
+                if lesson_id in given
+                or (lesson_id in self._lessons and not self._selection.class_ids and within(attempts, self._selection))
+            }
             if work or person.groups:
-                attempts = list(chain(*work.values()))
                 if self._redactor:
-                    self._redactor.apply(person.id, attempts)
+                    self._redactor.apply(person.id, chain(*work.values()))
                 self.gradebook.add(person, work)
-                self.attempts += len(attempts)
-                self._write_page(person, work)
-                yield tables.attempt_lines(person, attempts)
+                shown = {lesson_id: within(attempts, self._selection) for lesson_id, attempts in work.items()}
+                self.attempts += sum(map(len, shown.values()))
+                self._write_page(person, work, shown)
+                yield tables.attempt_lines(person, chain(*shown.values()), self._lessons)
 
-    def _write_page(self, person: Person, work: dict[int, list[Work]]) -> None:
-        # An essay's analysis quotes it and the student's notes all over, so pseudonyms get the plain drafts.
-        latest = [attempts[-1] for attempts in work.values() if not self._redactor]
-        essays = {last.lesson.id: self._essay(person, last) for last in latest if last.lesson.kind == ESSAY}
-        page = pages.student_page(person, self.gradebook.entries(person), work, essays, self._about)
-        self._pages[person.id] = self._new_file([*person.classes, OTHER_WORK][0], person.name, ".html")
+    def _write_page(self, person: Person, work: dict[int, list[Attempt]], shown: dict[int, list[Attempt]]) -> None:
+        # A kind's own account quotes the writing and the student's notes all over, so pseudonyms do without it.
+        latest = [attempts[-1] for attempts in shown.values() if attempts and not self._redactor]
+        in_full = {
+            last.lesson_id: kind_named(last.kind).report_html(self._store, work[last.lesson_id][: last.number])
+            for last in latest
+        }
+        page = pages.student_page(person, self.gradebook.entries(person), shown, in_full, self._about)
+        self._pages[person.id] = self._new_file(
+            person.groups[0].label if person.groups else OTHER_WORK, person.name, ".html"
+        )
         self._delivery.write([page.encode()], self._pages[person.id])
-
-    def _essay(self, person: Person, last: Work) -> Markup:
-        from appliance.kinds.essay.report import essay_html
-
-        drafts = history(self._store, person.id, last.lesson.id)
-        return essay_html(self._store, [draft for draft in drafts if draft.number <= last.number])
 
     def _new_file(self, class_label: str, name: str, suffix: str) -> str:
         if class_label not in self._folders:

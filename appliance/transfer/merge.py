@@ -7,7 +7,6 @@ from pathlib import Path
 
 from appliance.classroom.box import Box
 from appliance.classroom.people.roster import apply_erasures
-from appliance.classroom.work.progress import refresh_progress
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.disk import require_room
@@ -32,6 +31,7 @@ KEYS = {
     "attempts": ("uid",),
     "analyses": ("uid",),
     "marks": ("uid",),
+    "messages": ("uid",),
     "flags": ("uid",),
 }
 _PARENTS = {
@@ -102,7 +102,6 @@ def _gather(store: Store) -> dict[str, int]:
     """Returns how many rows each table with ids gained."""
     counted = ("students", "attempts", "analyses", "marks")
     last = {table: store.value(f"SELECT coalesce(max(id), 0) FROM main.{table}") for table in counted}
-    store.run("CREATE TEMP TABLE tries_before AS SELECT id, tries FROM main.lessons")
     for table, key in KEYS.items():
         _copy(store, table, key)
         if table in _PARENTS.values():
@@ -113,8 +112,8 @@ def _gather(store: Store) -> dict[str, int]:
             )
     _update_queue(store, last["analyses"])
     _update_progress(store, last)
-    for kind, name in store.rows("SELECT type, name FROM temp.sqlite_master"):
-        store.run(f"DROP {kind} temp.{name}")
+    for table in _PARENTS.values():
+        store.run(f"DROP TABLE temp.{table}_ids")
     return {table: store.value(f"SELECT count(*) FROM main.{table} WHERE id > ?", last[table]) for table in counted}
 
 
@@ -167,27 +166,23 @@ def _update_queue(store: Store, last_analysis: int) -> None:
 
 
 def _update_progress(store: Store, last: dict[str, int]) -> None:
-    """Work that is wholly new brings its progress with it. Working it out is slow, so only the rest is."""
-    stale = store.rows(
-        """SELECT student_id, lesson_id FROM main.attempts JOIN main.progress USING (student_id, lesson_id)
-           WHERE id IN (SELECT id FROM main.attempts WHERE id > ?1
-                        UNION ALL SELECT attempt_id FROM main.analyses WHERE id > ?2
-                        UNION ALL SELECT attempt_id FROM main.marks WHERE id > ?3)
-           UNION SELECT student_id, lesson_id FROM main.attempts
-           WHERE id IN (SELECT ours FROM incoming.queue JOIN attempts_ids ON theirs = attempt_id)""",
+    """Work brings its result with it, so that no flag is raised twice. That is stale if we know more than it did."""
+    store.run(
+        """INSERT OR REPLACE INTO main.progress
+           SELECT student.ours, lesson.ours, theirs.state, theirs.attempts, theirs.counted, theirs.best, theirs.percent,
+               theirs.stale OR ours.state NOT NULL OR lesson.ours NOT IN (
+                   SELECT here.id FROM main.current_lessons AS here
+                   JOIN incoming.current_lessons AS there USING (uid, tries)
+                   JOIN main.versions AS a ON a.id = here.version_id
+                   JOIN incoming.versions AS b ON b.id = there.version_id AND b.uid = a.uid)
+           FROM incoming.progress AS theirs
+           JOIN students_ids AS student ON student.theirs = theirs.student_id
+           JOIN lessons_ids AS lesson ON lesson.theirs = theirs.lesson_id
+           LEFT JOIN main.progress AS ours ON (ours.student_id, ours.lesson_id) = (student.ours, lesson.ours)
+           WHERE ours.state IS NULL OR (student.ours, lesson.ours) IN (
+               SELECT student_id, lesson_id FROM main.attempts WHERE id IN (
+                   SELECT id FROM main.attempts WHERE id > ?1
+                   UNION ALL SELECT attempt_id FROM main.analyses WHERE id > ?2
+                   UNION ALL SELECT attempt_id FROM main.marks WHERE id > ?3))""",
         *(last[table] for table in ("attempts", "analyses", "marks")),
     )
-    store.run(
-        """INSERT OR IGNORE INTO main.progress SELECT student.ours, lesson.ours, state, attempts, honest
-           FROM incoming.progress JOIN students_ids AS student ON student.theirs = student_id
-           JOIN lessons_ids AS lesson ON lesson.theirs = lesson_id"""
-    )
-    for (lesson_id,) in store.rows(
-        """SELECT ours.id FROM incoming.lessons AS theirs JOIN main.lessons AS ours USING (uid)
-           JOIN tries_before AS before ON before.id = ours.id WHERE before.tries != theirs.tries"""
-    ):
-        stale += store.rows("SELECT student_id, lesson_id FROM main.progress WHERE lesson_id = ?", lesson_id)
-    for change in ("INSERT", "UPDATE"):  # the box that the work came from has already raised and lowered its flags
-        store.run(f"CREATE TEMP TRIGGER no_{change} BEFORE {change} ON main.flags BEGIN SELECT RAISE(IGNORE); END")
-    for student_id, lesson_id in set(map(tuple, stale)):
-        refresh_progress(store, student_id, lesson_id)

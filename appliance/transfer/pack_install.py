@@ -10,8 +10,8 @@ from appliance.errors import PrecisError
 from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_manifest
 from appliance.kinds.sample import SAMPLES
 from appliance.store.disk import require_room
-from appliance.store.home import scratch, wait_for_lock
-from appliance.worker.packs import IN_USE, PACKS, RESCORING
+from appliance.store.home import IN_USE, PACKS, scratch, wait_for_lock
+from appliance.worker.packs import RESCORING
 
 MAX_PACK_BYTES = 1_000_000_000  # five times a Longformer-base in INT8
 _NAMES = (MANIFEST, "README.md", *FILES, *LONGFORMER_FILES, STATIC_ENCODER)

@@ -9,8 +9,8 @@ import sys
 import time
 from enum import Enum
 
-from appliance.classroom.kind import SUMMARY
 from appliance.store.database import Store
+from appliance.worker.packs import pack_kinds
 
 SLOW_LOCK = "slow-lane.lock"
 LONG_CHARACTERS, LONG_WORDS = 30_000, 1_000  # an attempt, and a lesson, that take about as long as five summaries
@@ -18,8 +18,8 @@ _LOOK_SECONDS, _REST_SECONDS = 0.25, 3
 _PROGRAM = "import os; os.nice(15); from appliance.worker.loop import run_slow_lane; run_slow_lane()"
 
 # Conditions on a row of `current_lessons` and of `queue`. The one parameter is the id of the pack.
-SLOW_LESSON = f"""(kind = '{SUMMARY}' AND word_count > {LONG_WORDS} AND text_id NOT IN (
-    SELECT text_id FROM preparations WHERE kind = '{SUMMARY}' AND pack = ?1))"""
+SLOW_LESSON = f"""(kind IN {pack_kinds()} AND word_count > {LONG_WORDS} AND text_id NOT IN (
+    SELECT text_id FROM preparations WHERE kind IN {pack_kinds()} AND pack = ?1))"""
 SLOW_JOB = f"""(SELECT length(text) > {LONG_CHARACTERS} OR {SLOW_LESSON} FROM attempts
     JOIN versions ON versions.id = version_id JOIN texts ON texts.id = text_id
     JOIN lessons ON lessons.id = attempts.lesson_id WHERE attempts.id = queue.attempt_id)"""

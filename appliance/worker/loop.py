@@ -1,7 +1,6 @@
 """The process that holds the models. It takes attempts from the store's queue and stores their analyses."""
 
 import faulthandler
-import json
 import math
 import os
 import time
@@ -9,17 +8,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from msgspec.structs import asdict
+
+from appliance.classroom.analyst import Analyst, Learner, Learnt, Preparation
 from appliance.classroom.box import Box
-from appliance.classroom.kind import ANALYSTS, SUMMARY, Analyst, Learner, Learnt, Preparation
-from appliance.classroom.lessons.library import Lesson, Library, Version
-from appliance.classroom.work.attempts import Analysis, Attempt, Outcome, select_attempts
-from appliance.classroom.work.flags import Reason, lower_flags, raise_flag
-from appliance.classroom.work.progress import refresh_progress
+from appliance.classroom.kind import all_kinds, kind_named
+from appliance.classroom.lessons.library import Library
+from appliance.classroom.records import Analysis, Attempt, Lesson, Outcome, Reason, Version
+from appliance.classroom.work.attempts import find_attempt
+from appliance.classroom.work.flags import lower_flags, raise_flag
+from appliance.classroom.work.progress import refresh_progress, refresh_stale
 from appliance.errors import PrecisError
+from appliance.store.codec import decode, encode
 from appliance.store.database import Store, StoreError
-from appliance.store.home import LOG, is_locked, log_fault, take_lock
+from appliance.store.home import LOG, installed_pack, is_locked, log_fault, take_lock
 from appliance.worker.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
-from appliance.worker.packs import Rescoring, installed_pack, is_rescoring
+from appliance.worker.packs import Rescoring, is_rescoring
 from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
 
 POLL_SECONDS = 0.015
@@ -56,16 +60,16 @@ class Worker:
     def catch_up(self) -> None:
         """Score all that waits, and read new lessons and marks while nothing does."""
         self._follow_pack()
-        pack_id = self._analyst(SUMMARY).pack_id  # loaded before anyone waits for it
+        pack_id = self._pack_id()  # loaded before anyone waits for it
         self.report_fault("")
         if self._lane is not Lane.SLOW:
             self._rescoring.feed(pack_id)
-        while self._score_next() or self._prepare_next() or self._learn_next():
+        while self._score_next() or refresh_stale(self._store) or self._prepare_next() or self._learn_next():
             pass
 
     def hand_over_slow_work(self) -> None:
         if self._lane is Lane.QUICK:
-            self._slow_lane.start_if_needed(self._analyst(SUMMARY).pack_id)
+            self._slow_lane.start_if_needed(self._pack_id())
 
     def report_fault(self, fault: str) -> None:
         if Box(self._store).worker_fault != fault:
@@ -80,7 +84,9 @@ class Worker:
     def _follow_pack(self) -> None:
         if (pack := installed_pack(self._store.home)) != self._pack:
             self._pack, self._rescoring, self._tried = pack, Rescoring(self._store), set()
-            self._analysts = {kind: analyst for kind, analyst in self._analysts.items() if kind != SUMMARY}
+            self._analysts = {
+                kind: analyst for kind, analyst in self._analysts.items() if not kind_named(kind).uses_pack
+            }
             self._slow_lane.forget_lessons()
 
     def _score_next(self) -> bool:
@@ -88,18 +94,20 @@ class Worker:
         job = self._store.row(  # a student who has just handed in goes before work that is being scored again
             f"""SELECT id, attempt_id, crashes FROM queue WHERE {SLOW_JOB} {self._lane.value}
                ORDER BY crashes, EXISTS (SELECT 1 FROM analyses WHERE attempt_id = queue.attempt_id), id LIMIT 1""",
-            self._analyst(SUMMARY).pack_id,
+            self._pack_id(),
         )
         if job is None:
             return False
-        for attempt in select_attempts(self._store, "id = ?", job["attempt_id"]):
+        if attempt := find_attempt(self._store, job["attempt_id"]):
             version = self._library.version(attempt.version_id)
-            analyst = self._analyst(version.kind)
+            analyst = self._analyst(version.settings.kind)
             result = None
             if job["crashes"] < MAX_CRASHES:
                 with self._contained(f"attempt {attempt.id}", job["id"]):
-                    result = analyst.analyse(version, self._preparation(version), attempt)
-            failure = Analysis(analyst.pack_id, Outcome.FAILED, None, {}), Reason.UNSCORED
+                    analysis, reason = analyst.analyse(version, self._preparation(version), attempt)
+                    decode(encode(analysis.detail), kind_named(attempt.kind).detail)  # it must read back
+                    result = analysis, reason
+            failure = Analysis(analyst.pack_id, Outcome.FAILED), Reason.UNSCORED
             self._record(job["id"], attempt, *(result or failure))
         return True
 
@@ -107,7 +115,7 @@ class Worker:
         """The job leaves the queue in the commit that stores its analysis, so it is scored exactly once."""
         with self._store.transaction():
             if self._store.row("DELETE FROM queue WHERE id = ? RETURNING id", job_id):
-                fields = vars(analysis) | {"detail": json.dumps(analysis.detail)}
+                fields = asdict(analysis) | {"detail": encode(analysis.detail)}
                 self._store.append("analyses", {"attempt_id": attempt.id}, **fields)
                 if analysis.score is not None:
                     lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.UNSURE)
@@ -145,20 +153,20 @@ class Worker:
         return False
 
     def _learn(self, learner: Learner, lesson: Lesson, basis: str) -> None:
-        learnt = Learnt({"fault": f"The box could not learn from these marks. See {self._store.home / LOG}."})
+        learnt, fault = None, f"The box could not learn from these marks. See {self._store.home / LOG}."
         with self._contained(f"the marks of lesson {lesson.id}"):
             try:
                 learnt = learner.learn(lesson, self._pause)
             except StoreError:
                 raise
             except PrecisError as error:
-                learnt = Learnt({"fault": str(error)})
-        if "fault" in learnt.detail:  # the next worker tries again
+                fault = str(error)
+        if learnt is None:  # the next worker tries again
             self._failed.add((lesson.id, basis))
-            basis = ""
+            learnt, basis = Learnt({"fault": fault}), ""
         with self._store.transaction():
             sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?, ?, ?)"
-            self._store.run(sql, lesson.id, basis, json.dumps(learnt.detail), learnt.model)
+            self._store.run(sql, lesson.id, basis, encode(learnt.detail), learnt.model)
             for attempt_id in learnt.rescore:
                 self._store.run(
                     "INSERT OR IGNORE INTO queue (attempt_id) SELECT id FROM attempts WHERE id = ?", attempt_id
@@ -172,20 +180,23 @@ class Worker:
             self._watch(0)
 
     def _preparation(self, version: Version) -> Preparation:
-        analyst = self._analyst(version.kind)
-        key = {"text_id": version.text_id, "kind": version.kind, "pack": analyst.pack_id}
+        analyst = self._analyst(version.settings.kind)
+        key = {"text_id": version.text_id, "kind": version.settings.kind, "pack": analyst.pack_id}
         sql = "SELECT detail, vectors FROM preparations WHERE (text_id, kind, pack) = (?, ?, ?)"
         if row := self._store.row(sql, *key.values()):
-            return Preparation(json.loads(row["detail"]), row["vectors"])
+            return Preparation(decode(row["detail"], dict), row["vectors"])
         prepared = analyst.prepare(version.document)
         with self._store.transaction():
             if not self._store.row(sql, *key.values()):  # the other lane may have got there first
-                self._store.insert("preparations", **key, detail=json.dumps(prepared.detail), vectors=prepared.vectors)
+                self._store.insert("preparations", **key, detail=encode(prepared.detail), vectors=prepared.vectors)
         return prepared
+
+    def _pack_id(self) -> str:
+        return next(self._analyst(kind.name).pack_id for kind in all_kinds() if kind.uses_pack)
 
     def _analyst(self, kind: str) -> Analyst:
         if kind not in self._analysts:
-            self._analysts[kind] = ANALYSTS[kind](self._store)
+            self._analysts[kind] = kind_named(kind).analyst(self._store)
         return self._analysts[kind]
 
     @contextmanager

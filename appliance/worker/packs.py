@@ -1,24 +1,19 @@
-"""Which pack scores the classroom's summaries, and scoring earlier ones again with it. Loads no model."""
+"""Scoring earlier work again with the pack that is in use. Loads no model."""
 
 from pathlib import Path
 
-from appliance.classroom.kind import SUMMARY
+from appliance.classroom.kind import all_kinds
 from appliance.classroom.work.attempts import enqueue
 from appliance.store.database import Store, translate_store_errors
 from appliance.store.home import private_file
 
-PACKS = "packs"
-IN_USE = "packs/in-use"  # a link to an installed pack, so that one rename changes it
 RESCORING = "rescoring.txt"  # there from when a teacher asks until all is done
-_BATCH = 20  # few, as a queued attempt has no result to show
+_BATCH = 20  # few, as a queued attempt shows no feedback
 
 
-def installed_pack(home: Path) -> Path | None:
-    """Its folder, which is named by its id. None for the pack that ships."""
-    try:
-        return home / PACKS / (home / IN_USE).readlink()
-    except FileNotFoundError:
-        return None
+def pack_kinds() -> str:
+    """The names of the kinds that an installed pack scores, as a list in SQL."""
+    return f"({', '.join(repr(kind.name) for kind in all_kinds() if kind.uses_pack)})"
 
 
 def is_rescoring(home: Path) -> bool:
@@ -31,7 +26,7 @@ def ask_for_rescoring(home: Path) -> None:
 
 
 class Rescoring:
-    """Feeds the worker's queue with current students' summaries that another pack scored, the latest first."""
+    """Feeds the worker's queue with current students' work that another pack scored, the latest first."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -43,11 +38,11 @@ class Rescoring:
             return
         with store.transaction():
             batch = store.rows(
-                """SELECT results.id FROM results CROSS JOIN lessons ON lessons.id = lesson_id
+                f"""SELECT results.id FROM results CROSS JOIN lessons ON lessons.id = lesson_id
                    CROSS JOIN students ON students.id = student_id
-                   WHERE results.id < ? AND pack != ? AND kind = ? AND students.box = ?
+                   WHERE results.id < ? AND pack != ? AND kind IN {pack_kinds()} AND students.box = ?
                        AND NOT students.archived AND NOT lessons.archived ORDER BY results.id DESC LIMIT ?""",
-                *(self._below or 2**62, pack, SUMMARY, store.box, _BATCH),
+                *(self._below or 2**62, pack, store.box, _BATCH),
             )
             for (attempt_id,) in batch:
                 enqueue(store, attempt_id)

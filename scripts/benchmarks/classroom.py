@@ -16,8 +16,7 @@ from statistics import median
 
 from appliance.classroom.people.roster import Slip
 from appliance.classroom.sign_in import SignIn
-from appliance.classroom.student_desk import add_attempt
-from appliance.classroom.work.progress import refresh_progress
+from appliance.classroom.work.progress import add_attempt, refresh_progress
 from appliance.kinds.sample import SAMPLES
 from appliance.kinds.summary.settings import add_summaries
 from appliance.readers.documents.reading import read_document

@@ -18,7 +18,7 @@ from statistics import median
 import psutil
 
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.work.progress import add_attempt
 from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.sample import SAMPLES
 from appliance.kinds.summary.settings import add_summaries

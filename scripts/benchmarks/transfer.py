@@ -65,7 +65,7 @@ def build_store(home: Path, attempts: int, scored: Scored, seed: int = 0) -> Sto
                 *analysis,
             )
         store.run(
-            """INSERT INTO progress SELECT student_id, lesson_id, 'revising', count(*), count(*)
+            """INSERT INTO progress SELECT student_id, lesson_id, 'revising', count(*), count(*), 1, 40, 0
                FROM attempts GROUP BY student_id, lesson_id"""
         )
     return store

@@ -18,7 +18,7 @@ VOLCANOES = Document("Volcanoes", read_document(SAMPLES / "volcanoes.md").blocks
 BEES = Document("Bees", read_document(SAMPLES / "bees.md").blocks)
 with (SAMPLES / "volcanoes-summaries.csv").open(encoding="utf-8", newline="") as table:
     SUMMARIES = {row["id"]: row["text"] for row in csv.DictReader(table)}
-# Three honest, different and middling attempts.
+# Three different and middling attempts.
 TRIES = [SUMMARIES["fair"] + end for end in ("", " Ash makes good soil.", " Scientists watch for small earthquakes.")]
 # Pass marks at the ends of the scale, so that no test leans on an exact score.
 EASY, HARD = -2.0, 2.0
@@ -43,7 +43,7 @@ class School:
         lesson_ids = add_summaries(library, documents, "Nature")
         library.assign(lesson_ids, [self.class_id(class_name)])
         for lesson_id in lesson_ids:
-            library.edit(lesson_id, settings=SummarySettings(Rules(pass_mark=pass_mark), phrases).checked())
+            library.edit(lesson_id, settings=SummarySettings(Rules(pass_mark=pass_mark), phrases))
         return lesson_ids if len(lesson_ids) > 1 else lesson_ids[0]
 
     def class_id(self, name="7A"):

@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 from appliance.errors import PrecisError
 from appliance.kinds.sample import add_sample_class
-from appliance.kinds.summary.insights import lesson_insights, spread, word_differences
+from appliance.kinds.summary.bands import spread
+from appliance.kinds.summary.insights import lesson_insights
 from appliance.kinds.summary.settings import add_summaries
+from appliance.text.differences import word_differences
 from appliance.text.document import Block, Document
 from tests.classroom.school import SUMMARIES, VOLCANOES
 
@@ -30,7 +32,7 @@ def test_insights_count_each_students_latest_and_find_the_copy(school):
     school.hand_in(cal, lesson, SUMMARIES["fair"])
     for student in (dee, eve):  # both copy the lesson, not each other
         school.hand_in(student, lesson, VOLCANOES.paragraphs[1])
-    found = lesson_insights(school.store, school.class_id(), lesson)
+    found = lesson_insights(school.teacher, school.class_id(), lesson)
     assert (found.handed_in, found.scored, sum(found.spread.values())) == (5, 3, 3)
     assert found.missed == [("geothermal energy", 3)]
     assert [(found.names[m.first.student_id], found.names[m.second.student_id]) for m in found.matches] == [

@@ -2,12 +2,13 @@ import time
 
 import pytest
 
-from appliance.classroom.student_desk import MAX_CHARACTERS, MAX_WAITING
-from appliance.classroom.work.attempts import Outcome, enqueue
-from appliance.classroom.work.progress import State
+from appliance.classroom.records import Outcome
+from appliance.classroom.student_desk import MAX_WAITING
+from appliance.classroom.work.attempts import enqueue
+from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, checked_phrases, improvements
-from appliance.summary.assessment import Rules
+from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Rules
 from appliance.text.document import Block, Document
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES, shared_scorer
 
@@ -38,7 +39,7 @@ def test_two_books_of_one_title_do_not_hold_each_other_back(school, ada):
     assert states(ada) == [State.NEW, State.LOCKED] * 2
 
 
-def test_after_three_honest_attempts_they_go_on_flagged(school, ada):
+def test_after_three_counted_attempts_they_go_on_flagged(school, ada):
     first, _ = school.assign(VOLCANOES, BEES, pass_mark=HARD)
     school.hand_in(ada, first, *TRIES[:2])
     assert (states(ada), school.reasons()) == ([State.REVISING, State.LOCKED], [])
@@ -62,13 +63,13 @@ def test_a_teachers_mark_outranks_the_model_and_survives_rescoring(school, ada):
     enqueue(school.store, attempt.id)
     school.score()
     latest = ada.attempts(lesson)[-1]
-    assert (latest.analysis.outcome, latest.outcome, latest.mark.comment) == (
+    assert (latest.analysis.outcome, latest.outcome, latest.comment) == (
         Outcome.PASSED,
         Outcome.REVISE,
         "Say why.",
     )
     assert states(ada) == [State.REVISING]
-    assert ada.assignment(lesson).has_comment
+    assert ada.assignment(lesson).unread
     review.override(attempt.id, None)
     assert states(ada) == [State.PASSED]
 
@@ -155,7 +156,7 @@ def test_limits_are_refused_at_once_and_lose_no_draft(school, ada):
         with pytest.raises(PrecisError, match=message):
             ada.submit(lesson, text)
     with pytest.raises(PrecisError, match="Shorten it"):
-        ada.save_draft(lesson, "x" * (MAX_CHARACTERS + 1))
+        ada.save_draft(lesson, "x" * (MAX_SUMMARY_CHARACTERS + 1))
     assert ada.draft(lesson) == f"Attempt {n}"
 
 
@@ -171,9 +172,10 @@ def test_a_draft_is_kept_when_its_lesson_is_withdrawn(school, ada):
 @pytest.mark.parametrize(
     "rules", [Rules(0, 10), Rules(60, 50), Rules(1, 5000), Rules(pass_mark=60), Rules(pass_mark=float("nan"))]
 )
-def test_impossible_rules_are_refused(rules):
+def test_impossible_rules_are_refused(school, rules):
+    lesson = school.assign(VOLCANOES)
     with pytest.raises(PrecisError):
-        SummarySettings(rules).checked()
+        school.teacher.library.edit(lesson, settings=SummarySettings(rules))
 
 
 def test_trading_one_fault_for_another_is_no_improvement(school):

@@ -118,5 +118,5 @@ def test_compare_sets_classes_and_drafts_beside_imported_summaries(school, tmp_p
     table = write_table(tmp_path / "t.csv", [("volcanoes", SUMMARIES["strong"], "Tool", "")])
     rows = {row["writer"]: row for row in lines("compare", table, "--by", "class")}
     assert {(writer, row["subject"]) for writer, row in rows.items()} == {("7A", "Volcanoes"), ("Tool", "Volcanoes")}
-    assert (rows["7A"]["mean"], rows["7A"]["content"]) == (last.analysis.detail["js_divergence"], last.analysis.score)
+    assert (rows["7A"]["mean"], rows["7A"]["content"]) == (last.analysis.detail.js_divergence, last.analysis.score)
     assert {row["writer"] for row in lines("compare", "--by", "draft")} == {"Draft 1", "Draft 2"}

@@ -7,7 +7,7 @@ from collections import namedtuple
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.work.progress import add_attempt
 from appliance.cli.main import precis
 from appliance.doctor import data, scoring
 from appliance.doctor.finding import State

@@ -1,15 +1,14 @@
-import json
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
 
-from appliance.classroom.work.attempts import Outcome
-from appliance.classroom.work.progress import State
+from appliance.classroom.records import Outcome
+from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.kinds.answer import analyst as answer_analyst
-from appliance.kinds.answer.settings import PACK, level_of
+from appliance.kinds.answer.settings import PACK, edit_question, level_of
 from appliance.levels import model
 from appliance.levels.marks import Marked
 from appliance.levels.question import Level
@@ -31,9 +30,9 @@ def learnt_model(school):
 def test_the_first_answer_gets_ideas_but_no_level_and_none_of_the_examples(school, work):
     ada, lesson, _ = work
     analysis = school.hand_in(ada, lesson, BEGINNER).analysis
-    assert (analysis.score, analysis.outcome, school.reasons()) == (None, Outcome.REVISE, [])
-    assert [idea["phrase"] for idea in analysis.detail["missing"]] == [idea.name for idea in QUESTION.ideas[1:]]
-    assert not any(word in json.dumps(analysis.detail) for word in ("algae", "oxygen", "sunlight"))
+    assert (analysis.score, analysis.outcome, school.reasons()) == (None, Outcome.UNMARKED, [])
+    assert [idea.phrase for idea in analysis.detail.missing] == [idea.name for idea in QUESTION.ideas[1:]]
+    assert not any(word in repr(analysis.detail) for word in ("algae", "oxygen", "sunlight"))
 
 
 def test_levels_come_with_enough_marks_even_to_answers_already_handed_in(school, work):
@@ -73,19 +72,20 @@ def test_an_unsure_answer_goes_first_to_the_teacher_whose_mark_then_stands(schoo
 def test_what_is_no_answer_is_sent_back_until_a_teacher_releases_it(school, work, text):
     ada, lesson, _ = work
     attempt = school.hand_in(ada, lesson, text)
-    assert (attempt.outcome, attempt.analysis.detail["found"]) == (Outcome.REJECTED, [])
+    assert (attempt.outcome, attempt.analysis.detail.found) == (Outcome.REJECTED, ())
     school.teacher.review.release(attempt.id)
     school.score()
-    assert ada.attempts(lesson)[0].outcome is Outcome.REVISE
+    assert ada.attempts(lesson)[0].outcome is Outcome.UNMARKED
 
 
 def test_one_level_is_explained_and_a_level_in_use_cannot_be_dropped(school, work):
-    review = work[2]
+    _, lesson, review = work
+    library = school.teacher.library
     review.lesson.import_examples([Marked(text, 4) for text in (LOST, EXPERT)])
     school.score()
     assert "Every mark so far is level 4" in review.standing().notes[0]
     with pytest.raises(PrecisError, match="marked at level 4"):
-        review.lesson.edit("The pond", replace(QUESTION, levels=QUESTION.levels[:4]), 3)
+        edit_question(library, library.lesson(lesson), "The pond", replace(QUESTION, levels=QUESTION.levels[:4]), 3)
 
 
 def test_an_erased_student_leaves_the_model_as_if_they_had_never_written(school, work):
@@ -142,8 +142,8 @@ def test_a_fault_in_learning_is_shown_and_costs_no_feedback(school, work, monkey
     review.lesson.import_examples(MARKED[::4])
     with monkeypatch.context() as broken:
         broken.setattr(answer_analyst, "train", lambda *_, **__: 1 / 0)
-        assert school.hand_in(ada, lesson, EXPERT).analysis.detail["found"]
-    assert "could not learn" in review.standing().notes[0]
+        assert school.hand_in(ada, lesson, EXPERT).analysis.detail.found
+    assert "could not learn" in review.standing().fault
     school.score()
     assert review.standing().agreement.count == 15
 

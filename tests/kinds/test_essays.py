@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from itertools import product
@@ -9,16 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from appliance.classroom.work.attempts import Outcome
-from appliance.classroom.work.progress import State
+from appliance.classroom.records import Outcome
+from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.drafts import paired_paragraphs
 from appliance.essay.notes import MAX_THEMES, Notes, lemma_of
-from appliance.kinds.essay.drafts import MAX_ESSAY_CHARACTERS, Brief, Draft, edit_essay, why_unread
+from appliance.kinds.essay.drafts import Brief, Draft, edit_essay, why_unread
 from appliance.kinds.essay.files import graphml_of, is_on_stick, read_essay
 from appliance.kinds.essay.insights import ClassEssays, missed_ideas, shared_words
+from appliance.kinds.essay.kind import KIND
 from appliance.kinds.essay.report import essay_html
+from appliance.store.codec import encode
 from appliance.text.document import Block, Document
 from tests.classroom.school import BEES, VOLCANOES
 from tests.kinds.essays import EARLY, QUESTION, WHOLE, set_essay
@@ -36,8 +37,8 @@ def test_a_draft_is_analysed_and_never_graded(school, ada):
     attempt = school.hand_in(ada, lesson, WHOLE)
     assert attempt.analysis.score is None
     assert attempt.outcome not in (Outcome.PASSED, Outcome.FAILED)
-    assert {"wildlife", "bees"} <= {idea["phrase"] for idea in attempt.analysis.detail["missing"]}
-    assert "wildlife" in attempt.analysis.detail["feedback"][1]
+    assert {"wildlife", "bees"} <= set(attempt.missing)
+    assert "wildlife" in attempt.feedback[1]
     assert Draft.of(attempt).essay == analyse_essay(WHOLE, question=QUESTION, lesson=BEES)
 
 
@@ -49,7 +50,7 @@ def test_offensive_words_go_to_the_teacher_unless_the_question_has_them(school, 
 
 def test_the_text_is_stored_again_only_if_reading_changed_it(school, ada):
     lesson = set_essay(school)
-    assert "goalkeeper on Saturdays. Her" not in json.dumps(school.hand_in(ada, lesson, TREES.text).analysis.detail)
+    assert "goalkeeper on Saturdays. Her" not in encode(school.hand_in(ada, lesson, TREES.text).analysis.detail)
     assert Draft.of(ada.attempts(lesson)[0]).essay.text == Draft.of(school.hand_in(ada, lesson, WHOLE)).essay.text
 
 
@@ -72,8 +73,8 @@ def test_many_drafts_make_nobody_stuck_and_only_a_teacher_passes_one(school, ada
 
 def test_limits(school, ada):
     essay, summary = set_essay(school), school.assign(VOLCANOES)
-    ada.save_draft(essay, "a" * MAX_ESSAY_CHARACTERS)
-    for lesson, size in ((essay, MAX_ESSAY_CHARACTERS + 1), (summary, MAX_ESSAY_CHARACTERS)):
+    ada.save_draft(essay, "a" * KIND.most_characters)
+    for lesson, size in ((essay, KIND.most_characters + 1), (summary, KIND.most_characters)):
         with pytest.raises(PrecisError, match="Shorten it"):
             ada.save_draft(lesson, "a" * size)
     babble = " ".join(map("".join, product("bcdfgkmpqvx", repeat=4)))
@@ -83,7 +84,7 @@ def test_limits(school, ada):
 def test_pasting_is_on_for_essays_unless_the_teacher_turns_it_off(school, ada):
     essay, summary = set_essay(school), school.assign(VOLCANOES)
     assert (ada.may_bring_text(essay), ada.may_bring_text(summary)) == (True, False)
-    edit_essay(school.teacher.library, essay, "Trees", Brief(QUESTION, may_paste=False))
+    edit_essay(school.teacher.library, school.teacher.library.lesson(essay), "Trees", Brief(QUESTION, may_paste=False))
     assert not ada.may_bring_text(essay)
 
 
@@ -150,7 +151,7 @@ from appliance.classroom.work import attempts
 from appliance.kinds.essay import report as essay_report
 from appliance.store import database as store
 opened = store.Store()
-assert "<svg" in essay_report.essay_html(opened, attempts.select_attempts(opened, "1"))
+assert "<svg" in essay_report.essay_html(opened, attempts.history(opened, 1, 1))
 print(*sys.modules)"""
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "networkx", "scipy", "simplemma", "onnxruntime"} & set(loaded)
@@ -161,7 +162,7 @@ def test_insights_count_each_students_latest_draft(school, ada):
     school.enrol("Cy")
     school.hand_in(ada, lesson, EARLY, WHOLE)
     school.hand_in(ben, lesson, "Drains flood. Trees help the drains.")
-    writers = ClassEssays(school.class_id(), lesson).writers(school.store)
+    writers = ClassEssays(school.class_id(), lesson).writers(school.teacher.review)
     assert [(writer.name, writer.drafts) for writer in writers] == [("Ada", 2), ("Ben", 1), ("Cy", 0)]
     assert [writer.outline.remarks for writer in writers[:2]] == [("loose paragraph",), ("no conclusion",)]
     assert missed_ideas(writers)[0] == ("wildlife", 2)

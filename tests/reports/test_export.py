@@ -8,17 +8,15 @@ from urllib.parse import unquote
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from appliance.classroom.people.roster import Roster
-from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.records import Outcome
+from appliance.classroom.review import Review
 from appliance.errors import PrecisError
 from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.sample import SAMPLES
 from appliance.reports.scope import Selection, find_classes, find_lessons, parse_day
-from appliance.reports.work import WorkReader, counted_attempt
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
 from appliance.transfer.export import export
@@ -55,11 +53,6 @@ def everything(folder):
     return "\n".join([*parts, *(f"{path.relative_to(folder)} {path.read_text(encoding='utf-8')}" for path in files)])
 
 
-def mark(school, attempt, **fields):
-    fields = {"teacher": "Teacher", "time": 0, "released": False, "comment": ""} | fields
-    school.store.append("marks", {"attempt_id": attempt}, **fields)
-
-
 @pytest.fixture
 def term(school):
     """Søren has work of all three kinds, with a teacher's marks. Ada has a summary and an answer, and Ben none."""
@@ -74,7 +67,7 @@ def term(school):
     school.hand_in(ada, summary, TRIES[0])
     school.hand_in(ada, question, "It flows because the rock is hot and melts.")
     answer = record(school.store, school.ids["Søren Müller"], question, "It melts.", score=0)
-    school.teacher.review.grade(answer, 2, Outcome.PASSED)
+    school.teacher.review.grade(answer, 2)
     return school
 
 
@@ -147,7 +140,7 @@ def test_users_text_stays_text(school, stick):
     student = school.teacher.roster.add(HOSTILE, ["=A1/B1:*?"], "@user")
     lesson = school.assign(VOLCANOES, class_name="=A1/B1:*?")
     school.teacher.library.edit(lesson, title=HOSTILE)
-    mark(school, record(school.store, student, lesson, f"{HOSTILE}\x1b[2J"), comment=HOSTILE, teacher=HOSTILE)
+    Review(school.store, HOSTILE).comment(record(school.store, student, lesson, f"{HOSTILE}\x1b[2J"), HOSTILE)
     folder = export(school.store, stick).folder
     for path in folder.rglob("*.csv"):
         cells = [cell for row in rows(path) for cell in (*row, *row.values())]
@@ -191,28 +184,8 @@ def test_leavers_and_namesakes_from_other_boxes_are_all_there(school, stick, tmp
     other = Store(tmp_path / "other")
     record(other, Roster(other).add("Ada One", ["7A"]), add_question(other), "It melts.")
     for box in (school.store, other):
-        merge(district, back_up(box, stick))
+        merge(district, back_up(box, stick, readable=True))
     folder = export(district, stick).folder
     assert len({line["student_id"] for line in attempts(folder)}) == 4
     assert len({str(path).lower() for path in folder.glob("*/*.html") if "report" not in path.name}) == 4
     assert [name[:15] for name in sheets(folder)] == ["7A at Classroom", "7A at Classroom", "Other work", "Notes"]
-
-
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["passed", "revise", "rejected", None]), st.sampled_from([None, *Outcome][:3])),
-        min_size=1,
-        max_size=4,
-    )
-)
-def test_the_gradebook_agrees_with_the_grid_on_who_has_passed(school, history):
-    lesson, review = school.assign(VOLCANOES), school.teacher.review
-    with school.store.transaction():
-        student = school.teacher.roster.add("Ada One")
-        for outcome, override in history:
-            attempt = record(school.store, student, lesson, SUMMARIES["short"], outcome)
-            if override:
-                review.override(attempt, override)
-    work = counted_attempt(WorkReader(school.store, Selection()).of(student)[lesson])
-    assert (work.result == "passed") == (review.progress(student)[lesson].state.value == "passed")

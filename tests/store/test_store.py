@@ -100,10 +100,11 @@ def test_a_full_disk_refuses_an_attempt_whole(school):
     assert school.store.value("SELECT count(*) FROM queue") == 0
 
 
-@pytest.mark.parametrize("table", ["attempts", "analyses", "marks", "versions", "texts"])
+@pytest.mark.parametrize("table", ["attempts", "analyses", "marks", "messages", "versions", "texts"])
 def test_histories_cannot_be_rewritten(school, table):
     attempt = school.hand_in(school.enrol("Ada One"), school.assign(VOLCANOES), SUMMARIES["short"])
     school.teacher.review.comment(attempt.id, "More, please.")
+    school.teacher.review.grade(attempt.id, 0)
     with pytest.raises(sqlite3.IntegrityError, match="append only"):
         school.store.run(f"UPDATE {table} SET id = id")
 

@@ -1,15 +1,14 @@
 """Stores to carry about, and ways to look into what comes of them."""
 
-import hashlib
-import json
 import shutil
 
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.student_desk import add_attempt
-from appliance.classroom.work.progress import refresh_progress
+from appliance.classroom.work.progress import add_attempt, refresh_progress
 from appliance.kinds.answer import settings as answers
 from appliance.levels.question import Level, Question
+from appliance.store.codec import encode
 from appliance.store.database import Store
+from appliance.summary.assessment import Assessment, MissingPhrase, Status
 from appliance.transfer.restore import restoring
 
 ONTOLOGY = b"[Term]\nid: X:1\nname: magma\n"
@@ -18,11 +17,11 @@ LEVELS = tuple(Level(level, f"Names {level} causes") for level in range(3))
 
 def add_question(store):
     """A short-answer lesson with an attachment and a marked example."""
-    digest = hashlib.sha256(ONTOLOGY).hexdigest()
-    store.run("INSERT OR IGNORE INTO attachments VALUES (?, 'rocks.obo', ?)", digest, ONTOLOGY)
-    settings = answers.AnswerSettings(Question("Why does lava flow?", LEVELS), 2, {answers.ONTOLOGY: digest})
-    lesson = answers.add_question(Library(store), "Why lava flows", settings)
-    store.insert("examples", lesson_id=lesson, text="It is hot.", grade=1)
+    library = Library(store)
+    files = {answers.ONTOLOGY: library.extras.keep_attachment("rocks.obo", ONTOLOGY)}
+    lesson = answers.add_question(library, "Why lava flows", Question("Why does lava flow?", LEVELS), 2)
+    library.edit(lesson, settings=answers.AnswerSettings(LEVELS, (), 2, attachments=files))
+    library.extras.add_examples(lesson, [("It is hot.", 1)])
     return lesson
 
 
@@ -36,7 +35,9 @@ def record(store, student, lesson, text, outcome="revise", score=0.0):
 
 
 def analyse(store, attempt, outcome, score):
-    detail = json.dumps({"feedback": ["Say more."], "missing": [{"phrase": "magma"}]})
+    """Its detail has the fields of a summary's, which include an answer's."""
+    missing = (MissingPhrase("magma", 1),)
+    detail = encode(Assessment(Status.REVISE, (), score, score, 0.5, 0.1, 0.5, 50, (), missing, (), ("Say more.",)))
     with store.transaction():
         store.append("analyses", {"attempt_id": attempt}, pack="test", outcome=outcome, score=score, detail=detail)
         store.run("DELETE FROM queue WHERE attempt_id = ?", attempt)

@@ -6,7 +6,7 @@ import pytest
 
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.roster import Roster
-from appliance.classroom.work.review import Review
+from appliance.classroom.review import Review
 from appliance.store.database import Store
 from appliance.transfer import archive
 from appliance.transfer.backup import back_up
@@ -22,7 +22,8 @@ def store():
     lesson = add_question(store)
     for name in ("Quillon Zebedee", "Ada One"):
         attempt = record(store, Roster(store).add(name, ["7A"]), lesson, f"{name} wrote this.")
-        Review(store, "Teacher").comment(attempt, "Seen.")
+        Review(store, "Teacher").comment(attempt, f"Seen, {name}.")
+        Review(store, "Teacher").grade(attempt, 1)
     return store
 
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.roster import Roster
+from appliance.classroom.records import Outcome, Reason
+from appliance.classroom.review import Review
 from appliance.classroom.sign_in import SignIn
-from appliance.classroom.work.attempts import Outcome
-from appliance.classroom.work.flags import Reason, raise_flag
-from appliance.classroom.work.progress import refresh_progress
-from appliance.classroom.work.review import Review
+from appliance.classroom.work.flags import raise_flag
+from appliance.classroom.work.progress import progress_of, refresh_progress
 from appliance.errors import PrecisError
 from appliance.kinds.summary.settings import add_summaries
 from appliance.store.database import Store
@@ -21,15 +21,29 @@ from appliance.transfer.merge import _PARENTS, KEYS, merge
 from tests.classroom.school import SUMMARIES, VOLCANOES
 from tests.transfer.boxes import add_question, analyse, copy_of, names, record
 
-NOT_MERGED = {"this_box", "teachers", "drafts", "preparations", "learnt", "_sqlite_migrations", "sqlite_sequence"}
+NOT_MERGED = {
+    "this_box",
+    "teachers",
+    "drafts",
+    "readings",
+    "preparations",
+    "learnt",
+    "_sqlite_migrations",
+    "sqlite_sequence",
+}
 
 
 def contents(store):
-    """Every merged row, with uids in place of local ids."""
+    """Every merged row and every result, with uids in place of local ids."""
     uids = {column: dict(store.rows(f"SELECT id, {KEYS[table][0]} FROM {table}")) for column, table in _PARENTS.items()}
-    return {
+    results = {
+        (uid, uids["lesson_id"][lesson], result)
+        for student, uid in uids["student_id"].items()
+        for lesson, result in progress_of(store, student).items()
+    }
+    return results | {
         (table, *(uids[key].get(value) if key in uids else value for key, value in dict(row).items() if key != "id"))
-        for table in (*KEYS, "erasures", "progress", "queue")
+        for table in (*KEYS, "erasures", "queue")
         for row in store.rows(f"SELECT * FROM {table}")
         if table != "boxes" or row["uid"] != store.box or store.row("SELECT 1 FROM students WHERE box = ?", store.box)
     }
@@ -111,7 +125,8 @@ def test_progress_is_as_if_worked_out_afresh(district, tmp_path):
     store = copy_of(district, tmp_path / "copy")
     for pair in store.rows("SELECT DISTINCT student_id, lesson_id FROM attempts"):
         refresh_progress(store, *pair)
-    assert store.rows("SELECT * FROM progress") == district.rows("SELECT * FROM progress")
+    students = [row[0] for row in store.rows("SELECT id FROM students")]
+    assert [progress_of(store, one) for one in students] == [progress_of(district, one) for one in students]
 
 
 def test_a_working_box_keeps_its_own_people_and_gains_no_secrets(school, stick, tmp_path):

@@ -4,15 +4,16 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from appliance.classroom.work.attempts import Outcome
-from appliance.classroom.work.progress import State
+from appliance.classroom.records import Outcome
+from appliance.classroom.work.results import State
 from appliance.cli.main import precis
 from appliance.inference.manifest import ENCODER, checksum, read_manifest
 from appliance.inference.pack import DEFAULT_PACK
+from appliance.store.home import installed_pack
 from appliance.transfer import pack_install
 from appliance.worker import packs
 from appliance.worker.loop import Worker
-from appliance.worker.packs import installed_pack, is_rescoring
+from appliance.worker.packs import is_rescoring
 from tests.classroom.school import SUMMARIES, TRIES, VOLCANOES
 from tests.transfer.packs import another_pack
 

@@ -55,8 +55,8 @@ async def test_a_teacher_types_a_question_and_a_slip_loses_nothing(school):
         await teacher.type(": it evaporates; into the air", "ctrl+s", then="which classes get it?")
     [lesson] = school.teacher.library.lessons()
     settings = AnswerLesson(school.store, lesson.id).settings
-    assert (lesson.title, settings.question.scale, settings.pass_level) == ("Puddles [/]", [0, 1, 2, 3, 4], 3)
-    assert settings.question.ideas == (Idea("Where it goes", ("it evaporates", "into the air")),)
+    assert (lesson.title, settings.scale, settings.pass_level) == ("Puddles [/]", [0, 1, 2, 3, 4], 3)
+    assert settings.ideas == (Idea("Where it goes", ("it evaporates", "into the air")),)
 
 
 async def test_a_teacher_marks_with_one_key_goes_back_and_changes_it(school):

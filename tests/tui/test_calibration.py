@@ -1,8 +1,8 @@
 import pytest
 
-from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.records import Outcome
 from appliance.errors import PrecisError
-from appliance.kinds.summary.calibration import agreement, give_content
+from appliance.kinds.summary.calibration import agreement
 from tests.classroom.school import BEES, SUMMARIES, VOLCANOES
 from tests.samples import BEES as BEE_SUMMARIES
 from tests.tui.seat import teacher_at
@@ -38,17 +38,17 @@ async def test_the_nearest_to_the_pass_mark_comes_first_and_marks_move_later_sco
     assert latest(school, "Writes fair", lesson).analysis.score == before
 
     other = school.assign(BEES)
-    assert school.hand_in(school.enrol("Other"), other, BEE_SUMMARIES["fair"]).analysis.detail["offset"] == 0
+    assert school.hand_in(school.enrol("Other"), other, BEE_SUMMARIES["fair"]).analysis.detail.offset == 0
 
 
-def test_a_verdict_replaces_an_earlier_score_and_a_wild_score_is_refused(school, lesson):
+def test_a_verdict_keeps_an_earlier_score_and_a_wild_score_is_refused(school, lesson):
     review, attempt = school.teacher.review, latest(school, "Writes thin", lesson)
     with pytest.raises(PrecisError, match="from -2 to 4"):
-        give_content(school.store, review, attempt, 85)
-    give_content(school.store, review, attempt, 1.0)
+        review.grade(attempt.id, 85)
+    review.grade(attempt.id, 1.0)
     assert latest(school, "Writes thin", lesson).outcome is Outcome.PASSED
     review.override(attempt.id, Outcome.REVISE)
-    assert latest(school, "Writes thin", lesson).mark.grade is None
+    assert latest(school, "Writes thin", lesson).mark.grade == 1.0
 
 
 def test_a_released_copy_does_not_count_towards_calibration(school, lesson):

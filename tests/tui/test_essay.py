@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from appliance.classroom.work.progress import State
+from appliance.classroom.work.results import State
 from appliance.kinds.essay.drafts import Brief
 from tests.classroom.school import BEES
 from tests.kinds.essays import EARLY, WHOLE, set_essay

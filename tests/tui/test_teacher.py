@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from appliance.classroom.records import Outcome
 from appliance.classroom.sign_in import SignIn
-from appliance.classroom.work.attempts import Outcome
 from appliance.kinds.summary.settings import SummarySettings
 from appliance.summary.assessment import Rules
 from appliance.text.document import Document
@@ -99,7 +99,7 @@ async def test_the_live_grid_and_a_students_attempts(school):
         await teacher.press("enter", then="Attempt 1 → 2")
         await teacher.press("c", then="The student sees this")
         await teacher.type("Good work", "ctrl+s", then="Differences")
-        assert [(a.mark.outcome, a.mark.comment) for a in ada.attempts(lesson)][1] == (Outcome.PASSED, "Good work")
+        assert [(a.mark.outcome, a.comment) for a in ada.attempts(lesson)][1] == (Outcome.PASSED, "Good work")
         await teacher.press("escape", then="+3  Passed")
         await teacher.click("r1  Revising", times=2)
         await teacher.sees("Filters failed: length")

@@ -3,7 +3,7 @@ import time
 import psutil
 
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.student_desk import add_attempt
+from appliance.classroom.work.progress import add_attempt
 from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.summary.settings import add_summaries
 from appliance.text.document import Block, Document

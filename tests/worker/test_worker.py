@@ -2,10 +2,10 @@ import time
 
 import pytest
 
-from appliance.classroom import kind as kinds
-from appliance.classroom.work.attempts import Outcome
+from appliance.classroom.records import Outcome
 from appliance.errors import PrecisError
 from appliance.kinds.summary.analyst import SummaryAnalyst
+from appliance.kinds.summary.kind import KIND
 from appliance.kinds.summary.settings import key_phrases
 from appliance.store.home import take_lock
 from appliance.worker.loop import MAX_CRASHES, run_worker
@@ -78,7 +78,7 @@ def test_a_broken_pack_leaves_attempts_waiting_and_tells_the_teacher(school, wor
 
     work[0].submit(work[1], SUMMARIES["strong"])
     with monkeypatch.context() as patch:
-        patch.setitem(kinds.ANALYSTS, kinds.SUMMARY, broken)
+        patch.setattr(KIND, "analyst", broken)
         run_worker(school.store, until=lambda: True)
     assert outcomes(*work) == [None]
     assert "The pack is damaged." in school.teacher.box.warnings()[0]

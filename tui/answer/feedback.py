@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from textual.content import Content
 
-from appliance.classroom.work.attempts import Attempt, Outcome
-from appliance.kinds.answer.settings import level_of
+from appliance.classroom.records import Attempt, Outcome
+from appliance.kinds.answer.settings import detail_of, level_of
 from appliance.levels.question import Question
 from tui.look import lines, plain
 
@@ -16,10 +16,9 @@ def marked_text(attempt: Attempt) -> Content:
 
 def for_student(attempts: Sequence[Attempt], question: Question) -> Content:
     """On the last of these."""
-    attempt, mark = attempts[-1], attempts[-1].mark
+    attempt = attempts[-1]
     parts: list[Content | str] = [*_headline(attempt, question)]
-    if mark.comment:
-        parts.append(plain(f"From {mark.teacher}: ", "bold $focus") + plain(mark.comment))
+    parts += (plain(f"From {one.teacher}: ", "bold $focus") + plain(one.text) for one in attempt.comments)
     return lines(*parts, *_ideas(attempts, "You mention", "Think about"))
 
 
@@ -28,9 +27,9 @@ def findings(attempts: Sequence[Attempt]) -> Content:
     if analysis is None or not analysis.detail:
         return plain("Waiting to be read." if attempt.waiting else "The box could not read it.")
     if analysis.score is not None or analysis.outcome is Outcome.REJECTED:
-        verdict = analysis.detail["feedback"][0]
+        verdict = attempt.feedback[0]
     else:
-        verdict = "The box is unsure of its level." if analysis.detail["unsure"] else "The box gave no level."
+        verdict = "The box is unsure of its level." if analysis.detail.unsure else "The box gave no level."
     yours = "Press M to give a level." if attempt.mark.grade is None else f"Your level {attempt.mark.grade:g} stands."
     return lines(verdict, plain(yours, "$focus"), "", *_ideas(attempts, "Mentions", "Lacks"))
 
@@ -40,26 +39,23 @@ def _headline(attempt: Attempt, question: Question) -> Iterator[Content]:
         passed = attempt.outcome is Outcome.PASSED
         words = question.describe(level) or f"Level {level}"
         yield plain(words, "bold $good" if passed else "bold $care")
-        by = "" if attempt.mark.grade is None else f"Marked by {attempt.mark.teacher}. "
+        by = f"Marked by {attempt.ruling.teacher}. " if attempt.ruling else ""
         yield plain(by + ("Passed. Well done!" if passed else "Revise it to go higher."))
     elif attempt.waiting or attempt.analysis is None:
         yield plain("Handed in and saved. Your feedback is on its way...", "$quiet")
     elif attempt.outcome is Outcome.FAILED:
         yield plain("The box could not read this one. It is saved, and your teacher will look.", "bold $care")
     elif attempt.outcome is Outcome.REJECTED:
-        yield plain(attempt.analysis.detail["feedback"][0], "bold $care")
+        yield plain(attempt.feedback[0], "bold $care")
     else:
         yield plain("Handed in. Your level will come when your teacher has done some marking.", "bold")
 
 
 def _ideas(attempts: Sequence[Attempt], has: str, lacks: str) -> Iterator[Content]:
-    found, missing = _phrases(attempts[-1], "found"), _phrases(attempts[-1], "missing")
-    missed_before = _phrases(attempts[-2], "missing") if len(attempts) > 1 else []
+    detail, missing = detail_of(attempts[-1]), attempts[-1].missing
+    found = [idea.phrase for idea in detail.found] if detail else []
+    missed_before = attempts[-2].missing if len(attempts) > 1 else []
     for name in missing:
         yield plain(f"? {lacks}: ", "$care") + plain(name)
     for name in found:
         yield plain(f"+ {has}: ", "$good") + plain(name) + plain(" (new)" * (name in missed_before), "$good")
-
-
-def _phrases(attempt: Attempt, key: str) -> list[str]:
-    return [idea["phrase"] for idea in attempt.analysis.detail.get(key, ())] if attempt.analysis else []

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.kinds.answer.review import AnswerReview, ClassResult, Standing
@@ -49,7 +49,7 @@ class QuestionScreen(Page):
         super().__init__()
         self._desk, self._lesson, self._class_id = desk, lesson, class_id
         self._review = AnswerReview(desk, lesson.id)
-        self.place = " › ".join([*(group.name for group in desk.classes.all() if group.id == class_id), lesson.title])
+        self.place = " › ".join([*(group.label for group in desk.classes.all() if group.id == class_id), lesson.title])
 
     def body(self) -> ComposeResult:
         yield Static(id="standing", classes="note")
@@ -62,7 +62,7 @@ class QuestionScreen(Page):
         self.write("#standing", standing_line(standing))
         self.write("#agreement", lines(*_agreement(standing), *(plain(name, "$quiet") for name in self._added())))
         empty = "Levels and missed ideas appear here as answers come in."
-        self.write("#class", _class(result, self._review.lesson.settings.question) if result.texts else empty)
+        self.write("#class", _class(result, self._review.lesson.question) if result.texts else empty)
 
     @flow
     async def action_mark(self) -> None:
@@ -80,7 +80,7 @@ class QuestionScreen(Page):
             return
         reading = f"Reading {path.name}"
         if choice == 0:
-            marked = await self.wait_for(reading, read_marked, path, source.settings.question.scale)
+            marked = await self.wait_for(reading, read_marked, path, source.settings.scale)
             new = await self.wait_for(reading, source.import_examples, marked)
             self.seat.tell(f"{counted(new, 'new marked answer')}, of {len(marked):,} in {path.name}.")
         else:
@@ -109,7 +109,7 @@ class QuestionScreen(Page):
 def _agreement(standing: Standing) -> list[Content | str]:
     if (agreement := standing.agreement) is None:
         advice = "Press M to mark answers, or A to import marked ones. The box learns from them in seconds."
-        return [*(standing.notes or [advice]), ""]
+        return [*(standing.notes or [standing.fault or advice]), ""]
     return [
         "On answers it had not learnt from:",
         f"Same level as you {agreement.accuracy:>5.0%}",

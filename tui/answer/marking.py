@@ -9,9 +9,8 @@ from textual.content import Content
 from textual.events import Key
 from textual.widgets import Static
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Attempt, Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt
 from appliance.errors import PrecisError
 from appliance.kinds.answer.review import AnswerReview, Standing
 from appliance.kinds.answer.settings import level_of
@@ -61,7 +60,7 @@ class MarkingScreen(Page):
     def __init__(self, desk: TeacherDesk, lesson: Lesson) -> None:
         super().__init__()
         self._review, self.place = AnswerReview(desk, lesson.id), f"{lesson.title} › Marking"
-        self._question = self._review.lesson.settings.question
+        self._question = self._review.lesson.question
         self._seen: list[Attempt] = []  # in the order shown, so that what is on screen never changes under a key
         self._given: dict[int, int] = {}
         self._index = 0
@@ -122,5 +121,5 @@ class LevelDialog(Dialog[tuple[int | None]]):
 
 async def mark_one(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) -> None:
     review = AnswerReview(desk, lesson.id)
-    if choice := await page.ask(LevelDialog(review.lesson.settings.question, attempt)):
+    if choice := await page.ask(LevelDialog(review.lesson.question, attempt)):
         review.give_level(attempt.id, *choice)

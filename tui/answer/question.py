@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.answer.sample import add_sample_question
-from appliance.kinds.answer.settings import AnswerLesson, AnswerSettings, add_question, usual_pass_level
+from appliance.kinds.answer.settings import AnswerSettings, add_question, edit_question, question_of, usual_pass_level
 from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
@@ -24,12 +25,12 @@ class QuestionForm(Form[Result]):
     DEFAULT_CSS = "QuestionForm .tall { min-height: 5; }"
 
     def __init__(
-        self, heading: str, title: str, old: AnswerSettings, save: Callable[[str, Question, int], Result]
+        self, heading: str, title: str, old: Question, pass_level: int, save: Callable[[str, Question, int], Result]
     ) -> None:
-        name, passing = line("Title", title), line("To pass", old.pass_level)
-        text = text_box("Question", old.question.text, MAX_QUESTION)
-        levels = text_box("Levels", rubric.level_lines(old.question.levels), MAX_QUESTION)
-        ideas = text_box("Ideas", rubric.idea_lines(old.question.ideas), MAX_QUESTION)
+        name, passing = line("Title", title), line("To pass", pass_level)
+        text = text_box("Question", old.text, MAX_QUESTION)
+        levels = text_box("Levels", rubric.level_lines(old.levels), MAX_QUESTION)
+        ideas = text_box("Ideas", rubric.idea_lines(old.ideas), MAX_QUESTION)
         ideas.control.border_subtitle = "One a line. The hint for students: an example; another"
 
         def apply() -> Result:
@@ -58,13 +59,12 @@ async def create(page: Page, desk: TeacherDesk) -> list[int]:
         return []
     question = replace(question, levels=question.levels or DEFAULT_LEVELS)
 
-    def save(title: str, typed: Question, pass_level: int) -> int:
-        return add_question(desk.library, title, AnswerSettings(typed, pass_level))
-
-    form = QuestionForm("A new science question", title, AnswerSettings(question, usual_pass_level(question)), save)
+    save = partial(add_question, desk.library)
+    form = QuestionForm("A new science question", title, question, usual_pass_level(question), save)
     return [lesson_id] if (lesson_id := await page.ask(form)) else []
 
 
 def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
-    source = AnswerLesson(desk.store, lesson.id)
-    return QuestionForm("Edit the question", lesson.title, source.settings, source.edit)
+    version, save = desk.library.version(lesson.version_id), partial(edit_question, desk.library, lesson)
+    pass_level = AnswerSettings.of(version).pass_level
+    return QuestionForm("Edit the question", lesson.title, question_of(version), pass_level, save)

@@ -6,10 +6,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
+from appliance.classroom.records import Outcome
 from appliance.classroom.student_desk import StudentDesk
-from appliance.classroom.work.attempts import Outcome
-from appliance.classroom.work.progress import State
-from appliance.kinds.answer.settings import AnswerSettings
+from appliance.classroom.work.results import State
+from appliance.kinds.answer.settings import question_of
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
 from tui.answer.panes import fitted_pane
@@ -46,12 +46,12 @@ class AnswerScreen(WorkPage):
         if not shown:
             self.write("#feedback", plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
             return
-        parts: list[Content | str] = [for_student(shown, AnswerSettings.of(version).question)]
+        parts: list[Content | str] = [for_student(shown, question_of(version))]
         if self._back:  # first, or the feedback would seem to be about the answer in the editor
             parts.insert(0, plain("You wrote: ", "bold $focus") + plain(shown[-1].text))
         elif self.assignment.progress.state is State.PASSED and shown[-1].outcome not in (Outcome.PASSED, None):
             parts += ["Your earlier pass still counts."]
-        earlier_news = any(attempt.mark.grade is not None or attempt.mark.comment for attempt in shown[:-1])
+        earlier_news = any(attempt.mark.judges or attempt.comments for attempt in shown[:-1])
         pane = self._panes["feedback"]
         pane.border_title = f"Feedback on attempt {len(shown)} of {len(self.attempts)}"
         pane.border_subtitle = "F3, then ←: your teacher marked an earlier one" * earlier_news

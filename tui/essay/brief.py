@@ -6,9 +6,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from appliance.classroom.kind import SUMMARY
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.kind import kind_named
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.essay.drafts import Brief, add_essay, edit_essay
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
@@ -39,7 +39,7 @@ def brief_form(desk: TeacherDesk, lesson: Lesson | None) -> Form[int]:
         brief = Brief(question.value, source.document, pasting.is_yes)
         if lesson is None:
             return add_essay(desk.library, title.value, brief)
-        edit_essay(desk.library, lesson.id, title.value, brief)
+        edit_essay(desk.library, lesson, title.value, brief)
         return lesson.id
 
     return Form("Edit the essay" if lesson else "New essay", [question, title, reading, pasting], apply, large=True)
@@ -75,14 +75,14 @@ class LessonPicker(Page):
         super().__init__()
         self._desk = desk
         self._listing = Listing[Lesson | str](
-            [Column("")], lambda each: [each if isinstance(each, str) else f"Lesson: {each.title}"]
+            [Column("")], lambda each: [each if isinstance(each, str) else f"Lesson: {each.label}"]
         )
 
     def body(self) -> ComposeResult:
         yield self._listing
 
     def reload(self) -> None:
-        texts = (lesson for lesson in self._desk.library.lessons() if lesson.kind == SUMMARY and not lesson.archived)
+        texts = (one for one in self._desk.library.lessons() if kind_named(one.kind).is_reading and not one.archived)
         self._listing.show([_FILE, *texts, _NONE])
 
     @flow

@@ -11,7 +11,7 @@ from textual.style import Style
 from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.work.attempts import Attempt
+from appliance.classroom.records import Attempt
 from appliance.essay.notes import Notes
 from appliance.kinds.essay.drafts import Draft, why_unread
 from tui.dialogs import Pick

@@ -9,9 +9,8 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.essay.drafts import read_notes
 from appliance.kinds.essay.insights import ClassEssays, Writer, missed_ideas, shared_words
 from tui.essay.explorer import Explorer
 from tui.essay.view import bar
@@ -51,7 +50,7 @@ class InsightsScreen(Page):
         yield self._listing
 
     def reload(self) -> None:
-        writers = self._essays.writers(self._desk.store)
+        writers = self._essays.writers(self._desk.review)
         handed_in = sum(writer.drafts > 0 for writer in writers)
         self.write("#count", f"{handed_in} of {len(writers)} have handed in. Each counts once, by their latest draft.")
         self.write("#shared", _bars(shared_words(writers), handed_in, "$focus") or "They appear as drafts come in.")
@@ -69,9 +68,9 @@ class InsightsScreen(Page):
 
 def students_essay(desk: TeacherDesk, lesson: Lesson, student_id: int, attempt_id: int | None = None) -> Explorer:
     return Explorer(
-        desk.store.value("SELECT name FROM students WHERE id = ?", student_id) or "",
+        desk.review.name(student_id),
         lesson.title,
-        lambda: (desk.review.attempts(student_id, lesson.id), read_notes(desk.store, student_id, lesson.id)),
+        lambda: (desk.review.attempts(student_id, lesson.id), desk.review.notes(student_id, lesson.id)),
         attempt_id,
     )
 

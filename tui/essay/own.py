@@ -6,8 +6,8 @@ from typing import ClassVar
 
 from textual.binding import Binding
 
-from appliance.classroom.lessons.library import Lesson
 from appliance.classroom.names import MAX_NOTE, clean_name, clean_note
+from appliance.classroom.records import Lesson
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
 from appliance.essay.notes import Notes, lemma_of

@@ -10,7 +10,7 @@ from textual.events import Click
 from textual.geometry import Region
 from textual.style import Style
 
-from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.classroom.records import Attempt, Outcome
 from tui.essay.view import Sheet, View, hanging, heading, wrapped
 from tui.look import plain
 
@@ -72,6 +72,7 @@ class ReflectView(View):
 
 def teachers_word(attempt: Attempt) -> Iterator[Content | str]:
     mark = attempt.mark
-    if said := [text for text in (_MARKS.get(mark.outcome), mark.comment) if text]:
-        yield heading(f"From {mark.teacher}, on draft {attempt.number}")
+    if said := [text for text in (_MARKS.get(mark.outcome), attempt.comment) if text]:
+        teacher = attempt.comments[-1].teacher if attempt.comments else mark.teacher
+        yield heading(f"From {teacher}, on draft {attempt.number}")
         yield from (*said, "")

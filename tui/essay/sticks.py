@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
+from appliance.classroom.records import Attempt
 from appliance.classroom.student_desk import StudentDesk
-from appliance.classroom.work.attempts import Attempt
 from appliance.errors import PrecisError
 from appliance.essay.notes import Notes
 from appliance.kinds.essay.drafts import latest_draft

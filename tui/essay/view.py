@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from appliance.classroom.work.attempts import Attempt
+from appliance.classroom.records import Attempt
 from appliance.essay.marking import Marked
 from appliance.essay.notes import Notes, Themes, theme_numbers
 from appliance.essay.reflection import reflective_questions

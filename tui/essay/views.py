@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Attempt, Lesson, Outcome
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt, Outcome
 from appliance.essay.marking import marked_blocks
 from appliance.essay.notes import Notes
 from appliance.kinds.essay.drafts import Draft, why_unread

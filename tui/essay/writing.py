@@ -106,7 +106,7 @@ class EssayScreen(WorkPage):
 
     def _beside(self) -> Iterator[Content | str]:
         yield from (plain(self._brief.question, "bold"), "")
-        marked = (attempt for attempt in reversed(self.attempts) if attempt.mark.outcome or attempt.mark.comment)
+        marked = (attempt for attempt in reversed(self.attempts) if attempt.mark.outcome or attempt.comments)
         if attempt := next(marked, None):
             yield from teachers_word(attempt)
         if self.attempts:

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from appliance.classroom.student_desk import Assignment, StudentDesk
-from appliance.classroom.work.progress import State
+from appliance.classroom.work.results import State
 from tui.kinds import views_of
 from tui.look import STATE_LOOKS, counted, lines, plain
 from tui.page import Keys, Page, flow
@@ -61,7 +61,7 @@ class Home(Page):
 def _cells(assignment: Assignment) -> Cells:
     lesson, state = assignment.lesson, assignment.progress.state
     _, words, style = STATE_LOOKS[state]
-    title = plain(lesson.title) + plain(f"  {lesson.book}", "$quiet")
-    news = "Help requested" if assignment.asked else "Teacher's note" if assignment.has_comment else ""
+    title = plain(lesson.label) + plain(f"  {lesson.book}", "$quiet")
+    news = "Help requested" if assignment.asked else "Teacher's note" if assignment.unread else ""
     progress = plain(_OWN_WORDS[state], "$care") if state in _OWN_WORDS else plain(words, style)
     return title, progress, str(assignment.progress.attempts or ""), plain(news, "$focus")

@@ -6,8 +6,8 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.timer import Timer
 
+from appliance.classroom.records import Attempt
 from appliance.classroom.student_desk import StudentDesk
-from appliance.classroom.work.attempts import Attempt
 from appliance.errors import PrecisError
 from tui.dialogs import Discard, Form
 from tui.page import Keys, Page, flow

@@ -11,9 +11,9 @@ from textual.events import Click
 from textual.style import Style
 from textual.widgets import Static
 
+from appliance.classroom.records import Attempt, Outcome
 from appliance.classroom.student_desk import Assignment
-from appliance.classroom.work.attempts import Attempt, Outcome
-from appliance.classroom.work.progress import State
+from appliance.classroom.work.results import State
 from appliance.kinds.summary.settings import assessment_of, improvements
 from appliance.summary.assessment import Assessment, MissingPhrase
 from appliance.summary.feedback.phrasebook import describe_sentence, describe_untouched
@@ -128,13 +128,11 @@ def _heading(text: str) -> Content:
 
 
 def _teachers_word(attempt: Attempt) -> Iterator[Content | str]:
-    mark = attempt.mark
-    if mark.outcome or mark.comment:
-        yield from ("", _heading(f"From {mark.teacher}"))
-    if mark.outcome:
-        yield "I have passed this." if mark.outcome is Outcome.PASSED else "Please revise this."
-    if mark.comment:
-        yield mark.comment
+    if attempt.ruling:
+        verdict = "I have passed this." if attempt.outcome is Outcome.PASSED else "Please revise this."
+        yield from ("", _heading(f"From {attempt.ruling.teacher}"), verdict)
+    for comment in attempt.comments:
+        yield from ("", _heading(f"From {comment.teacher}"), comment.text)
 
 
 def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:

@@ -8,11 +8,13 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.kinds.summary.bands import BAND, band_name
 from appliance.kinds.summary.calibration import agreement
-from appliance.kinds.summary.insights import BAND, Insights, NearMatch, lesson_insights, word_differences
+from appliance.kinds.summary.insights import Insights, NearMatch, lesson_insights
 from appliance.kinds.summary.settings import SummarySettings
+from appliance.text.differences import word_differences
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
 from tui.summary.marking import CheckScreen, describe
@@ -34,7 +36,7 @@ class InsightsScreen(Page):
         super().__init__()
         self._desk, self._lesson, self._class_id = desk, lesson, class_id
         self._names: dict[int, str] = {}
-        self.place = " › ".join([*(group.name for group in desk.classes.all() if group.id == class_id), lesson.title])
+        self.place = " › ".join([*(group.label for group in desk.classes.all() if group.id == class_id), lesson.title])
         self._matches = Listing[NearMatch](
             [Column("Handed in first"), Column("Handed in later"), Column("In common", 9)],
             self._cells,
@@ -52,7 +54,7 @@ class InsightsScreen(Page):
         yield self._matches
 
     def reload(self) -> None:
-        found = lesson_insights(self._desk.store, self._class_id, self._lesson.id)
+        found = lesson_insights(self._desk, self._class_id, self._lesson.id)
         pass_mark = SummarySettings.of(self._desk.library.version(self._lesson.version_id)).rules.pass_mark
         self._names = found.names
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
@@ -102,10 +104,8 @@ def _bar(count: int, most: int, style: str) -> Content:
 
 
 def _spread(found: Insights, pass_mark: float) -> Content:
-    edges, rows = list(found.spread), []
-    for edge in reversed(edges):
-        label = {edges[-1]: f"{edge:+.1f} or more", edges[0]: f"under {edge + BAND:+.1f}"}
+    rows = []
+    for edge in reversed(found.spread):
         style = "$good" if edge >= pass_mark else "$care" if edge + BAND > pass_mark else "$bad"
-        name = label.get(edge, f"{edge:+.1f} to {edge + BAND:+.1f}")
-        rows.append(plain(f"{name:>12} ") + _bar(found.spread[edge], max(found.spread.values()), style))
+        rows.append(plain(f"{band_name(edge):>12} ") + _bar(found.spread[edge], max(found.spread.values()), style))
     return lines(*rows, plain(f"The pass mark is {pass_mark:+.2f}.", "$quiet"))

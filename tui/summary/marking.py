@@ -7,10 +7,9 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Static
 
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.records import Attempt, Lesson, Outcome
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt, Outcome
-from appliance.kinds.summary.calibration import NEAR_THE_MARK, Agreement, Unchecked, agreement, give_content, to_check
+from appliance.kinds.summary.calibration import NEAR_THE_MARK, Agreement, Unchecked, agreement, to_check
 from appliance.summary.scoring.calibration import FEWEST_MARKS
 from tui.dialogs import Form, Pick
 from tui.look import counted
@@ -67,7 +66,7 @@ class CheckScreen(Page):
 
     def reload(self) -> None:
         self.write("#agreement", describe(agreement(self._desk.store, self._lesson.id)))
-        self._listing.show(to_check(self._desk.store, self._class_id, self._lesson.id))
+        self._listing.show(to_check(self._desk.review, self._class_id, self._lesson.id))
         self.on_listing_moved()
 
     def on_listing_moved(self) -> None:
@@ -99,4 +98,4 @@ class CheckScreen(Page):
 
 def _content_form(desk: TeacherDesk, attempt: Attempt) -> Form[None]:
     content = line("Content", "", "-1 is weak, 0 typical, 1 strong, 2 outstanding.")
-    return Form("Your Content score", [content], lambda: give_content(desk.store, desk.review, attempt, content.number))
+    return Form("Your Content score", [content], lambda: desk.review.grade(attempt.id, content.number))

@@ -1,7 +1,9 @@
 """A summary lesson's title, limits, pass mark and key phrases."""
 
-from appliance.classroom.lessons.library import Lesson
+from msgspec.structs import replace
+
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.settings import SummarySettings, checked_phrases, key_phrases
 from appliance.summary.assessment import Rules
@@ -15,14 +17,14 @@ def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
     title = line("Title", lesson.title)
     least, most = line("Fewest words", old.rules.least_words), line("Most words", old.rules.most_words)
     mark = line("Pass mark", f"{old.rules.pass_mark:g}", "-0.2 passes about 4 in 5, 0.3 half, 1.1 one in 5.")
-    tries = line("Go on after", lesson.tries, "honest attempts, flagged for help.")
+    tries = line("Go on after", lesson.tries, "counted attempts, flagged for help.")
     phrases = text_box("Key phrases", shown, MAX_NOTE, "One a line. Empty lets the box choose.")
 
     def apply() -> None:
         rules = Rules(least.whole_number, most.whole_number, mark.number)
         edited = phrases.value != shown
         chosen = checked_phrases(version.document, phrases.value.split("\n")) if edited else old.key_phrases
-        settings = SummarySettings(rules, chosen).checked()
-        desk.library.edit(lesson.id, title=title.value, tries=tries.whole_number, settings=settings)
+        settings = replace(old, rules=rules, key_phrases=chosen)
+        desk.library.edit(lesson.id, title=title.value, tries=tries.whole_number, settings=settings, seen=lesson)
 
     return Form("Edit the lesson", [title, least, most, mark, tries, phrases], apply, large=True)

@@ -1,6 +1,5 @@
 """One student's attempts at one lesson, and the teacher's say on each."""
 
-from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,14 +9,12 @@ from textual.content import Content
 from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
-from appliance.classroom.kind import ANSWER, ESSAY
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.kind import kind_named
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.records import Attempt, Lesson, Outcome, Reason
+from appliance.classroom.review import can_release
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt, Outcome
-from appliance.classroom.work.flags import Reason
-from appliance.classroom.work.review import can_release
-from appliance.kinds.summary.insights import word_differences
+from appliance.text.differences import word_differences
 from tui.dialogs import Form
 from tui.kinds import views_of
 from tui.look import lines, plain
@@ -34,7 +31,12 @@ REASONS = {
     Reason.STUCK: ("Stuck", "$care"),
     Reason.UNSURE: ("Needs a level", "$care"),
 }
-_OUTCOMES = {Outcome.PASSED: "$good", Outcome.REVISE: "$care", Outcome.REJECTED: "$bad", Outcome.FAILED: "$bad"}
+_OUTCOMES: dict[Outcome | None, str] = {
+    Outcome.PASSED: "$good",
+    Outcome.REVISE: "$care",
+    Outcome.REJECTED: "$bad",
+    Outcome.FAILED: "$bad",
+}
 _DIFFERENCES = {"same": ("{}", ""), "removed": ("[-{}-]", "$bad"), "added": ("[+{}+]", "$good")}
 
 
@@ -57,7 +59,7 @@ class AttemptsScreen(Page):
         columns = [Column("No.", 3), Column("When", 17), Column("Model", 16), Column("Teacher", 16), Column("Comment")]
         self._listing = Listing[Attempt](
             columns,
-            partial(_cells, lesson.kind),
+            _cells,
             empty="Nothing has been handed in yet.",
             key=lambda attempt: attempt.id,
             id="attempts",
@@ -123,7 +125,7 @@ class AttemptsScreen(Page):
     @flow
     async def action_comment(self) -> None:
         if attempt := self._listing.current:
-            comment = text_box("", attempt.mark.comment, MAX_NOTE)
+            comment = text_box("", "", MAX_NOTE)
             title, intro = f"Comment on attempt {attempt.number}", "The student sees this above their feedback."
             await self.ask(
                 Form(title, [comment], lambda: self._desk.review.comment(attempt.id, comment.value), intro=intro)
@@ -145,18 +147,15 @@ def differences(before: str, after: str) -> Content:
     return Content(" ").join(plain(pattern.format(words), style) for pattern, style, words in runs)
 
 
-def _cells(kind: str, attempt: Attempt) -> Cells:
-    model, analysis, mark = plain("waiting", "$quiet"), attempt.analysis, attempt.mark
-    if analysis and not attempt.waiting and kind == ESSAY:  # the box never grades one
-        model = plain("read" if "essay" in analysis.detail else "not read", "$quiet")
-    elif analysis and not attempt.waiting:
-        model = _result(kind, analysis.outcome, analysis.score)
-    teacher = _result(kind, mark.outcome, mark.grade) if mark.outcome else "released" * mark.released
-    return str(attempt.number), describe_time(attempt.time), model, teacher, mark.comment
+def _cells(attempt: Attempt) -> Cells:
+    model = _result(attempt.kind, attempt.box_outcome, attempt.box_score)
+    teacher: Content | str = "released" * attempt.mark.released
+    if ruling := attempt.ruling:
+        teacher = _result(attempt.kind, attempt.outcome, ruling.grade)
+    return str(attempt.number), describe_time(attempt.time), model, teacher, attempt.comment.rpartition("\n")[2]
 
 
-def _result(kind: str, outcome: Outcome, score: float | None) -> Content:
-    if kind == ANSWER and outcome is Outcome.REVISE and score is None:
-        return plain("no level", "$quiet")
-    figure = "" if score is None else f", level {score:g}" if kind == ANSWER else f" {score:+.2f}"
-    return plain(f"{outcome.value}{figure}", _OUTCOMES[outcome])
+def _result(name: str, outcome: Outcome | None, score: float | None) -> Content:
+    kind = kind_named(name)
+    figure = "" if score is None else f", {kind.score_words(score)}"
+    return plain(kind.outcome_words(outcome) + figure, _OUTCOMES.get(outcome, "$quiet"))

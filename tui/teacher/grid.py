@@ -11,11 +11,11 @@ from textual.content import Content
 from textual.events import Click
 from textual.widgets import Static
 
-from appliance.classroom.kind import ESSAY
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.kind import kind_named
 from appliance.classroom.people.classes import SchoolClass
-from appliance.classroom.work.progress import Progress, State
-from appliance.classroom.work.review import Grid, GridRow
+from appliance.classroom.records import Lesson
+from appliance.classroom.review import Grid, GridRow
+from appliance.classroom.work.results import Result, State
 from appliance.errors import PrecisError
 from tui.dialogs import Pick
 from tui.kinds import views_of
@@ -40,18 +40,18 @@ class GridView(Listing[GridRow]):
         super().__init__([], lambda _: (), key=lambda student: student.id)
         self.lessons: list[Lesson] = []
         self.column = self._first = 0
-        self._progress: Callable[[int], dict[int, Progress]] = lambda _: {}
+        self._progress: Callable[[int], dict[int, Result]] = lambda _: {}
 
-    def show_grid(self, grid: Grid, progress: Callable[[int], dict[int, Progress]]) -> None:
+    def show_grid(self, grid: Grid, progress: Callable[[int], dict[int, Result]]) -> None:
         self.lessons, self._progress = grid.lessons, cache(progress)
         self.column = max(0, min(self.column, len(self.lessons) - 1))
         self.show(grid.students if grid.lessons else [])
 
-    def progress(self, student: GridRow, lesson: Lesson) -> Progress:
+    def progress(self, student: GridRow, lesson: Lesson) -> Result:
         try:
-            return self._progress(student.id).get(lesson.id, Progress())
+            return self._progress(student.id).get(lesson.id, Result())
         except PrecisError:  # drawing must go on; the seat's tick reports the fault
-            return Progress()
+            return Result()
 
     def action_slide(self, by: int) -> None:
         self.column = max(0, min(self.column + by, len(self.lessons) - 1))
@@ -75,14 +75,15 @@ class GridView(Listing[GridRow]):
 
     def header(self, width: int) -> Content:
         cell, columns = self._in_sight(width)
-        titles = (f" {n + 1} {self.lessons[n].title}" if cell > 9 else f" {n + 1}" for n in columns)
+        titles = (f" {n + 1} {self.lessons[n].label}" if cell > 9 else f" {n + 1}" for n in columns)
         more = "»" if columns.stop < len(self.lessons) else ""
         corner = fit("  Student", _NAME_WIDTH - 1) + ("«" if columns.start else " ")
         return corner + Content("").join(fit(title, cell) for title in titles) + more
 
     def row(self, index: int, width: int) -> Content:
         student, (cell, columns) = self.items[index], self._in_sight(width)
-        name = fit(f"{'>' if index == self.cursor else ' '} {student.name}", _NAME_WIDTH)
+        left = " (left)" * student.has_left
+        name = fit(f"{'>' if index == self.cursor else ' '} {student.name}", _NAME_WIDTH - len(left)) + left
         parts = [name.stylize(self.look("listing--row")) if index == self.cursor else name]
         for column in columns:
             progress = self.progress(student, self.lessons[column])
@@ -139,7 +140,7 @@ class GridTab(Tab):
             lesson = self._grid.lessons[self._grid.column]
             progress = self._grid.progress(student, lesson)
             state = f"{STATE_LOOKS[progress.state][1].lower()}, {counted(progress.attempts, 'attempt')}"
-            text = f"{student.name}: {state}, at {lesson.title}"
+            text = f"{student.name}: {state}, at {lesson.label}"
         self.write("#cell", fit(text, self.app.size.width - 2))
 
     @flow
@@ -161,11 +162,16 @@ class GridTab(Tab):
 
 
 def _legend(lessons: list[Lesson]) -> Content:
-    hidden = {State.LOCKED, State.NEW} | (set() if any(each.kind == ESSAY for each in lessons) else {State.HANDED_IN})
+    kinds = {kind_named(lesson.kind) for lesson in lessons}
+    hidden = {State.LOCKED, State.NEW}
+    if all(kind.box_judges for kind in kinds):
+        hidden.add(State.HANDED_IN)
+    if not any(kind.may_wait for kind in kinds):
+        hidden.add(State.WAITING)
     looks = (look for state, look in STATE_LOOKS.items() if state not in hidden)
     signs = [plain(f"{sign} {words.lower()}", style) for sign, words, style in looks]
     return Content("  ").join([*signs, plain("? needs you"), plain("2 attempts", "$quiet")])
 
 
 def class_label(group: SchoolClass) -> str:
-    return f"{group.name}{' (past)' if group.archived else ''}, {counted(group.size, 'student')}"
+    return f"{group.label}, {counted(group.size, 'student')}"

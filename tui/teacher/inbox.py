@@ -31,7 +31,7 @@ class InboxTab(Tab):
 
     @flow
     async def action_open(self) -> None:
-        if flag := self._listing.current:
+        if (flag := self._listing.current) and flag.student_id and flag.lesson_id:
             lesson = self.desk.library.lesson(flag.lesson_id)
             await self.ask(AttemptsScreen(self.desk, flag.student_id, flag.student, lesson, flag.attempt_id))
 

@@ -6,19 +6,20 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from appliance.classroom.kind import ESSAY
-from appliance.classroom.lessons.library import Lesson
+from appliance.classroom.kind import all_kinds, kind_named
 from appliance.classroom.lessons.sections import from_editable, to_editable
+from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
 from tui.dialogs import Form, Pick
-from tui.kinds import KINDS, views_of
+from tui.kinds import views_of
 from tui.look import counted, plain
 from tui.page import Keys, flow
 from tui.teacher.reading import Reading
 from tui.teacher.tabs import Tab
-from tui.widgets.fields import text_box, yes_or_no
+from tui.widgets.fields import Choice, Field, text_box
 from tui.widgets.listing import Cells, Column, Listing
 
+_NO, _YES, _SOME = "No", "Yes", "Some sections"
 _LONGEST_TEXT = 1_500_000  # characters: room for the longest lesson
 
 
@@ -30,6 +31,8 @@ class LessonsTab(Tab):
         Binding("e", "edit", "Edit"),
         Binding("t", "edit_text", "Text"),
         Binding("i", "insights", "Insights"),
+        Binding("minus", "move(-1)", "Earlier", key_display="-"),
+        Binding("plus,equals_sign", "move(1)", "Later", key_display="+"),
         Binding("x", "archive", "Archive or restore"),
     ]
     NEEDS_AN_ITEM: ClassVar[set[str]] = {"read", "assign", "edit", "edit_text", "insights", "archive"}
@@ -48,10 +51,23 @@ class LessonsTab(Tab):
         self._assigned = self.desk.library.assigned()
         self._listing.show(self.desk.library.lessons())
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "move":
+            return bool((lesson := self._listing.current) and lesson.book and not lesson.archived)
+        return super().check_action(action, parameters)
+
+    def on_listing_moved(self) -> None:
+        self.refresh_bindings()
+
+    @flow
+    async def action_move(self, by: int) -> None:
+        if lesson := self._listing.current:
+            self.desk.library.move(lesson.id, by)
+
     @flow
     async def action_add(self) -> None:
-        choice = await self.ask(Pick("What kind of lesson?", list(KINDS.values())))
-        if choice is not None and (added := await views_of(list(KINDS)[choice]).create(self, self.desk)):
+        choice = await self.ask(Pick("What kind of lesson?", [kind.title for kind in all_kinds()]))
+        if choice is not None and (added := await views_of(all_kinds()[choice].name).create(self, self.desk)):
             self.fill()
             self._listing.go_to([lesson.id for lesson in self._listing.items].index(added[0]))
             if self.desk.classes.current():
@@ -61,7 +77,7 @@ class LessonsTab(Tab):
     @flow
     async def action_assign(self) -> None:
         if lesson := self._listing.current:
-            book = [other.id for other in self._listing.items if other.book == lesson.book and not other.archived]
+            book = [other.id for other in self._book_of(lesson)]
             choices = [([lesson.id], lesson.title), (book, f"All of {lesson.book}")]
             index = await self.ask(Pick("Assign what?", [name for _, name in choices])) if lesson.book else 0
             if index is not None:
@@ -71,12 +87,16 @@ class LessonsTab(Tab):
         groups = self.desk.classes.current()
         if not groups:
             raise PrecisError("There is no class to assign it to. Press 4, and add students first.")
-        had = {group.id: all(group.id in self._assigned[each] for each in lesson_ids) for group in groups}
-        fields = {group.id: yes_or_no(group.name, had[group.id]) for group in groups}
+        shown, fields = {}, {}
+        for group in groups:
+            has = [group.id in self._assigned[each] for each in lesson_ids]
+            shown[group.id] = now = _YES if all(has) else _SOME if any(has) else _NO
+            options = list(dict.fromkeys((_NO, _YES, now)))
+            fields[group.id] = Field(group.label, Choice(options, options.index(now)))
 
         def apply() -> None:
-            give = {class_id for class_id, field in fields.items() if field.is_yes}
-            self.desk.library.assign(lesson_ids, give, [class_id for class_id in had if had[class_id]])
+            changed = {class_id: field.value for class_id, field in fields.items() if field.value != shown[class_id]}
+            self.desk.library.assign(lesson_ids, [key for key, value in changed.items() if value == _YES], changed)
 
         await self.ask(Form("Assign to classes", list(fields.values()), apply, intro=f"{what}: which classes get it?"))
 
@@ -97,11 +117,10 @@ class LessonsTab(Tab):
             text = text_box("", shown, _LONGEST_TEXT).add_class("tall")
 
             def apply() -> None:
-                self.desk.library.edit(lesson.id, document=from_editable(lesson.title, text.value))
+                self.desk.library.edit(lesson.id, document=from_editable(lesson.title, text.value), seen=lesson)
 
             intro = "Start a heading with #. Earlier feedback keeps the text as it was."
-            if lesson.kind == ESSAY:
-                intro = f"The question stands above the first heading, and any lesson below. {intro}"
+            intro = f"{kind_named(lesson.kind).text_advice} {intro}".strip()
             await self.ask(Form(lesson.title, [text], apply, intro=intro, large=True))
 
     @flow
@@ -119,8 +138,12 @@ class LessonsTab(Tab):
         if lesson := self._listing.current:
             self.desk.library.set_archived(lesson.id, not lesson.archived)
 
+    def _book_of(self, lesson: Lesson) -> list[Lesson]:
+        book = lesson.box, lesson.book
+        return [other for other in self._listing.items if (other.box, other.book) == book and not other.archived]
+
     def _cells(self, lesson: Lesson) -> Cells:
         classes = ", ".join(self._assigned[lesson.id].values()) or plain("not assigned", "$care")
-        title = plain(lesson.title) + plain(f"  {lesson.book}", "$quiet")
+        title = plain(lesson.label) + plain(f"  {lesson.book}", "$quiet")
         where = plain("archived", "$quiet") if lesson.archived else classes
         return title, lesson.kind, f"{lesson.word_count:>6,}", where

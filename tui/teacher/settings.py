@@ -79,13 +79,13 @@ class SettingsTab(MenuTab):
             past = yes_or_no("Archived", group.archived, "Its lessons leave its students' lists.")
 
             def apply() -> None:
-                self.desk.classes.edit(group.id, name.value, archived=past.is_yes)
+                self.desk.classes.edit(group.id, name.value, archived=past.is_yes, seen=group)
 
             await self.ask(Form("Edit the class", [name, past], apply))
 
     @flow
     async def _new_year(self) -> None:
-        fields = {group.id: line(f"{group.name} →", next_year(group.name)) for group in self.desk.classes.current()}
+        fields = {group.id: line(f"{group.label} →", next_year(group.name)) for group in self.desk.classes.current()}
         if not fields:
             raise PrecisError("There is no class to move up. Press 4, and add students to one.")
         intro = "Name each class's next class. Leave it empty for those who leave."

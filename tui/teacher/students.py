@@ -91,7 +91,9 @@ class StudentsTab(Tab):
 
             def apply() -> None:
                 wanted = split_names(classes.value)
-                self.desk.roster.edit(student.id, name.value, wanted, username.value, may_paste=paste.is_yes)
+                self.desk.roster.edit(
+                    student.id, name.value, wanted, username.value, may_paste=paste.is_yes, seen=student
+                )
 
             await self.ask(Form("Edit the student", [name, classes, username, paste], apply))
 

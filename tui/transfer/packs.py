@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from appliance.errors import PrecisError
+from appliance.store.home import installed_pack
 from appliance.transfer.pack_install import use_shipped_pack
-from appliance.worker.packs import ask_for_rescoring, installed_pack, is_rescoring
+from appliance.worker.packs import ask_for_rescoring, is_rescoring
 from tui.dialogs import Confirm, Pick
 from tui.page import Page
 from tui.teacher.files import FilePicker

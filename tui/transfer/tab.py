@@ -6,7 +6,7 @@ from pathlib import Path
 
 from appliance.classroom.box import describe_time
 from appliance.errors import PrecisError
-from appliance.reports.scope import Selection, class_labels, parse_day
+from appliance.reports.scope import Selection, parse_day
 from appliance.store.saving import SAFE_TO_PULL
 from appliance.transfer import archive
 from appliance.transfer.backup import back_up
@@ -61,7 +61,7 @@ class UsbTab(MenuTab):
         from appliance.transfer.export import export
 
         store = self.desk.store
-        classes = {label: [class_id] for class_id, label in class_labels(store).items()}
+        classes = {group.label: [group.id] for group in self.desk.classes.all()}
         if (class_ids := await self._choose("Export which class?", "Every class", classes)) is None:
             return
         if (lesson_ids := await self._choose_lessons("Export which lesson?")) is None:
@@ -161,8 +161,10 @@ class UsbTab(MenuTab):
         for lesson in self.desk.library.lessons():
             if lesson.book:
                 choices.setdefault(f"All of {lesson.book}", []).append(lesson.id)
-            label = f"  {lesson.section}. {lesson.title}" if lesson.book else lesson.title
-            choices.setdefault(label + " (archived)" * lesson.archived, []).append(lesson.id)
+            label = f"  {lesson.section}. {lesson.label}" if lesson.book else lesson.label
+            choices.setdefault(label + " (archived)" * (lesson.archived and "archived" not in label), []).append(
+                lesson.id
+            )
         return await self._choose(title, "Every lesson", choices)
 
     async def _choose(self, title: str, everything: str, choices: dict[str, list[int]]) -> list[int] | None:

@@ -65,21 +65,40 @@ class Roster:
 
     def add(self, name: str, classes: Iterable[str] = (), username: str = "", email: str = "") -> int:
         with self._store.transaction():
-            fields = self._names(name, username, None)
+            fields = _name_fields(name) | self._username_fields(username, clean_name(name), None)
             student_id = self._store.insert("students", box=self._store.box, email=email, **fields)
             self.enrol(student_id, classes)
         return student_id
 
-    def edit(self, student_id: int, name: str, classes: Iterable[str], username: str, *, may_paste: bool) -> None:
-        """Rename or move a student. Their work goes with them."""
+    def edit(
+        self,
+        student_id: int,
+        name: str,
+        classes: Iterable[str],
+        username: str,
+        *,
+        may_paste: bool,
+        seen: Student | None = None,
+    ) -> None:
+        """Rename or move a student. A form gives the student as it showed them: only what differs is changed."""
         with self._store.transaction():
-            if not self._store.row("SELECT 1 FROM students WHERE id = ?", student_id):
+            if not (now := next((student for student in self.students() if student.id == student_id), None)):
                 raise PrecisError(f"{name} has just been erased by another teacher.")
-            fields = self._names(name, username, student_id)
-            self._store.revise("students", {"id": student_id}, may_paste=may_paste, **fields)
-            wanted = {self._classes.find_or_add(class_name) for class_name in classes}
+            seen = seen or now
+            fields: dict[str, object] = {}
+            if name != seen.name:
+                fields |= _name_fields(name)
+            if username != seen.username:
+                fields |= self._username_fields(username, clean_name(name), student_id)
+            if may_paste != seen.may_paste:
+                fields["may_paste"] = may_paste
+            if fields:
+                self._store.revise("students", {"id": student_id}, **fields)
+            wanted, had = {name_key(one): one for one in classes}, set(map(name_key, seen.classes))
+            self.enrol(student_id, (class_name for key, class_name in wanted.items() if key not in had))
             for group in self._classes.current():
-                self._store.link("enrolments", group.id in wanted, class_id=group.id, student_id=student_id)
+                if name_key(group.name) in had - wanted.keys():
+                    self._store.link("enrolments", False, class_id=group.id, student_id=student_id)
 
     def enrol(self, student_id: int, classes: Iterable[str]) -> None:
         for name in classes:
@@ -113,8 +132,7 @@ class Roster:
         self.set_pins(slips)
         return slips
 
-    def _names(self, name: str, username: str, student_id: int | None) -> dict[str, str]:
-        name = clean_name(name)
+    def _username_fields(self, username: str, name: str, student_id: int | None) -> dict[str, str]:
         others = "FROM students WHERE box = ? AND id IS NOT ?"
         if not username.strip():
             taken = self._store.rows(f"SELECT username_key {others}", self._store.box, student_id)
@@ -123,4 +141,8 @@ class Roster:
         sql = f"SELECT name {others} AND username_key = ?"
         if owner := self._store.value(sql, self._store.box, student_id, name_key(username)):
             raise PrecisError(f"The username {username} belongs to {owner}. Choose another.")
-        return {"name": name, "name_key": name_key(name), "username": username, "username_key": name_key(username)}
+        return {"username": username, "username_key": name_key(username)}
+
+
+def _name_fields(typed: str) -> dict[str, str]:
+    return {"name": (name := clean_name(typed)), "name_key": name_key(name)}

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from appliance.classroom.work.attempts import Analysis, Outcome
-from appliance.kinds.answer.settings import AnswerSettings
+from appliance.classroom.records import Analysis, Outcome, Phrase, Version
+from appliance.kinds.answer.settings import AnswerDetail, AnswerSettings, question_of
 from appliance.levels.marks import MAX_READ
 from appliance.levels.screening import Flaw
 
@@ -18,20 +18,21 @@ OFFENSIVE = "Keep your language fit for class."
 
 
 def rejection(pack_id: str, advice: str) -> Analysis:
-    return Analysis(pack_id, Outcome.REJECTED, None, {"feedback": [advice], "found": [], "missing": []})
+    return Analysis(pack_id, Outcome.REJECTED, None, AnswerDetail((advice,)))
 
 
-def assessment(
-    pack_id: str, settings: AnswerSettings, found: Sequence[bool], level: int | None, *, unsure: bool
-) -> Analysis:
+def assessment(pack_id: str, version: Version, found: Sequence[bool], level: int | None, *, unsure: bool) -> Analysis:
     """Nobody passes without a level."""
-    ideas = list(zip(settings.question.ideas, found, strict=True))
+    question = question_of(version)
+    ideas = list(zip(question.ideas, found, strict=True))
     has, lacks = ([idea.name for idea, is_there in ideas if is_there is wanted] for wanted in (True, False))
-    feedback = [] if level is None else [f"Level {level}. {settings.question.describe(level)}"]
+    feedback = [] if level is None else [f"Level {level}. {question.describe(level)}"]
     if has:
         feedback.append(f"You mention: {'; '.join(has)}.")
     if lacks:
         feedback.append(f"Think about: {'; '.join(lacks)}.")
-    phrases = {key: [{"phrase": name} for name in names] for key, names in (("found", has), ("missing", lacks))}
-    outcome = Outcome.REVISE if level is None else settings.outcome(level)
-    return Analysis(pack_id, outcome, level, {"feedback": feedback, **phrases, "unsure": unsure})
+    detail = AnswerDetail(tuple(feedback), tuple(map(Phrase, lacks)), tuple(map(Phrase, has)), unsure)
+    if level is None:
+        return Analysis(pack_id, Outcome.UNMARKED, None, detail)
+    passed = level >= AnswerSettings.of(version).pass_level
+    return Analysis(pack_id, Outcome.PASSED if passed else Outcome.REVISE, level, detail)

@@ -1,17 +1,16 @@
 """A teacher's view of one question: what to mark next, how far the box agrees, and how a class did."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from appliance.classroom.records import Attempt, Reason
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.classroom.work.attempts import Attempt, Outcome, select_attempts
-from appliance.classroom.work.flags import Reason
+from appliance.classroom.work.attempts import histories
 from appliance.errors import PrecisError
-from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson, attachment, level_of
-from appliance.kinds.summary.insights import latest_attempts
+from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson, level_of
 from appliance.levels.agreement import Agreement
+from appliance.store.codec import decode
 from appliance.store.database import Store
 
 if TYPE_CHECKING:
@@ -26,13 +25,7 @@ class Standing:
     agreement: Agreement | None = None
     notes: list[str] = field(default_factory=list)
     order: list[int] = field(default_factory=list)  # of attempts, the most informative first
-
-    @classmethod
-    def parse(cls, detail: str | None) -> "Standing":
-        fields = json.loads(detail or "{}")
-        if "fault" in fields:
-            return cls(notes=[fields["fault"]])
-        return cls(**fields | {"agreement": Agreement(**fields["agreement"]) if fields.get("agreement") else None})
+    fault: str = ""  # why nothing was learnt
 
     @property
     def gives_levels(self) -> bool:
@@ -51,10 +44,12 @@ class ClassResult:
 def unmarked_attempts(store: Store, lesson_id: int) -> tuple[list[Attempt], list[Attempt]]:
     """Those that are a student's latest, and the earlier ones. Oldest first."""
     where = "lesson_id = ?1 AND student_id IN (SELECT student_id FROM progress WHERE lesson_id = ?1)"
-    attempts = select_attempts(store, where, lesson_id)
-    latest = {attempt.student_id: attempt for attempt in attempts}
-    unmarked = sorted((attempt for attempt in attempts if attempt.mark.grade is None), key=lambda attempt: attempt.id)
-    return [a for a in unmarked if latest[a.student_id] is a], [a for a in unmarked if latest[a.student_id] is not a]
+    latest, earlier = list[Attempt](), list[Attempt]()
+    for attempts in histories(store, where, lesson_id):
+        for attempt in attempts:
+            if not attempt.ruling:
+                (latest if attempt is attempts[-1] else earlier).append(attempt)
+    return sorted(latest, key=lambda one: one.id), sorted(earlier, key=lambda one: one.id)
 
 
 class AnswerReview:
@@ -66,7 +61,8 @@ class AnswerReview:
         return AnswerLesson(self._desk.store, self._id)
 
     def standing(self) -> Standing:
-        return Standing.parse(self._desk.store.value("SELECT detail FROM learnt WHERE lesson_id = ?", self._id))
+        stored = self._desk.store.value("SELECT detail FROM learnt WHERE lesson_id = ?", self._id)
+        return cast(Standing, decode(stored or "{}", Standing))
 
     def to_mark(self) -> list[Attempt]:
         """First the answers that the box is unsure of, then students' latest; within each, the most informative."""
@@ -80,15 +76,14 @@ class AnswerReview:
 
     def give_level(self, attempt_id: int, level: int | None) -> None:
         """None takes the teacher's mark back."""
-        settings = self.lesson.settings
-        if level is not None and level not in settings.question.scale:
-            raise PrecisError(f"This question has no level {level}. Choose one of its levels.")
-        self._desk.review.grade(attempt_id, level, None if level is None else settings.outcome(level))
+        if level is None:
+            self._desk.review.override(attempt_id, None)
+        else:
+            self._desk.review.grade(attempt_id, level)
 
     def class_result(self, class_id: int) -> ClassResult:
-        latest = latest_attempts(self._desk.store, class_id, self._id)
-        details = (one.analysis.detail for one in latest if one.analysis and one.outcome is not Outcome.REJECTED)
-        missed = Counter(idea["phrase"] for detail in details for idea in detail.get("missing", ()))
+        latest = list(self._desk.review.latest_attempts(class_id, self._id))
+        missed = Counter(idea for attempt in latest for idea in attempt.missing)
         return ClassResult([one.text for one in latest], Counter(map(level_of, latest)), missed)
 
     def terms_used(self, class_id: int) -> "tuple[Ontology, Counter[str]]":
@@ -98,7 +93,7 @@ class AnswerReview:
 
         if (digest := self.lesson.settings.attachments.get(ONTOLOGY)) is None:
             raise PrecisError("This question has no ontology. Press A to add one, as an .obo file.")
-        ontology = parse_ontology(*attachment(self._desk.store, digest))
+        ontology = parse_ontology(*self._desk.library.extras.attachment(digest))
         texts = self.class_result(class_id).texts
-        speller = AnswerSpeller.learn(self.lesson.settings.question.wording, texts)
+        speller = AnswerSpeller.learn(self.lesson.question.wording, texts)
         return ontology, Counter(term for text in texts for term in ontology.terms_in(speller.mend(text)))

@@ -1,7 +1,7 @@
 """A science question to try things on, with model-labelled answers and a small ontology."""
 
 from appliance.classroom.lessons.library import Library
-from appliance.kinds.answer.settings import AnswerLesson, AnswerSettings, add_question, usual_pass_level
+from appliance.kinds.answer.settings import AnswerLesson, add_question, usual_pass_level
 from appliance.kinds.sample import SAMPLES
 from appliance.levels.marks import read_marked
 from appliance.levels.question import question_in, title_in
@@ -12,7 +12,7 @@ from appliance.store.database import Store
 def add_sample_question(store: Store) -> int:
     document = read_document(SAMPLES / "pond.md")
     question, marked = question_in(document), read_marked(SAMPLES / "pond-answers.csv")
-    lesson_id = add_question(Library(store), title_in(document), AnswerSettings(question, usual_pass_level(question)))
+    lesson_id = add_question(Library(store), title_in(document), question, usual_pass_level(question))
     lesson = AnswerLesson(store, lesson_id)
     lesson.attach_ontology(SAMPLES / "pond.obo")
     lesson.import_examples(marked)

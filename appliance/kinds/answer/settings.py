@@ -1,46 +1,54 @@
 """The short answer as a kind of assignment: a question's settings, and the files that a teacher adds to it."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import ClassVar, cast
 
-from appliance.classroom.kind import ANSWER
-from appliance.classroom.lessons.library import Library, Settings, Version
+from msgspec.structs import replace
+
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.lessons.sections import from_editable, to_editable
-from appliance.classroom.work.attempts import Attempt, Outcome
+from appliance.classroom.records import Attempt, Detail, Lesson, Phrase, Settings, Version
+from appliance.classroom.work.attempts import marked_attempts
 from appliance.errors import PrecisError
 from appliance.levels.archive import describe, model_bytes
-from appliance.levels.marks import MAX_MARKS, MAX_READ, Marked
-from appliance.levels.question import MAX_QUESTION, Question
+from appliance.levels.marks import MAX_READ, Marked
+from appliance.levels.question import Idea, Level, Question
 from appliance.store.database import Store
-from appliance.text.terminal import printable
+from appliance.text.document import Document
 
 ONTOLOGY, PACK = "ontology", "pack"
 
 
-@dataclass(frozen=True)
-class AnswerSettings:
-    question: Question
+class AnswerSettings(Settings, frozen=True):
+    """The question's own words are the lesson's text."""
+
+    kind: ClassVar[str] = "answer"
+    levels: tuple[Level, ...]
+    ideas: tuple[Idea, ...]
     pass_level: int
-    attachments: dict[str, str] = field(default_factory=dict)  # digests, by role
 
     @classmethod
     def of(cls, version: Version) -> "AnswerSettings":
-        question = Question.from_dict(version.settings | {"text": to_editable(version.document)})
-        return cls(question, version.settings["pass_level"], version.settings["attachments"])
+        return cast(AnswerSettings, version.settings)
 
-    def outcome(self, level: int) -> Outcome:
-        return Outcome.PASSED if level >= self.pass_level else Outcome.REVISE
+    @property
+    def scale(self) -> list[int]:
+        return [level.level for level in self.levels]
 
-    def checked(self) -> Settings:
-        if not self.question.text.strip() or len(self.question.text) > MAX_QUESTION:
-            raise PrecisError(f"Type the question, in at most {MAX_QUESTION:,} characters.")
-        if self.pass_level not in (scale := self.question.scale):
-            raise PrecisError(f"The level to pass must be one of {', '.join(map(str, scale))}, not {self.pass_level}.")
-        rubric = {key: value for key, value in asdict(self.question).items() if key != "text"}
-        return rubric | {"pass_level": self.pass_level, "attachments": self.attachments}
+
+class AnswerDetail(Detail, frozen=True):
+    found: tuple[Phrase, ...] = ()
+    unsure: bool = False  # the box gives levels at this question, but would not for this answer
+
+
+def question_of(version: Version) -> Question:
+    settings = AnswerSettings.of(version)
+    return Question(to_editable(version.document), settings.levels, settings.ideas)
+
+
+def detail_of(attempt: Attempt) -> AnswerDetail | None:
+    return attempt.analysis.detail if attempt.analysis else None
 
 
 def usual_pass_level(question: Question) -> int:
@@ -50,14 +58,24 @@ def usual_pass_level(question: Question) -> int:
 
 def level_of(attempt: Attempt) -> int | None:
     """The teacher's, or else the model's, if it claims one."""
-    claimed = attempt.analysis.score if attempt.analysis and not attempt.waiting else None
-    level = claimed if attempt.mark.grade is None else attempt.mark.grade
-    return None if level is None else int(level)
+    return None if attempt.score is None else int(attempt.score)
 
 
-def add_question(library: Library, title: str, settings: AnswerSettings) -> int:
-    [lesson_id] = library.add([from_editable(title, settings.question.text)], ANSWER, settings.checked())
-    return lesson_id
+def add_question(library: Library, title: str, question: Question, pass_level: int) -> int:
+    settings = AnswerSettings(question.levels, question.ideas, pass_level)
+    return library.add([_document(title, question)], settings)[0]
+
+
+def edit_question(library: Library, seen: Lesson, title: str, question: Question, pass_level: int) -> None:
+    shown = library.version(seen.version_id).settings
+    settings = replace(shown, levels=question.levels, ideas=question.ideas, pass_level=pass_level)
+    library.edit(seen.id, title=title, document=_document(title, question), settings=settings, seen=seen)
+
+
+def _document(title: str, question: Question) -> Document:
+    if not question.text.strip():
+        raise PrecisError("The question is empty. Type it.")
+    return from_editable(title, question.text)
 
 
 class AnswerLesson:
@@ -68,44 +86,29 @@ class AnswerLesson:
 
     @property
     def settings(self) -> AnswerSettings:
-        return AnswerSettings.of(self._library.version(self._library.lesson(self._id).version_id))
+        return AnswerSettings.of(self._library.current(self._id))
 
-    def edit(self, title: str, question: Question, pass_level: int) -> None:
-        with self._store.transaction():
-            if lost := {answer.level for answer in self.marked()} - set(question.scale):
-                raise PrecisError(f"Answers are marked at level {min(lost)}. Keep that level, or add a new question.")
-            settings = replace(self.settings, question=question, pass_level=pass_level).checked()
-            document = from_editable(title, question.text)
-            self._library.edit(self._id, title=title, document=document, settings=settings)
+    @property
+    def question(self) -> Question:
+        return question_of(self._library.current(self._id))
 
     def marked(self) -> list[Marked]:
         """All that there is to learn from: the imported answers, and then the students'."""
-        rows = self._store.rows(
-            """SELECT text, grade, student_id FROM results
-               WHERE id IN (SELECT attempt_id FROM marks) AND lesson_id = ? AND grade IS NOT NULL ORDER BY id""",
-            self._id,
-        )
-        return self.examples() + [Marked(text, int(grade), f"student {writer}") for text, grade, writer in rows]
+        return self.examples() + [
+            Marked(attempt.text, int(attempt.mark.grade), f"student {attempt.student_id}")
+            for attempt in marked_attempts(self._store, self._id)
+            if attempt.mark.grade is not None
+        ]
 
     def examples(self) -> list[Marked]:
-        sql = "SELECT text, grade FROM examples WHERE lesson_id = ? AND active ORDER BY id"
-        return [Marked(text, int(grade)) for text, grade in self._store.rows(sql, self._id)]
+        return [Marked(text, int(grade)) for text, grade in self._library.extras.examples(self._id)]
 
     def import_examples(self, marked: Sequence[Marked]) -> int:
-        """Returns how many are new: importing a table again adds only the rows that it has gained."""
-        offered = Counter(Marked(printable(answer.text[:MAX_READ]), answer.level) for answer in marked)
-        with self._store.transaction():
-            had = Counter(self.examples())
-            new = list((offered - had).elements())
-            if had.total() + len(new) > MAX_MARKS:
-                raise PrecisError(f"A question can have {MAX_MARKS:,} imported answers. Remove the earlier ones first.")
-            for answer in new:
-                self._store.insert("examples", lesson_id=self._id, text=answer.text, grade=answer.level)
-        return len(new)
+        """Returns how many are new."""
+        return self._library.extras.add_examples(self._id, ((one.text[:MAX_READ], one.level) for one in marked))
 
     def remove_examples(self) -> None:
-        """Their rows stay, or a merge would bring them back. Their words do not."""
-        self._store.revise("examples", {"lesson_id": self._id}, active=False, text="")
+        self._library.extras.remove_examples(self._id)
 
     def attach_ontology(self, path: Path) -> None:
         from appliance.levels.ontology import ontology_bytes, parse_ontology  # a student's seat does without these
@@ -115,7 +118,7 @@ class AnswerLesson:
 
     def attach_pack(self, path: Path) -> None:
         levels, _ = describe(content := model_bytes(path), path)
-        if not set(levels) <= set(scale := self.settings.question.scale):
+        if not set(levels) <= set(scale := self.settings.scale):
             raise PrecisError(
                 f"{path} gives the levels {', '.join(map(str, levels))}, and this question has "
                 f"{', '.join(map(str, scale))}. Choose the pack that was made for it."
@@ -127,21 +130,13 @@ class AnswerLesson:
             self._set_attachments({kept: digest for kept, digest in self.settings.attachments.items() if kept != role})
 
     def attachment_name(self, role: str) -> str:
-        sql = "SELECT name FROM attachments WHERE digest = ?"
-        return self._store.value(sql, self.settings.attachments.get(role)) or ""
+        digest = self.settings.attachments.get(role)
+        return self._library.extras.attachment_name(digest) if digest else ""
 
     def _attach(self, role: str, name: str, content: bytes) -> None:
-        digest = hashlib.sha256(content).hexdigest()
         with self._store.transaction():
-            self._store.run("INSERT OR IGNORE INTO attachments VALUES (?, ?, ?)", digest, printable(name), content)
+            digest = self._library.extras.keep_attachment(name, content)
             self._set_attachments(self.settings.attachments | {role: digest})
 
     def _set_attachments(self, attachments: dict[str, str]) -> None:
-        self._library.edit(self._id, settings=replace(self.settings, attachments=attachments).checked())
-
-
-def attachment(store: Store, digest: str) -> tuple[bytes, str]:
-    """Its content and its name."""
-    for content, name in store.rows("SELECT content, name FROM attachments WHERE digest = ?", digest):
-        return content, name
-    raise PrecisError("A file of this question is missing from the box. Add it to the question again.")
+        self._library.edit(self._id, settings=replace(self.settings, attachments=attachments))

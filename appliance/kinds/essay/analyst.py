@@ -1,17 +1,16 @@
 """The essay analysis, fitted to the worker."""
 
-from typing import Any
+from msgspec import Raw
 
-from appliance.classroom.kind import Preparation
-from appliance.classroom.lessons.library import Version
-from appliance.classroom.work.attempts import Analysis, Attempt, Outcome
-from appliance.classroom.work.flags import Reason
+from appliance.classroom.analyst import Preparation
+from appliance.classroom.records import Analysis, Attempt, Outcome, Phrase, Reason, Version
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
 from appliance.essay.layout import lay_out
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.result import Essay
-from appliance.kinds.essay.drafts import Brief
+from appliance.kinds.essay.drafts import Brief, EssayDetail
+from appliance.store.codec import encode
 from appliance.text.document import Document
 from appliance.text.lemmas import find_words
 from appliance.text.offensive import find_offensive
@@ -25,13 +24,13 @@ class EssayAnalyst:
         return Preparation({})
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
-        """Every draft is one to revise, as only a teacher can call an essay finished."""
+        """Only a teacher can call an essay finished."""
         brief = Brief.of(version)
         try:
             essay = analyse_essay(attempt.text, question=brief.question, lesson=brief.lesson)
         except PrecisError as refusal:
-            return Analysis(self.pack_id, Outcome.REJECTED, None, {"feedback": [str(refusal)], "missing": []}), None
-        analysis = Analysis(self.pack_id, Outcome.REVISE, None, _detail(essay, attempt.text))
+            return Analysis(self.pack_id, Outcome.REJECTED, None, EssayDetail((str(refusal),))), None
+        analysis = Analysis(self.pack_id, Outcome.UNMARKED, None, _detail(essay, attempt.text))
         return analysis, Reason.LANGUAGE if _is_offensive(attempt.text, version.document) else None
 
 
@@ -41,13 +40,13 @@ def _is_offensive(text: str, brief: Document) -> bool:
     return bool(suspect and find_offensive(text, {word.lemma for word in find_words(brief.text)}))
 
 
-def _detail(essay: Essay, typed: str) -> dict[str, Any]:
+def _detail(essay: Essay, typed: str) -> EssayDetail:
     packed = essay.pack()
     if essay.text == typed:
         del packed["text"]
-    return {
-        "feedback": [question.text for question in reflective_questions(essay)],
-        "missing": [{"phrase": word} for word in essay.missed],
-        "essay": packed,
-        "places": lay_out(essay),
-    }
+    return EssayDetail(
+        feedback=tuple(question.text for question in reflective_questions(essay)),
+        missing=tuple(map(Phrase, essay.missed)),
+        essay=Raw(encode(packed)),
+        places=Raw(encode(lay_out(essay))),
+    )

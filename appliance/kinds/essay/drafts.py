@@ -1,24 +1,37 @@
 """The essay as a kind of assignment: what is asked, what the worker found in a draft, and the student's notes."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import takewhile
+from typing import ClassVar, cast
 
-from appliance.classroom.kind import ESSAY
-from appliance.classroom.lessons.library import Library, Version
+from msgspec import Raw
+from msgspec.structs import replace
+
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.lessons.sections import title_of
 from appliance.classroom.names import MAX_NAME, clean_note
-from appliance.classroom.work.attempts import Attempt
+from appliance.classroom.records import Attempt, Detail, Lesson, Settings, Version
 from appliance.errors import PrecisError
 from appliance.essay.drawing import Places
-from appliance.essay.notes import Notes
 from appliance.essay.result import Essay
-from appliance.store.database import Store
+from appliance.store.codec import decode
 from appliance.text.document import Block, Document
 from appliance.text.words import WORD
 
-MAX_ESSAY_CHARACTERS = 100_000  # about 16,000 words
+_NULL = Raw(b"null")
+
+
+class EssaySettings(Settings, frozen=True):
+    kind: ClassVar[str] = "essay"
+    may_paste: bool = True  # and open files
+
+
+class EssayDetail(Detail, frozen=True):
+    """The large parts stay as JSON until a `Draft` is made of them."""
+
+    essay: Raw = _NULL
+    places: Raw = _NULL
 
 
 @dataclass(frozen=True)
@@ -34,7 +47,8 @@ class Brief:
         name, blocks = version.document.name, version.document.blocks
         asked = [block.text for block in takewhile(lambda block: not block.heading_level, blocks)]
         lesson = Document(name, blocks[len(asked) :])
-        return cls("\n".join(asked) or name, lesson if lesson.paragraphs else None, version.settings["may_paste"])
+        may_paste = cast(EssaySettings, version.settings).may_paste
+        return cls("\n".join(asked) or name, lesson if lesson.paragraphs else None, may_paste)
 
     def to_document(self, title: str) -> Document:
         if not WORD.search(self.question):
@@ -50,12 +64,13 @@ class Brief:
 
 def add_essay(library: Library, title: str, brief: Brief) -> int:
     """Without a title, the question is the title."""
-    return library.add([brief.to_document(title)], ESSAY, {"may_paste": brief.may_paste})[0]
+    return library.add([brief.to_document(title)], EssaySettings(brief.may_paste))[0]
 
 
-def edit_essay(library: Library, lesson_id: int, title: str, brief: Brief) -> None:
+def edit_essay(library: Library, seen: Lesson, title: str, brief: Brief) -> None:
     document = brief.to_document(title)
-    library.edit(lesson_id, title=document.name, document=document, settings={"may_paste": brief.may_paste})
+    settings = replace(library.version(seen.version_id).settings, may_paste=brief.may_paste)
+    library.edit(seen.id, title=document.name, document=document, settings=settings, seen=seen)
 
 
 @dataclass(frozen=True)
@@ -68,10 +83,11 @@ class Draft:
 
     @classmethod
     def of(cls, attempt: Attempt) -> "Draft | None":
-        if attempt.analysis is None or "essay" not in (detail := attempt.analysis.detail):
+        detail = attempt.analysis and attempt.analysis.detail
+        if not detail or detail.essay == _NULL:
             return None
-        places = {lemma: (x, y) for lemma, (x, y) in detail["places"].items()}
-        return cls(attempt, Essay.unpack({"text": attempt.text} | detail["essay"]), places)
+        essay = Essay.unpack({"text": attempt.text} | decode(detail.essay, dict))
+        return cls(attempt, essay, decode(detail.places, Places))
 
 
 def latest_draft(attempts: Sequence[Attempt]) -> Draft | None:
@@ -82,17 +98,4 @@ def why_unread(attempt: Attempt) -> str:
     """What to say of an attempt that is no `Draft`."""
     if attempt.waiting or attempt.analysis is None:
         return "Handed in and saved. The box is reading it..."
-    return " ".join(attempt.analysis.detail.get("feedback", ())) or "The box could not read this draft. It is saved."
-
-
-def read_notes(store: Store, student_id: int, lesson_id: int) -> Notes:
-    detail = store.value("SELECT detail FROM reflections WHERE (student_id, lesson_id) = (?, ?)", student_id, lesson_id)
-    return Notes(**json.loads(detail or "{}"))
-
-
-def write_notes(store: Store, student_id: int, lesson_id: int, notes: Notes) -> None:
-    with store.transaction():
-        sql = "INSERT OR IGNORE INTO reflections (student_id, lesson_id, detail) VALUES (?, ?, '{}')"
-        store.run(sql, student_id, lesson_id)
-        work = {"student_id": student_id, "lesson_id": lesson_id}
-        store.revise("reflections", work, detail=json.dumps(asdict(notes)))
+    return " ".join(attempt.feedback) or "The box could not read this draft. It is saved."

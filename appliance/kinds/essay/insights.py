@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from appliance.classroom.work.attempts import select_attempts
-from appliance.classroom.work.review import MEMBERS
+from appliance.classroom.records import Attempt
+from appliance.classroom.review import Review
 from appliance.essay.notes import Notes
 from appliance.essay.result import Role
-from appliance.kinds.essay.drafts import Draft, latest_draft, read_notes
-from appliance.store.database import Store
+from appliance.kinds.essay.drafts import Draft
 
 
 @dataclass(frozen=True)
@@ -47,22 +46,17 @@ class ClassEssays:
         self._class_id, self._lesson_id = class_id, lesson_id
         self._outlines: dict[int, Outline] = {}
 
-    def writers(self, store: Store) -> list[Writer]:
-        rows = store.rows(
-            f"""SELECT students.id, name, count(attempts.id), attempts.id, max(number) FROM students
-                LEFT JOIN attempts ON student_id = students.id AND lesson_id = ?2
-                WHERE students.id IN ({MEMBERS}) GROUP BY students.id ORDER BY name_key, students.id""",
-            *(self._class_id, self._lesson_id),
-        )
-        return [
-            Writer(student, name, drafts, self._outline(store, latest), read_notes(store, student, self._lesson_id))
-            for student, name, drafts, latest, _ in rows
-        ]
+    def writers(self, review: Review) -> list[Writer]:
+        writers = []
+        for student_id, name in review.names(self._class_id).items():
+            drafts, notes = review.attempts(student_id, self._lesson_id), review.notes(student_id, self._lesson_id)
+            writers.append(Writer(student_id, name, len(drafts), self._outline(drafts[-1]) if drafts else None, notes))
+        return writers
 
-    def _outline(self, store: Store, attempt_id: int) -> Outline | None:
-        if attempt_id not in self._outlines and (draft := latest_draft(select_attempts(store, "id = ?", attempt_id))):
-            self._outlines[attempt_id] = Outline.of(draft)
-        return self._outlines.get(attempt_id)
+    def _outline(self, attempt: Attempt) -> Outline | None:
+        if attempt.id not in self._outlines and (draft := Draft.of(attempt)):
+            self._outlines[attempt.id] = Outline.of(draft)
+        return self._outlines.get(attempt.id)
 
 
 def shared_words(writers: Sequence[Writer]) -> list[tuple[str, int]]:

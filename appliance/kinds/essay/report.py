@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from appliance.classroom.work.attempts import Attempt
+from appliance.classroom.records import Attempt
+from appliance.classroom.work.notes import read_notes
 from appliance.essay.notes import Notes
 from appliance.essay.report import to_fragment
-from appliance.kinds.essay.drafts import Draft, latest_draft, read_notes, why_unread
+from appliance.kinds.essay.drafts import Draft, latest_draft, why_unread
 from appliance.store.database import Store
 from appliance.text.terminal import printable
 

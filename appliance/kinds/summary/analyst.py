@@ -1,30 +1,20 @@
 """The summary scorer, fitted to the worker."""
 
 from dataclasses import asdict
-from functools import lru_cache
-from pathlib import Path
 
-from appliance.classroom.kind import Preparation
-from appliance.classroom.lessons.library import Version
-from appliance.classroom.work.attempts import Analysis, Attempt, Outcome
-from appliance.classroom.work.flags import Reason
+from appliance.classroom.analyst import Preparation
+from appliance.classroom.records import Analysis, Attempt, Outcome, Reason, Version
+from appliance.kinds.scorers import shared_scorer
 from appliance.kinds.summary.calibration import agreement
-from appliance.kinds.summary.settings import SummarySettings
+from appliance.kinds.summary.settings import SummarySettings, assessment_of
 from appliance.store.database import Store
+from appliance.store.home import installed_pack
 from appliance.summary.assessment import Filter, KeyPhrase
 from appliance.summary.keyphrases.matching import locate_phrase
 from appliance.summary.lesson import Lesson
-from appliance.summary.scorer import Scorer
 from appliance.text.document import Document
-from appliance.worker.packs import installed_pack
 
 _LESSONS_KEPT = 16
-
-
-@lru_cache(maxsize=2)
-def shared_scorer(folder: Path | None) -> Scorer:
-    """The worker's one copy of each pack: an installed one, or with None the one that ships."""
-    return Scorer(folder)
 
 
 class SummaryAnalyst:
@@ -45,8 +35,8 @@ class SummaryAnalyst:
         self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
         offset, filters = self._offset(attempt.lesson_id), not attempt.mark.released
         result = self._scorer.score(lesson, attempt.text, settings.rules, filters=filters, offset=offset)
-        analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, asdict(result))
-        was_flagged = attempt.analysis and Filter.OFFENSIVE in attempt.analysis.detail.get("rejected", ())
+        analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, result)
+        was_flagged = (before := assessment_of(attempt)) and Filter.OFFENSIVE in before.rejected
         offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged
         return analysis, Reason.LANGUAGE if offensive else None
 

@@ -1,19 +1,14 @@
 """The summary as a kind of assignment: its settings, and what changed between two attempts."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Sequence
+from typing import ClassVar, cast
 
-from appliance.classroom.kind import SUMMARY
-from appliance.classroom.lessons.library import Library, Settings, Version
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.names import clean_name
-from appliance.classroom.work.attempts import Attempt
+from appliance.classroom.records import Attempt, Settings, Version
 from appliance.errors import PrecisError
 from appliance.summary.assessment import Assessment, Filter, Rules
 from appliance.text.document import Document
-
-MAX_WORD_LIMIT = 1_000
-MAX_KEY_PHRASES = 30
-PASS_MARKS = (-2.0, 2.0)
 
 _MENDED = {
     Filter.LENGTH: "The length is right now.",
@@ -24,29 +19,20 @@ _MENDED = {
 }
 
 
-@dataclass(frozen=True)
-class SummarySettings:
-    rules: Rules = field(default_factory=Rules)
+class SummarySettings(Settings, frozen=True):
+    kind: ClassVar[str] = "summary"
+    rules: Rules = Rules()
     key_phrases: tuple[str, ...] | None = None  # None leaves them to the box
 
     @classmethod
     def of(cls, version: Version) -> "SummarySettings":
-        phrases = version.settings["key_phrases"]
-        return cls(Rules(**version.settings["rules"]), None if phrases is None else tuple(phrases))
-
-    def checked(self) -> Settings:
-        least, most, pass_mark = self.rules.least_words, self.rules.most_words, self.rules.pass_mark
-        if not 1 <= least < most <= MAX_WORD_LIMIT:
-            raise PrecisError(
-                f"{least} to {most} words will not do. Keep both from 1 to {MAX_WORD_LIMIT:,}, the smaller first."
-            )
-        if not PASS_MARKS[0] <= pass_mark <= PASS_MARKS[1]:
-            raise PrecisError(f"The pass mark is a score from {PASS_MARKS[0]:g} to {PASS_MARKS[1]:g}, not {pass_mark}.")
-        return asdict(self)
+        return cast(SummarySettings, version.settings)
 
 
-def add_summaries(library: Library, sections: Sequence[Document], book: str = "") -> list[int]:
-    return library.add(sections, SUMMARY, SummarySettings().checked(), book)
+def add_summaries(
+    library: Library, sections: Sequence[Document], book: str = "", skipped: Collection[int] = ()
+) -> list[int]:
+    return library.add(sections, SummarySettings(), book, skipped)
 
 
 def key_phrases(library: Library, version: Version) -> tuple[str, ...] | None:
@@ -59,21 +45,23 @@ def key_phrases(library: Library, version: Version) -> tuple[str, ...] | None:
 
 def checked_phrases(document: Document, typed: Sequence[str]) -> tuple[str, ...] | None:
     """Key phrases as a teacher typed them. Each must be in the lesson, so that it has a paragraph to point to."""
-    from appliance.summary.keyphrases.matching import (
-        locate_phrase,  # loads the dictionary, which a student's seat does without
-    )
+    # This loads the dictionary, which a student's seat does without.
+    from appliance.summary.keyphrases.matching import locate_phrase
 
     phrases = tuple(dict.fromkeys(clean_name(phrase, "key phrase") for phrase in typed if phrase.strip()))
-    if len(phrases) > MAX_KEY_PHRASES:
-        raise PrecisError(f"That is {len(phrases)} key phrases. Keep the best {MAX_KEY_PHRASES}.")
     for phrase in phrases:
         if not locate_phrase(document, phrase).paragraphs:
             raise PrecisError(f"No paragraph of the lesson says “{phrase}”. Use the lesson's own words.")
     return phrases or None
 
 
+def pass_mark_of(attempt: Attempt) -> float:
+    """A lower mark reaches earlier summaries too. A higher one takes no pass away, as its feedback said to go on."""
+    return min(cast(SummarySettings, one).rules.pass_mark for one in (attempt.settings, attempt.settings_now))
+
+
 def assessment_of(attempt: Attempt) -> Assessment | None:
-    return Assessment.from_dict(attempt.analysis.detail) if attempt.analysis and attempt.analysis.detail else None
+    return attempt.analysis.detail if attempt.analysis else None
 
 
 def improvements(before: Assessment, after: Assessment) -> list[str]:

@@ -1,5 +1,8 @@
 """All that a signed-in teacher can see and do. Every teacher of a box sees all of its classes."""
 
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
 from appliance.classroom.box import Box
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.classes import Classes
@@ -8,6 +11,9 @@ from appliance.classroom.people.staff import Staff, Teacher
 from appliance.classroom.review import Review
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 
 
 class TeacherDesk:
@@ -30,6 +36,12 @@ class TeacherDesk:
         if not self.is_open:
             raise PrecisError("You have been signed out. Sign in again.")
         return self._store
+
+    def use(
+        self, job: Callable[Concatenate[Store, Arguments], Answer], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Answer:
+        """Do a job that needs the whole store, such as an export. Screens never hold the store themselves."""
+        return job(self.store, *args, **kwargs)
 
     @property
     def box(self) -> Box:

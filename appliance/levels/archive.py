@@ -100,21 +100,6 @@ def writable(path: Path) -> Path:
     return path
 
 
-def write_model(model: "LevelModel", path: Path) -> None:
-    unfinished = path.with_name(f"{path.name}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
-            file.write(to_bytes(model))
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        if os.path.exists(unfinished):  # noqa: PTH110
-            unfinished.unlink()
-        raise PrecisError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
-
-
 def _file_at(path: Path) -> Path:
     return path / f"model{SUFFIX}" if os.path.isdir(path) else path  # noqa: PTH112 (Path's own test can raise)
 

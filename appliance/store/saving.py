@@ -134,10 +134,17 @@ def _stick(folder: Path) -> Iterator[None]:
         raise PrecisError(f"Cannot save in {folder}: {cause}. Nothing saved earlier has been changed.") from error
 
 
-def save_note(path: Path, text: str) -> None:
-    with deliver(path.parent, is_own_disk=True) as delivery:
-        delivery.write([text.encode()])
+def save_file(path: Path, content: bytes, *, is_own_disk: bool = False) -> None:
+    """In place of any file of that name."""
+    with suppress(OSError):  # the delivery says why
+        path.parent.parent.mkdir(parents=True, exist_ok=True)
+    with deliver(path.parent, is_own_disk=is_own_disk) as delivery:
+        delivery.write([content])
         delivery.replace(path)
+
+
+def save_note(path: Path, text: str) -> None:
+    save_file(path, text.encode(), is_own_disk=True)
 
 
 def sync(path: Path) -> None:

@@ -3,19 +3,17 @@
 It starts when there is such work, and ends, freeing its memory, when there is none.
 """
 
-import os
 import subprocess
-import sys
 import time
 from enum import Enum
 
+from appliance.processes import start_subprocess
 from appliance.store.database import Store
 from appliance.worker.packs import pack_kinds
 
 SLOW_LOCK = "slow-lane.lock"
 LONG_CHARACTERS, LONG_WORDS = 30_000, 1_000  # an attempt, and a lesson, that take about as long as five summaries
 _LOOK_SECONDS, _REST_SECONDS = 0.25, 3
-_PROGRAM = "import os; os.nice(15); from appliance.worker.loop import run_slow_lane; run_slow_lane()"
 
 # Conditions on a row of `current_lessons` and of `queue`. The one parameter is the id of the pack.
 SLOW_LESSON = f"""(kind IN {pack_kinds()} AND word_count > {LONG_WORDS} AND text_id NOT IN (
@@ -55,9 +53,4 @@ class SlowLane:
         lessons = {row[0] for row in unread}
         if lessons - self._given or self._store.row(f"SELECT 1 FROM queue WHERE {SLOW_JOB} LIMIT 1", pack):
             self._given, self._next_look = lessons, time.monotonic() + _REST_SECONDS
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM],
-                cwd=self._store.home,
-                env=os.environ | {"PRECIS_HOME": str(self._store.home)},
-                stdin=subprocess.DEVNULL,
-            )
+            self._process = start_subprocess("appliance.worker.loop:run_slow_lane", home=self._store.home)

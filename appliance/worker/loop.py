@@ -248,6 +248,7 @@ def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOT
 
 
 def run_slow_lane() -> None:
+    os.nice(15)
     run_worker(Store(), until=lambda: True, lane=Lane.SLOW)
 
 

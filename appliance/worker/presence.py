@@ -3,11 +3,11 @@
 import fcntl
 import os
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 from appliance.classroom.people.guesses import PEER as PEER
+from appliance.processes import PRECIS, start_subprocess
 from appliance.store.home import is_locked, take_lock, wait_for_lock
 
 WORKER_LOCK = "worker.lock"
@@ -16,7 +16,6 @@ STARTING_LOCK = "starting.lock"
 LAB, LAB_LOCK, LAB_NOTE = "lab", "lab/serving.lock", "lab/directions.txt"  # kept by `precis serve`
 NO_SSH = "No SSH seats."  # in that note, if they were asked for and failed
 _REST_SECONDS = 5
-_WORKER = "from appliance.cli.main import precis; precis(['worker', '--with-seats'])"
 
 
 def is_served(home: Path) -> bool:
@@ -50,11 +49,9 @@ class Presence:
         with starting:
             if not is_locked(self._home / WORKER_LOCK):
                 self._started = time.monotonic()
-                self.worker = subprocess.Popen(
-                    [sys.executable, "-c", _WORKER],
-                    cwd=self._home,
-                    env=os.environ | {"PRECIS_HOME": str(self._home)},
-                    stdin=subprocess.DEVNULL,
+                self.worker = start_subprocess(
+                    *(PRECIS, "worker", "--with-seats"),
+                    home=self._home,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     pass_fds=[starting.fileno()],

@@ -49,8 +49,9 @@ def train(
 ) -> None:
     """Fine-tune BERT on ANSWERS, a table with `text` and `level`, and distil it to an INT8 pack. It resumes."""
     require_extra()
-    from appliance.levels.archive import writable, write_model
+    from appliance.levels.archive import to_bytes, writable
     from appliance.levels.ontology import read_ontology
+    from appliance.store.saving import save_file
 
     asked, marked = read_question_and_marks(question, answers)
     terms = read_ontology(ontology) if ontology else None
@@ -68,5 +69,5 @@ def train(
     say(f"Training on {len(run.training):,} answers, and measuring on {len(run.held_out):,} others.")
     if terms:
         say(run.box.about_substitution)
-    write_model(build(run, report, ablation=ablation), out)
+    save_file(out, to_bytes(build(run, report, ablation=ablation)))
     say(f"Wrote {out}. Copy it to a stick, and add it to the question on the box.")

@@ -22,13 +22,14 @@ async def add_from_file(page: Page, desk: TeacherDesk) -> list[int]:
     if path := await page.ask(FilePicker("Add a lesson", DOCUMENT_SUFFIXES)):
         document = await page.wait_for(f"Reading {path.name}", read_document, path)
         book, levels = await page.wait_for("Cutting", lambda: (cut_book(document), ways_to_cut(document)))
-        if sections := await page.ask(BookPreview(document, book, levels)):
-            return await page.wait_for("Adding", add_summaries, desk.library, sections, book.title)
+        if choice := await page.ask(BookPreview(document, book, levels)):
+            sections, skipped = choice
+            return await page.wait_for("Adding", add_summaries, desk.library, sections, book.title, skipped)
     return []
 
 
 class BookPreview(Page):
-    """Answers with the sections to add."""
+    """Answers with the book's sections, and the places of those to skip."""
 
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "add", "Add"),
@@ -81,7 +82,12 @@ class BookPreview(Page):
 
     def action_add(self) -> None:
         if self.is_active:
-            self.dismiss(self._kept())
+            # Unticked chapters show where the others belong, if they are in the library already.
+            places = [
+                at for at, section in enumerate(self._book.sections) if self._is_ticked(at) or not section.left_out
+            ]
+            skipped = {place for place, at in enumerate(places) if not self._is_ticked(at)}
+            self.dismiss(([self._book.sections[at].document for at in places], skipped))
 
     def _is_ticked(self, index: int) -> bool:
         return bool(self._book.sections[index].left_out) == (index in self._toggled)

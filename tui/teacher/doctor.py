@@ -9,9 +9,9 @@ from textual.content import Content
 
 from appliance.doctor.finding import Finding, State
 from appliance.errors import PrecisError
+from appliance.processes import PRECIS, UNFINISHED, run_in_subprocess
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
-from tui.teacher.subprocesses import UNFINISHED, run_in_subprocess
 from tui.widgets.text_pane import text_pane
 
 _LOOKS = {State.FAULT: ("Fault", "$bad"), State.WARNING: ("Warning", "$care"), State.OK: ("OK", "$good")}
@@ -35,7 +35,7 @@ class Doctor(Page):
         self.write("#findings", lines(plain(verdict, "bold"), "", *map(_describe, findings)))
 
     def _examine(self) -> list[Finding]:
-        done = run_in_subprocess(self.seat.home, "doctor", "--json")
+        done = run_in_subprocess(PRECIS, "doctor", "--json", home=self.seat.home)
         found = [
             Finding(**fields | {"state": State(fields["state"])})
             for fields in map(json.loads, done.stdout.splitlines())

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from appliance.errors import PrecisError
+from appliance.processes import PRECIS, UNFINISHED, run_in_subprocess
 from appliance.store.home import installed_pack
 from appliance.transfer.pack_install import use_shipped_pack
 from appliance.worker.packs import ask_for_rescoring, is_rescoring
 from tui.dialogs import Confirm, Pick
 from tui.page import Page
 from tui.teacher.files import FilePicker
-from tui.teacher.subprocesses import UNFINISHED, run_in_subprocess
 
 _INSTALL, _RESCORE, _RESET = (
     "Install a pack from a stick",
@@ -46,6 +46,6 @@ async def change_pack(page: Page, home: Path) -> None:
 
 
 def _install(home: Path, path: Path) -> None:
-    done = run_in_subprocess(home, "pack", "install", path.absolute())
+    done = run_in_subprocess(PRECIS, "pack", "install", path.absolute(), home=home)
     if done.returncode:
         raise PrecisError(done.stderr.strip().removeprefix("Error: ") if done.returncode == 2 else UNFINISHED)

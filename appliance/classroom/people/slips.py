@@ -8,6 +8,7 @@ from pathlib import Path
 
 from appliance.classroom.people.roster import Slip
 from appliance.errors import PrecisError
+from appliance.store.saving import deliver
 
 _HEAD = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>PIN slips</title>
@@ -27,13 +28,8 @@ def save_slips(slips: Sequence[Slip], folder: Path) -> Path:
         "<p><small>For Précis. Keep your PIN to yourself.</small></p></section>\n"
         for slip in sorted(slips, key=lambda slip: slip.student.classes)
     )
-    try:
-        path = next(path for n in count(1) if not (path := folder / f"pin-slips-{n}.html").exists())
-        path.touch(mode=0o600, exist_ok=False)
-        with path.open("w", encoding="utf-8") as file:
-            file.write(page)
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise PrecisError(f"Cannot save the slips in {folder}: {error.strerror}. Choose another place.") from error
-    return path
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path's own test can raise)
+        raise PrecisError(f"Cannot save the slips in {folder}: there is no such folder. Choose another place.")
+    with deliver(folder) as delivery:
+        delivery.write([page.encode()])
+        return delivery.replace(next(path for n in count(1) if not (path := folder / f"pin-slips-{n}.html").exists()))

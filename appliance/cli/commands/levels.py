@@ -36,7 +36,8 @@ def train(
     answers: Path, out: Path, question: Path | None, ontology: Path | None, pack: Path | None, as_json: bool
 ) -> None:
     """Learn from ANSWERS, a table with the columns `text` and `level`, and show the cross-validated agreement."""
-    from appliance.levels.archive import writable, write_model
+    from appliance.levels.archive import to_bytes, writable
+    from appliance.store.saving import save_file
 
     asked, marked = read_question_and_marks(question, answers)
     out = writable(out)
@@ -50,7 +51,7 @@ def train(
     reader = Reader(load_pack(folder).encoder)
     substitutes = Substitutes.find(terms, vocabulary_of(folder)) if terms else Substitutes()
     result = training.train(marked, reader, asked, substitutes)
-    write_model(result.model, out)
+    save_file(out, to_bytes(result.model))
     agreement = result.model.agreement
     if as_json:
         verdicts = {"good_enough": agreement.is_good_enough, "substitution": result.substitutes}

@@ -1,12 +1,12 @@
 """The files that a student may open, and the heavy work on files, which a seat leaves to a process of its own."""
 
-import subprocess
 import sys
 from pathlib import Path
 
 from appliance.classroom.lessons.sections import to_editable
 from appliance.errors import PrecisError
 from appliance.essay.result import Essay
+from appliance.processes import run_in_subprocess
 from appliance.store.home import default_home
 
 # Not .html: a teacher's stick may hold PIN slips and reports on other students.
@@ -31,28 +31,21 @@ def read_essay(path: Path, stick: Path) -> str:
         raise PrecisError(
             f"{path.name} is not an essay on the stick. Plug the stick in again, and choose another file."
         )
-    return _apart("read", str(path.resolve()), f"{path.name} could not be read. Save it as plain text, and try again.")
+    return _in_subprocess(
+        "read", str(path.resolve()), f"{path.name} could not be read. Save it as plain text, and try again."
+    )
 
 
 def graphml_of(essay: Essay) -> str:
-    return _apart("graphml", essay.to_json(), "The keyword graph could not be made. Try again in a moment.")
+    return _in_subprocess("graphml", essay.to_json(), "The keyword graph could not be made. Try again in a moment.")
 
 
-def _apart(job: str, given: str, failure: str) -> str:
+def _in_subprocess(job: str, given: str, failure: str) -> str:
     """The readers and networkx would triple a seat's memory, and a bad file could hang it."""
-    try:
-        done = subprocess.run(
-            [sys.executable, "-m", __name__, job],
-            input=given.encode(errors="surrogateescape"),
-            capture_output=True,
-            timeout=_PATIENCE_SECONDS,
-            cwd=Path(__file__).parents[3],  # Python imports from there first, so it must not be a stick
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise PrecisError(failure) from error
+    done = run_in_subprocess(f"{__name__}:main", job, given=given, seconds=_PATIENCE_SECONDS, failure=failure)
     if done.returncode:
-        raise PrecisError((done.returncode == _REFUSED and done.stdout.decode()) or failure)
-    return done.stdout.decode()
+        raise PrecisError((done.returncode == _REFUSED and done.stdout) or failure)
+    return done.stdout
 
 
 def _do(job: str, given: str) -> str:
@@ -65,9 +58,9 @@ def _do(job: str, given: str) -> str:
     return to_graphml(Essay.from_json(given))
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
-        answer, status = _do(sys.argv[1], sys.stdin.buffer.read().decode(errors="surrogateescape")), 0
+        answer, status = _do(sys.argv[1], sys.stdin.read()), 0
     except PrecisError as refusal:
         answer, status = str(refusal), _REFUSED
     sys.stdout.buffer.write(answer.encode(errors="replace"))

@@ -1,7 +1,11 @@
 """The whole analysis of an essay: text in, an `Essay` out."""
 
+from dataclasses import replace
+
 from appliance.errors import PrecisError
-from appliance.essay import coherence, coverage, keywords
+from appliance.essay import coherence, keywords
+from appliance.essay.concerns import find_concerns
+from appliance.essay.coverage import Coverage
 from appliance.essay.graph import content_words, keyword_graph, lemmas_of, own_words
 from appliance.essay.limits import MAX_LEMMAS, MAX_NULL_MODEL_WORDS, check_size
 from appliance.essay.ranking import above_chance, choose_keys, rank
@@ -44,7 +48,9 @@ def analyse_essay(
     significant = above_chance(lemmas, ranking, keys) if null_model else {}
     nearby = keywords.nearby(graph, keys, scores)
     uses = keywords.occurrences(words)
-    return Essay(
+    own = [at for at, sentence in enumerate(sentences) if sentence.role.is_own]
+    coverage = Coverage([text[sentences[at].start : sentences[at].end] for at in own], [words[at] for at in own])
+    analysed = Essay(
         name=name,
         text=text,
         word_count=word_count,
@@ -56,11 +62,12 @@ def analyse_essay(
         key_phrases=keywords.key_phrases(text, words, {key: scores[key] for key in keys}),
         key_sentences=key_sentences(lemmas),
         themes=coherence.propose_themes(graph, lemmas, keys),
-        question_ideas=coverage.question_ideas(question or quoted, scores),
-        lesson_ideas=coverage.lesson_ideas(lesson, scores) if lesson else (),
-        loose_paragraphs=coherence.loose_paragraphs(sentences, lemmas),
+        question_ideas=coverage.of_question(question or quoted),
+        lesson_ideas=coverage.of_lesson(lesson) if lesson else (),
+        loose_paragraphs=coherence.loose_paragraphs(text, sentences, lemmas),
         echo=coherence.find_echo(sentences, lemmas, keys),
     )
+    return replace(analysed, concerns=find_concerns(analysed, question or quoted, lesson))
 
 
 def _check_null_model(name: str, word_count: int, ranking: Ranking) -> None:

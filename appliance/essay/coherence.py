@@ -7,12 +7,18 @@ from itertools import chain, combinations
 from statistics import median
 
 import networkx as nx
+import numpy as np
 
 from appliance.essay.graph import Lemmas
+from appliance.essay.meaning import embed
 from appliance.essay.result import Echo, Role, Sentence
 
 _FEWEST_WORDS = 8  # content words: a shorter paragraph is a link or a list's item
 _LOOSE_SHARE = 0.3  # chosen on sections of Concepts of Biology, with a paragraph planted from another
+# A paragraph of so many content words is related to another if their vectors have this cosine. A short one may share
+# no word with the rest and still be to the point, so it is given the benefit of the doubt.
+_LENGTHS, _RELATED = (20, 40), (0.15, 0.6)
+_COMPARED, _READ_CHARACTERS = 5, 500
 
 
 def propose_themes(graph: nx.Graph, lemmas: Lemmas, keys: Sequence[str]) -> tuple[tuple[str, ...], ...]:
@@ -30,8 +36,8 @@ def propose_themes(graph: nx.Graph, lemmas: Lemmas, keys: Sequence[str]) -> tupl
     return tuple(tuple(keys[position] for position in members) for members in communities if len(members) > 1)
 
 
-def loose_paragraphs(sentences: Sequence[Sentence], lemmas: Lemmas) -> tuple[int, ...]:
-    """Those far less like the rest of the essay, by the cosine of their word counts, than its typical paragraph."""
+def loose_paragraphs(text: str, sentences: Sequence[Sentence], lemmas: Lemmas) -> tuple[int, ...]:
+    """Those that share far fewer words with the rest than its typical paragraph does, and mean something else too."""
     paragraphs = defaultdict[int, Counter[str]](Counter)
     for sentence, used in zip(sentences, lemmas, strict=True):
         paragraphs[sentence.paragraph].update(used)
@@ -47,7 +53,17 @@ def loose_paragraphs(sentences: Sequence[Sentence], lemmas: Lemmas) -> tuple[int
 
     likenesses = {number: likeness(counts) for number, counts in judged.items()}
     least = _LOOSE_SHARE * median(likenesses.values())
-    return tuple(number for number, value in likenesses.items() if value <= least)
+    suspects = sorted((number for number in judged if likenesses[number] <= least), key=likenesses.__getitem__)
+    if not suspects:
+        return ()
+    typical = sorted(judged, key=likenesses.__getitem__, reverse=True)[:_COMPARED]
+    numbers = list(dict.fromkeys([*suspects[:_COMPARED], *typical]))
+    texts = (" ".join(text[each.start : each.end] for each in sentences if each.paragraph == at) for at in numbers)
+    vectors = embed([paragraph[:_READ_CHARACTERS] for paragraph in texts])
+    cosines = vectors @ vectors.T - np.eye(len(numbers))
+    nearest = dict(zip(numbers, cosines.max(axis=1), strict=True))
+    bars = {number: np.interp(judged[number].total(), _LENGTHS, _RELATED) for number in suspects[:_COMPARED]}
+    return tuple(sorted(number for number, bar in bars.items() if nearest[number] < bar))
 
 
 def _dot(first: Counter[str], second: Counter[str]) -> int:

@@ -34,6 +34,38 @@ def mark_contents(blocks: Sequence[Block], roles: Roles) -> None:
         if entries and (announced or sum(last_line[labels[index]] > run[-1] for index in run) > 1):
             for index in run:
                 roles[index] = Role.CONTENTS
+    for index, block in enumerate(blocks):
+        if roles[index] is Role.HEADING and cues.named_section(block.text) is Role.CONTENTS:
+            _mark_list_below(blocks, roles, index)
+        elif _is_short_line(block) and last_heading.get(labels[index], 0) > index > 0:
+            _mark_list_above(blocks, roles, index)
+
+
+def _mark_list_below(blocks: Sequence[Block], roles: Roles, heading: int) -> None:
+    """Entries need not match their headings. The list ends at prose, or at the heading above the first prose."""
+    end = heading + 1
+    while end < len(blocks) and _is_short_line(blocks[end]):
+        end += 1
+    is_unstyled = end < len(blocks) and not blocks[end].heading_level
+    if is_unstyled and cues.named_section(blocks[end - 1].text) not in cues.BACK_MATTER:
+        end -= 1
+    for index in range(heading + 1, end):
+        roles[index] = Role.CONTENTS
+
+
+def _mark_list_above(blocks: Sequence[Block], roles: Roles, last: int) -> None:
+    """A list of what is to come, with no heading of its own, may end in "References" or the like."""
+    if cues.named_section(blocks[last].text) not in cues.BACK_MATTER:
+        return
+    first = last
+    while first > 1 and _is_short_line(blocks[first - 1]):
+        first -= 1
+    if last - first > 1:
+        roles[first : last + 1] = [Role.CONTENTS] * (last + 1 - first)
+
+
+def _is_short_line(block: Block) -> bool:
+    return not block.heading_level and len(block.text) <= _LONGEST_LINE and not ends_sentence(block.text)
 
 
 def mark_opening(blocks: Sequence[Block], roles: Roles) -> None:

@@ -1,5 +1,6 @@
 """The keyword graph: a node for each lemma, and an edge where two are adjacent within a sentence."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -13,6 +14,9 @@ from appliance.text.words import WORD
 
 # The scaffolding of essays and citations, which is no more their subject than a stop word is.
 _SCAFFOLDING = frozenset(["al", "conclusion", "essay", "et", "fig", "firstly", "ibid", "pp", "secondly", "thirdly"])
+# What is left of "don't" when its apostrophe is left out, or typed as a space or an accent.
+_BROKEN = re.compile(r"(?:do|does|did|is|was|were|are|has|have|had|[cw]ould|should)nt?|cant|wont|im|ive|ve|ll|re|thats")
+_ACRONYMS = frozenset(["AIDS", "IT", "US", "WHO"])  # in small letters, they are other words
 _LONGEST_WORD = 45
 
 Lemmas = Sequence[Sequence[str]]  # a sequence for each sentence
@@ -20,7 +24,13 @@ Lemmas = Sequence[Sequence[str]]  # a sequence for each sentence
 
 def content_words(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     matches = WORD.finditer(text, start, len(text) if end is None else end)
-    return [Word(*found, False, *match.span()) for match in matches if (found := _form_and_lemma(match[0]))]
+    return [Word(*found, False, *match.span()) for match in matches if (found := _read(match))]
+
+
+def _read(match: re.Match[str]) -> tuple[str, str] | None:
+    if match[0] in _ACRONYMS and not match.string[max(match.start() - 12, 0) : match.end() + 12].isupper():
+        return match[0].lower(), match[0].lower()
+    return _form_and_lemma(match[0])
 
 
 @lru_cache(maxsize=50_000)
@@ -28,7 +38,8 @@ def _form_and_lemma(typed: str) -> tuple[str, str] | None:
     """None unless it is a content word."""
     word = find_words(typed)[0]  # there are two in 3x10^8
     is_content = not word.is_stop and 1 < len(word.lemma) <= _LONGEST_WORD and word.lemma[0].isalpha()
-    return (word.form, word.lemma) if is_content and word.lemma not in _SCAFFOLDING else None
+    is_content = is_content and word.lemma not in _SCAFFOLDING and not _BROKEN.fullmatch(word.form)
+    return (word.form, word.lemma) if is_content else None
 
 
 def own_words(text: str, sentences: Iterable[Sentence]) -> list[list[Word]]:

@@ -43,7 +43,7 @@ def to_fragment(essay: Essay, earlier: Essay | None, places: drawing.Places, not
         notes=notes,
         themes=themes,
         theme_of={lemma: number % _COLOURS for lemma, number in theme_numbers(themes).items()},
-        questions=[question.text for question in reflective_questions(essay, earlier)],
+        questions=[question.text for question in reflective_questions(essay, notes.answers)],
         change=compare_drafts(earlier, essay) if earlier else None,
         cloud=drawing.cloud(essay),
         graph={label.term.lemma: label for label in drawing.graph(essay, places)},

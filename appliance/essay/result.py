@@ -1,12 +1,12 @@
 """What the analysis of an essay gives. It imports nothing heavy, so that a seat can show a stored one."""
 
-import json
 from bisect import bisect_right
 from collections.abc import Container
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
-from typing import Any, get_args, get_origin
+
+import msgspec
 
 Span = tuple[int, int]  # characters of `Essay.text`, the end excluded
 
@@ -41,23 +41,24 @@ class Ranking(str, Enum):
     PUBLISHED = "published"
 
 
-@dataclass(frozen=True)
-class Sentence:
+class _Row(msgspec.Struct, frozen=True, array_like=True):
+    """Stored without its fields' names, which would be half of the size."""
+
+
+class Sentence(_Row, frozen=True):
     start: int
     end: int
     role: Role
     paragraph: int  # from 1, headings aside; 0 in a heading
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(_Row, frozen=True):
     start: int
     end: int
     role: Role
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(_Row, frozen=True):
     lemma: str
     word: str  # as the student most often wrote it
     centrality: float
@@ -69,30 +70,39 @@ class Term:
         return len(self.spans)
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(_Row, frozen=True):
     first: str
     second: str
     count: int  # how often the two lemmas are adjacent
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(_Row, frozen=True):
     text: str
     spans: tuple[Span, ...]
 
 
-@dataclass(frozen=True)
-class Idea:
-    """A word of the question or the lesson."""
+class Idea(_Row, frozen=True):
+    """A part of the question, or a main idea of the lesson."""
 
-    word: str
-    paragraph: int  # where the question or the lesson first has it
+    word: str  # the word or two that name it
+    paragraph: int  # of the question or the lesson
     covered: bool
+    text: str = ""  # its clause or sentence; empty where `word` is the whole of it
+
+    @property
+    def label(self) -> str:
+        return self.text or self.word
 
 
-@dataclass(frozen=True)
-class Echo:
+class Concern(_Row, frozen=True):
+    """A cause for a question to the writer."""
+
+    name: str
+    about: str = ""  # the words to quote
+    number: int = 0  # of a paragraph, or of words
+
+
+class Echo(_Row, frozen=True):
     """The key lemmas of the introduction against those of the conclusion."""
 
     shared: tuple[str, ...]
@@ -100,10 +110,10 @@ class Echo:
     conclusion_only: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Essay:
     name: str
-    text: str
+    text: str = ""  # a store leaves it out where it is the text as typed
     word_count: int  # of the student's own sentences
     ranking: Ranking
     sentences: tuple[Sentence, ...]
@@ -117,6 +127,7 @@ class Essay:
     lesson_ideas: tuple[Idea, ...]
     loose_paragraphs: tuple[int, ...]
     echo: Echo | None  # None without both an introduction and a conclusion
+    concerns: tuple[Concern, ...] = ()  # the most pressing first; empty if it was stored by version 0.1
 
     @property
     def terms(self) -> dict[str, Term]:
@@ -131,7 +142,7 @@ class Essay:
     @property
     def missed(self) -> tuple[str, ...]:
         """The ideas of the question and the lesson that it does not take up."""
-        return tuple(dict.fromkeys(idea.word for idea in self.question_ideas + self.lesson_ideas if not idea.covered))
+        return tuple(dict.fromkeys(idea.label for idea in self.question_ideas + self.lesson_ideas if not idea.covered))
 
     def quote(self, position: int) -> str:
         sentence = self.sentences[position]
@@ -152,36 +163,9 @@ class Essay:
     def key_sentences_in(self, role: Role) -> int:
         return sum(self.sentences[position].role is role for position in self.key_sentences)
 
-    def pack(self) -> dict[str, Any]:
-        """Ready for JSON. The parts are rows without their fields' names, which would be half of the size."""
-        return {name: _to_rows(value) for name, value in vars(self).items()}
-
-    @classmethod
-    def unpack(cls, packed: dict[str, Any]) -> "Essay":
-        return cls(**{field.name: _restore(field.type, packed[field.name]) for field in fields(cls)})
-
     def to_json(self) -> str:
-        return json.dumps(self.pack(), separators=(",", ":"))
+        return msgspec.json.encode(self).decode()
 
     @classmethod
-    def from_json(cls, stored: str) -> "Essay":
-        return cls.unpack(json.loads(stored))
-
-
-def _to_rows(value: Any) -> Any:
-    if is_dataclass(value):
-        return list(vars(value).values())
-    return [_to_rows(item) for item in value] if isinstance(value, tuple) else value
-
-
-def _restore(kind: Any, value: Any) -> Any:
-    if value is None or type(value) is kind:
-        return value
-    if get_origin(kind) is tuple:
-        item_kind = get_args(kind)[0]
-        return tuple(_restore(item_kind, item) for item in value)
-    if get_origin(kind):  # X | None
-        return _restore(get_args(kind)[0], value)
-    if isinstance(kind, type) and is_dataclass(kind):
-        return kind(*(_restore(field.type, item) for field, item in zip(fields(kind), value, strict=True)))
-    return kind(value)
+    def from_json(cls, stored: str | bytes) -> "Essay":
+        return msgspec.json.decode(stored, type=cls)

@@ -1,31 +1,36 @@
 """Each sentence of an essay, with its role."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
+
+from msgspec.structs import replace
 
 from appliance.essay import cues
 from appliance.essay.front_matter import Roles
+from appliance.essay.quoted_question import Asked
 from appliance.essay.result import Role, Sentence
 from appliance.essay.structure import block_roles
 from appliance.text.document import Block, Document
-from appliance.text.lemmas import find_words
 from appliance.text.sentences import find_sentences
 from appliance.text.words import WORD
 
 _UNSPLIT = (Role.TITLE, Role.HEADING, Role.CONTENTS, Role.BIBLIOGRAPHY, Role.WORD_COUNT)
 _OPENING_SHARE = 0.35  # the most of an essay that an unheaded introduction or conclusion takes
+_TOP = 12  # blocks
 _HOOK = 100  # characters
 
 
 def find_roles(document: Document, question: str = "") -> tuple[Sentence, ...]:
     """The sentences of `document.text`, in order."""
     blocks = document.blocks
-    asked = _word_pairs(question)
+    asked = Asked(question)
     roles = block_roles(blocks)
     for index, block in enumerate(blocks):
-        if roles[index] in (None, Role.TITLE, Role.PREFACE, Role.INTRODUCTION) and _quotes(block.text, asked):
+        is_top = None not in roles[:index] if index < _TOP else False
+        if roles[index] in (None, Role.TITLE, Role.PREFACE, Role.INTRODUCTION) and asked.is_quoted(block.text, is_top):
             roles[index] = Role.QUESTION
+        elif roles[index] is Role.QUESTION and asked.is_answered_in(block.text):
+            roles[index] = None
     own = [index for index, role in enumerate(roles) if role is None or role.is_own]
     _mark_argument(blocks, roles, own)
     numbers = list(accumulate(int(not block.heading_level) for block in blocks))
@@ -38,26 +43,18 @@ def find_roles(document: Document, question: str = "") -> tuple[Sentence, ...]:
     return tuple(_divide_lone_paragraph(sentences, document.text) if len(own) == 1 else sentences)
 
 
-def _split(text: str, role: Role, asked: set[tuple[str, str]]) -> Iterator[tuple[int, int, Role]]:
+def _split(text: str, role: Role, asked: Asked) -> Iterator[tuple[int, int, Role]]:
     if role in _UNSPLIT:
         if WORD.search(text):
             yield 0, len(text), role
         return
-    for start, end in find_sentences(text):
+    spans = find_sentences(text)
+    quoted = asked.quoted_among([text[start:end] for start, end in spans]) if role.is_own else set()
+    for position, (start, end) in enumerate(spans):
         if cues.WORD_COUNT.fullmatch(text[start:end]):
             yield start, end, Role.WORD_COUNT
         else:
-            yield start, end, Role.QUESTION if role.is_own and _quotes(text[start:end], asked) else role
-
-
-def _word_pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(word.form for word in find_words(text)))
-
-
-def _quotes(text: str, asked: set[tuple[str, str]]) -> bool:
-    """Nearly word for word: a student who turns the question into a claim has written a sentence of their own."""
-    pairs = _word_pairs(text) if asked else set()
-    return len(pairs) >= 3 and len(pairs & asked) >= 0.85 * len(pairs)
+            yield start, end, Role.QUESTION if position in quoted else role
 
 
 def _mark_argument(blocks: Sequence[Block], roles: Roles, own: list[int]) -> None:

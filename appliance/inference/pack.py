@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -103,6 +104,12 @@ def load_pack(folder: Path) -> Pack:
             if reference_gap(faster, manifest) <= REFERENCE_TOLERANCE:
                 return faster
     return pack
+
+
+@cache
+def default_pack() -> Pack:
+    """The pack that ships, held once however many analyses use it."""
+    return load_pack(DEFAULT_PACK)
 
 
 def reference_gap(pack: Pack, manifest: Manifest) -> float:

@@ -13,7 +13,7 @@ from appliance.text.words import INVISIBLE, WORD
 
 STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 _PLAIN = str.maketrans("’", "'", INVISIBLE)
-_TIMES = re.compile(r"x(?:(?<=\dx)|(?<=\d x))(?= ?\d)")  # a sign, not a word
+_TIMES = re.compile(r"x(?:(?<=\d x)(?= \d)|(?:(?<=\dx)|(?<=\d x))(?= ?10\^))")  # a sign, not a word
 
 
 class Word(NamedTuple):
@@ -39,6 +39,8 @@ def _look_up(typed: str) -> tuple[str, str, bool]:
     form = unicodedata.normalize("NFKC", typed_form(typed)).lower().translate(_PLAIN).removesuffix("'s")
     if form in STOP_WORDS:
         return form, form, True
+    if len(form) < 3:  # an abbreviation: the dictionary takes "AI" for the start of "ain't"
+        return form, form, False
     lemma = simplemma.lemmatize(form, lang="en")
     if lemma == form:  # the dictionary knows some plurals only with their capital: Egyptians
         lemma = simplemma.lemmatize(form.capitalize(), lang="en")

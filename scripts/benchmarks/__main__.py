@@ -15,6 +15,7 @@ BENCHMARKS = (
     "keyphrases",
     "classroom",
     "essay",
+    "first_questions",
     "proofreading",
     "levels",
     "transfer",

@@ -41,7 +41,7 @@ def test_every_option_together():
     )
     found = json.loads(result.stdout)
     assert [idea["word"] for idea in found["question_ideas"] if not idea["covered"]] == ["owls"]
-    assert "town" in [idea["word"] for idea in found["lesson_ideas"] if idea["covered"]]
+    assert [idea["text"][:6] for idea in found["lesson_ideas"]] == ["Hedges"]
     assert "tree" in found["entered"]
     assert all(key["centrality"] >= 0.03 and key["significant"] is not None for key in found["key_lemmas"])
     assert "No longer key" in Path("a.html").read_text(encoding="utf-8")

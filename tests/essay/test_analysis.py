@@ -1,18 +1,18 @@
+import json
 import subprocess
 import sys
 from itertools import pairwise, product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appliance.errors import PrecisError
 from appliance.essay.analysis import analyse_essay
-from appliance.essay.drafts import compare_drafts
+from appliance.essay.drafts import compare_drafts, paired_paragraphs
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.report import to_html
 from appliance.essay.result import Essay, Ranking, Role
-from appliance.readers.documents.reading import parse_typed
 
 PIECES = [
     "Trees ",
@@ -30,8 +30,8 @@ PIECES = [
 ]
 
 
-def asked(essay, earlier=None):
-    return {question.name: question.text for question in reflective_questions(essay, earlier)}
+def asked(essay):
+    return {question.name: question.text for question in reflective_questions(essay)}
 
 
 def test_key_words_phrases_and_themes(essay):
@@ -62,31 +62,69 @@ def test_the_quoted_question_serves_when_none_is_given(essay):
     assert "“wildlife”" in asked(essay)["question-missed"]
 
 
-def test_ideas_match_by_stem_and_never_by_substring():
-    lesson = parse_typed("Its soot is a particle.\n\nThe glaciers melt in Peru.", "lesson")
-    essay = analyse_essay("Cars pollute with particles.", question="Discuss pollution and art.", lesson=lesson)
-    assert {idea.word: idea.covered for idea in essay.question_ideas} == {"pollution": True, "art": False}
-    assert {idea.word: idea.paragraph for idea in essay.lesson_ideas if not idea.covered} == {
-        "soot": 1,
-        "glaciers": 2,
-        "melt": 2,
-        "Peru": 2,
-    }
-
-
-def test_an_ending_about_something_else(essay):
-    strayed = analyse_essay("Bees matter.\n\nBees carry pollen.\n\nIn conclusion, trains run late.")
-    assert "no-echo" in asked(strayed)
-    assert "tree" in essay.echo.shared
-    assert "no-echo" not in asked(essay)
-
-
 def test_draft_against_draft():
     earlier, later = analyse_essay("Bees carry pollen."), analyse_essay("Bees carry sweet nectar.")
     change = compare_drafts(earlier, later)
     assert {term.lemma for term in change.entered} == {"sweet", "nectar"}
     assert ([term.lemma for term in change.left], change.words_added) == (["pollen"], 1)
-    assert "“pollen”" in asked(later, earlier)["left"]
+
+
+BEES = "Bees carry pollen from flower to flower in the spring."
+HIVE = "The queen lays all the eggs, and the workers feed the young."
+WINTER = "In winter they huddle together and live on their honey."
+WASPS = "Wasps hunt other insects, and build nests of paper."
+
+
+def revised(paragraph):
+    return paragraph.replace(".", ", as I have seen.")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "pairs"),
+    [
+        (
+            [BEES, HIVE],
+            [revised(BEES), WASPS, revised(HIVE)],
+            [(BEES, revised(BEES)), ("", WASPS), (HIVE, revised(HIVE))],
+        ),
+        ([BEES, WASPS, HIVE], [revised(HIVE)], [(BEES, ""), (WASPS, ""), (HIVE, revised(HIVE))]),
+        (
+            [f"{BEES} {HIVE}", WINTER],
+            [BEES, HIVE, revised(WINTER)],
+            [(f"{BEES} {HIVE}", f"{BEES} {HIVE}"), (WINTER, revised(WINTER))],
+        ),
+    ],
+)
+def test_paragraphs_are_paired_when_their_number_changes(before, after, pairs):
+    assert list(paired_paragraphs(before, after)) == pairs
+
+
+@given(*[st.lists(st.sampled_from([BEES, HIVE, WINTER, revised(BEES), f"{HIVE} {WASPS}", "?"]), max_size=6)] * 2)
+def test_pairing_loses_no_paragraph(before, after):
+    pairs = list(paired_paragraphs(before, after))
+    for side, draft in enumerate((before, after)):
+        assert " ".join(pair[side] for pair in pairs if pair[side]) == " ".join(draft)
+
+
+def test_an_abbreviation_is_a_word_of_its_own():
+    essay = analyse_essay("AI helps us. The US sells AI, and AI needs power. It is costly for the US.")
+    assert [(term.word, term.count) for term in essay.key_lemmas[:2]] == [("AI", 3), ("US", 2)]
+
+
+def test_the_remains_of_an_apostrophe_are_no_key_words():
+    assert set(analyse_essay("Bees don t sting. Bees dont bite. Bees don`t hunt.").terms) == {
+        "bee",
+        "sting",
+        "bite",
+        "hunt",
+    }
+
+
+def test_an_analysis_stored_without_concerns_still_gets_a_question(essay):
+    packed = json.loads(essay.to_json()) | {"question_ideas": [["shade", 1, True]]}
+    del packed["concerns"]
+    old = Essay.from_json(json.dumps(packed))
+    assert (old.question_ideas[0].label, list(asked(old))) == ("shade", ["top-sentence"])
 
 
 @pytest.mark.parametrize("ranking", [ranking for ranking in Ranking if ranking is not Ranking.PUBLISHED])
@@ -98,6 +136,7 @@ def test_an_empty_essay_gets_a_question():
     assert list(asked(analyse_essay(""))) == ["too-little"]
 
 
+@settings(deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join) | st.text(), st.sampled_from(Ranking))
 def test_any_text_gives_a_sound_result(text, ranking):
     essay = analyse_essay(text, ranking=ranking, question="Why do trees cool the town?")

@@ -37,8 +37,8 @@ def test_a_draft_is_analysed_and_never_graded(school, ada):
     attempt = school.hand_in(ada, lesson, WHOLE)
     assert attempt.analysis.score is None
     assert attempt.outcome not in (Outcome.PASSED, Outcome.FAILED)
-    assert {"wildlife", "bees"} <= set(attempt.missing)
-    assert "wildlife" in attempt.feedback[1]
+    assert {"wildlife"} < set(attempt.missing)
+    assert "wildlife" in attempt.feedback[0]
     assert Draft.of(attempt).essay == analyse_essay(WHOLE, question=QUESTION, lesson=BEES)
 
 

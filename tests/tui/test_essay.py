@@ -37,7 +37,7 @@ async def test_a_student_writes_two_drafts_and_sees_every_view(school, ada, monk
         await student.press("f2", then="Why Bees Matter")
         await student.press("ctrl+d", then="The box is reading it")
         school.score()
-        await student.sees("leans most on")
+        await student.sees("also asks about")
         await student.press("8", then="no earlier draft")
         await student.press("escape", then="1 draft handed in")
         await student.press("f7")
@@ -60,7 +60,7 @@ async def test_a_student_writes_two_drafts_and_sees_every_view(school, ada, monk
 
 async def test_moving_through_the_graph(school, ada):
     school.hand_in(ada, set_essay(school), WHOLE)
-    async with writing(school, "f3", then="leans most on") as student:
+    async with writing(school, "f3", then="also asks about") as student:
         await student.press("3", "down", "enter", then="[TREES]")
         await student.matches("essay-neighbours")
         await student.click("cost ·", times=2)
@@ -73,9 +73,12 @@ async def test_moving_through_the_graph(school, ada):
 async def test_answers_and_themes_are_saved_and_the_teacher_sees_them(school, ada):
     lesson = set_essay(school)
     school.hand_in(ada, lesson, WHOLE)
-    async with writing(school, "f3", then="leans most on") as student:
+    async with writing(school, "f3", then="also asks about") as student:
         await student.press("enter", then="Your answer")
         await student.type("Yes [/] it is", "ctrl+s", then="» Yes [/] it is")
+        await student.press("escape", then="Your essay")
+        await student.sees("» Yes [/] it is")
+        await student.press("f3", then="Is this what you meant")
         await student.press("9", "enter", then="Rename the theme")
         await student.fill("[b]Shade", then="Grouped by the writer")
         await student.press("a", then="Add a word")
@@ -83,7 +86,7 @@ async def test_answers_and_themes_are_saved_and_the_teacher_sees_them(school, ad
         await student.press("end", "enter", then="New theme ─")
         await student.fill("Storms", then="heavy rain  not a key word")
         await student.press("down", "x", then="In no theme")
-        await student.press("1", "enter", then="Your answer")
+        await student.press("1", "down", "enter", then="Your answer")
         await student.type("Half written")
         student.app.action_sign_out()
         await student.sees("PIN or password")
@@ -105,6 +108,15 @@ async def test_answers_and_themes_are_saved_and_the_teacher_sees_them(school, ad
     assert ada.notes(lesson) == notes
 
 
+async def test_the_tenth_answer_stands_clear_of_its_number(school, ada):
+    lesson = set_essay(school)
+    school.hand_in(ada, lesson, WHOLE)
+    for number in range(9):
+        ada.change_notes(lesson, lambda notes, number=number: notes.with_answer(f"Why {number}?", "Because."))
+    async with writing(school, "f3", then="Your earlier answers") as student:
+        await student.press(*["down"] * 10, then="> 11 Why 8?")
+
+
 async def test_opening_from_a_stick_and_saving_the_report_to_it(school, ada, stick, tmp_path):
     lesson = set_essay(school)
     (stick / "school").mkdir()
@@ -122,7 +134,7 @@ async def test_opening_from_a_stick_and_saving_the_report_to_it(school, ada, sti
         await student.press("ctrl+z", then="My first words.")
         await student.press("ctrl+y", "ctrl+d", then="reading it")
         school.score()
-        await student.sees("leans most on")
+        await student.sees("also asks about")
         await student.press("s", then="Choose your stick")
         await student.press("enter", then="It is in the folder")
     [folder] = stick.glob("Ada-One-draft-1-*")

@@ -56,14 +56,15 @@ class ReflectView(View):
 
     def _draw(self, width: int) -> list[Content]:
         rows = [row for part in teachers_word(self.study.draft.attempt) for row in wrapped(part, width)]
+        digits = len(str(len(self._questions)))
         for index, question in enumerate(self._questions):
             top, chosen = len(rows) if index else 0, index == self._cursor
             if index == len(self.study.questions):
-                rows.append(heading("Answered on other drafts"))
+                rows.append(heading("Your earlier answers"))
             text = plain(question, "bold $focus" if chosen else "").stylize(Style.from_meta({"question": index}))
-            rows += hanging(plain(f"{'>' if chosen else ' '} {index + 1:<2}", "bold $care"), text, width)
+            rows += hanging(plain(f"{'>' if chosen else ' '} {index + 1:<{digits}} ", "bold $care"), text, width)
             if answer := self.study.notes.answers.get(question):
-                rows += hanging(plain("    » ", "$good"), plain(answer, "$good"), width)
+                rows += hanging(plain(" " * (digits + 3) + "» ", "$good"), plain(answer, "$good"), width)
             if chosen:
                 self._reach = Region(0, top, 1, len(rows) - top)
             rows.append(Content())

@@ -48,7 +48,7 @@ class TextView(View):
             else:
                 yield from hanging(number, Content(" ").join(map(self._marked, block)), width)
             if block[0].paragraph in self.study.essay.loose_paragraphs:
-                yield plain("   ↑ This paragraph shares few words with the rest.", "$care")
+                yield plain("   ↑ This paragraph seems to be about something else.", "$care")
             yield Content()
 
     def _marked(self, sentence: Marked) -> Content:

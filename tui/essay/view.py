@@ -16,7 +16,7 @@ from appliance.essay.marking import Marked
 from appliance.essay.notes import Notes, Themes, theme_numbers
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.result import Essay
-from appliance.kinds.essay.drafts import Draft, latest_draft
+from appliance.kinds.essay.drafts import Draft
 from tui.look import plain
 
 CHOSEN = "$paper on $chosen"
@@ -40,8 +40,7 @@ class Study:
 
     @cached_property
     def questions(self) -> list[str]:
-        earlier = latest_draft(self.before)
-        return [question.text for question in reflective_questions(self.essay, earlier.essay if earlier else None)]
+        return [question.text for question in reflective_questions(self.essay, self.notes.answers)]
 
     def theme_of(self, lemma: str) -> str:
         return next((name for name, words in self.themes.items() if lemma in words), "")

@@ -1,7 +1,6 @@
 """The key words and key phrases as lists, beside the ideas of the question and the lesson."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -55,9 +54,7 @@ class WordsView(View):
 def _ideas(source: str, ideas: Sequence[Idea], width: int) -> Iterator[Content]:
     if ideas:
         yield from (Content(), heading(f"Ideas of the {source}"))
-    if used := [idea.word for idea in ideas if idea.covered]:
-        yield from hanging(plain("Used    ", "$good"), plain(", ".join(used)), width)
-    missed = sorted((idea for idea in ideas if not idea.covered), key=lambda idea: idea.paragraph)
-    for paragraph, group in groupby(missed, key=lambda idea: idea.paragraph if source == "lesson" else 0):
-        where = plain(f" (paragraph {paragraph})" if paragraph else "", "$quiet")
-        yield from hanging(plain("Not yet ", "$care"), plain(", ".join(idea.word for idea in group)) + where, width)
+    for idea in sorted(ideas, key=lambda idea: idea.covered):
+        state = plain("Taken up ", "$good") if idea.covered else plain("Not yet  ", "$care")
+        where = plain(f" (paragraph {idea.paragraph})" if source == "lesson" else "", "$quiet")
+        yield from hanging(state, plain(idea.label) + where, width)

@@ -81,6 +81,7 @@ class EssayScreen(WorkPage):
     async def action_explore(self) -> None:
         self.save()
         await self.ask(OwnExplorer(self.desk, self.assignment.lesson))
+        self.show_work()  # with the answers just given
         self.remove_class("reading")
         self.set_focus(self.editor)
 
@@ -111,6 +112,8 @@ class EssayScreen(WorkPage):
             yield from teachers_word(attempt)
         if self.attempts:
             yield heading(f"{counted(len(self.attempts), 'draft')} handed in")
-            yield plain("F3 shows what stands out in each, with questions to think about.", "$quiet")
+            yield plain("Press Feedback to see your questions to think about.", "$quiet")
+            for question, answer in reversed(self.desk.notes(self.lesson_id).answers.items()):
+                yield from ("", plain(question, "$quiet"), plain(f"» {answer}", "$good"))
         else:
             yield plain(_HOW, "$quiet")

@@ -1,9 +1,9 @@
 from collections.abc import Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from appliance.cli.output import PATH, json_option, print_json, print_table, say, with_progress
 from appliance.errors import PrecisError
@@ -100,7 +100,7 @@ def _fields(essay: Essay, earlier: Essay | None) -> dict[str, Any]:
         "lesson_ideas": [asdict(idea) for idea in essay.lesson_ideas],
         "loose_paragraphs": essay.loose_paragraphs,
         "echo": asdict(essay.echo) if essay.echo else None,
-        "questions": [question.text for question in reflective_questions(essay, earlier)],
+        "questions": [question.text for question in reflective_questions(essay)],
     }
     if earlier:
         change = compare_drafts(earlier, essay)
@@ -117,12 +117,12 @@ def _rows(essay: Essay, earlier: Essay | None) -> list[tuple[str, str]]:
         "Above chance": _listed(term for term in essay.key_lemmas if term.significant),
         "Key phrases": ", ".join(phrase.text for phrase in essay.key_phrases),
         "Themes": _numbered(_listed(essay.terms[lemma] for lemma in theme) for theme in essay.themes),
-        "Ideas taken up": ", ".join(dict.fromkeys(idea.word for idea in ideas if idea.covered)),
-        "Not taken up": ", ".join(essay.missed),
+        "Ideas taken up": "\n".join(dict.fromkeys(idea.label for idea in ideas if idea.covered)),
+        "Not taken up": "\n".join(essay.missed),
         "Newly key": _listed(change.entered if change else ()),
         "No longer key": _listed(change.left if change else ()),
         "Key sentences": _numbered(map(essay.quote, sorted(essay.key_sentences))),
-        "To think about": _numbered(question.text for question in reflective_questions(essay, earlier)),
+        "To think about": _numbered(question.text for question in reflective_questions(essay)),
     }
     return [(name, text) for name, text in rows.items() if text]
 

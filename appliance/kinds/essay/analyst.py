@@ -1,5 +1,7 @@
 """The essay analysis, fitted to the worker."""
 
+from dataclasses import replace
+
 from msgspec import Raw
 
 from appliance.classroom.analyst import Preparation
@@ -17,7 +19,7 @@ from appliance.text.offensive import find_offensive
 
 
 class EssayAnalyst:
-    pack_id = "essay-rules-1"
+    pack_id = "essay-rules-2"
 
     def prepare(self, document: Document) -> Preparation:
         """Nothing is worth storing: a lesson's ideas are found quickly, and the analysis remembers them."""
@@ -41,12 +43,9 @@ def _is_offensive(text: str, brief: Document) -> bool:
 
 
 def _detail(essay: Essay, typed: str) -> EssayDetail:
-    packed = essay.pack()
-    if essay.text == typed:
-        del packed["text"]
     return EssayDetail(
         feedback=tuple(question.text for question in reflective_questions(essay)),
         missing=tuple(map(Phrase, essay.missed)),
-        essay=Raw(encode(packed)),
+        essay=Raw(encode(replace(essay, text="") if essay.text == typed else essay)),
         places=Raw(encode(lay_out(essay))),
     )

@@ -1,5 +1,6 @@
 """The essay as a kind of assignment: what is asked, what the worker found in a draft, and the student's notes."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -86,8 +87,8 @@ class Draft:
         detail = attempt.analysis and attempt.analysis.detail
         if not detail or detail.essay == _NULL:
             return None
-        essay = Essay.unpack({"text": attempt.text} | decode(detail.essay, dict))
-        return cls(attempt, essay, decode(detail.places, Places))
+        essay = decode(detail.essay, Essay)
+        return cls(attempt, dataclasses.replace(essay, text=essay.text or attempt.text), decode(detail.places, Places))
 
 
 def latest_draft(attempts: Sequence[Attempt]) -> Draft | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import astuple
 from textual.app import ComposeResult
 from textual.content import Content
 
@@ -65,6 +66,6 @@ def _echo(essay: Essay, width: int) -> Iterator[Content]:
         yield from wrapped("This shows once the draft has both.", width)
         return
     labels = "In both", "Introduction only", "Conclusion only"
-    for label, lemmas in zip(labels, vars(essay.echo).values(), strict=True):
+    for label, lemmas in zip(labels, astuple(essay.echo), strict=True):
         words = ", ".join(essay.terms[lemma].word for lemma in lemmas) or "none"
         yield from hanging(plain(f"{label:<19}", "$quiet"), plain(words), width)

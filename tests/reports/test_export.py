@@ -1,5 +1,3 @@
-import csv
-import json
 import re
 import time
 import zipfile
@@ -8,7 +6,6 @@ from urllib.parse import unquote
 
 import pytest
 from bs4 import BeautifulSoup
-from python_calamine import CalamineWorkbook
 
 from appliance.classroom.people.roster import Roster
 from appliance.classroom.records import Outcome
@@ -22,23 +19,10 @@ from appliance.transfer.backup import back_up
 from appliance.transfer.export import export
 from appliance.transfer.merge import merge
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
+from tests.reports.files import attempts, rows, sheets
 from tests.transfer.boxes import add_question, record
 
 HOSTILE = '=1+1;<script>alert("x")</script>'
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def attempts(folder):
-    return list(map(json.loads, (folder / "attempts.jsonl").read_text(encoding="utf-8").splitlines()))
-
-
-def sheets(folder):
-    book = CalamineWorkbook.from_path(folder / "gradebook.xlsx")
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
 
 
 def page(path):

@@ -8,6 +8,7 @@ from itertools import groupby
 from appliance.text.blocks import Block, Part
 
 _LONGEST_TERM = 6  # words
+_CLOSE = 70  # of 100
 _DIVIDED = re.compile(r"(.{1,80}?)(?:: | [-–=|] | ?— ?)(.+)")
 _UNDIVIDED = re.compile(r"((?:\S+ ){1,4}?)((?:[Aa]n?|[Tt]he) .+)")  # the term was told apart only by its bold type
 _OPTION_LETTER = re.compile(r"\(?([a-h])[.)]?", re.I)
@@ -56,6 +57,15 @@ def terms_in(blocks: Iterable[Block]) -> tuple[Term, ...]:
         elif undivided := _UNDIVIDED.fullmatch(block.text):
             terms.append(Term(undivided[1].strip().removesuffix(" is"), undivided[2]))
     return tuple(terms)
+
+
+def look_up(typed: str, terms: Iterable[Term]) -> list[Term]:
+    """The terms that hold the typed letters or, for a plural or a slip of spelling, come close to them."""
+    from rapidfuzz import fuzz
+
+    typed, ordered = typed.strip().casefold(), sorted(terms, key=lambda term: term.word.casefold())
+    held = [term for term in ordered if typed in term.word.casefold()]
+    return held or [term for term in ordered if fuzz.ratio(typed, term.word.casefold()) >= _CLOSE]
 
 
 def questions_in(blocks: Sequence[Block]) -> tuple[ReviewQuestion, ...]:

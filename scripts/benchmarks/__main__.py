@@ -11,6 +11,7 @@ from scripts.benchmarks.measuring import run_benchmark
 BENCHMARKS = (
     "scoring",
     "commands",
+    "files",
     "trust",
     "keyphrases",
     "classroom",

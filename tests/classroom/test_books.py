@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 
 from appliance.classroom.lessons.book import cut_book, ways_to_cut
 from appliance.classroom.lessons.cutting import OVERLONG
-from appliance.classroom.lessons.sections import from_editable, to_editable
+from appliance.classroom.lessons.sections import edited, from_editable, to_editable
 from appliance.errors import PrecisError
+from appliance.kinds.summary.settings import add_book
 from appliance.readers.documents.reading import parse_markdown, parse_typed
 from appliance.text.document import Block, Document
+from appliance.text.study_aids import look_up
 
 FRENCH = "Les abeilles portent le pollen de fleur en fleur pendant toute la belle saison. " * 10
 
@@ -74,6 +76,22 @@ def test_each_lesson_gets_the_study_aids_that_fit_it():
     assert (water.summary, birds.summary) == (("The tide rises twice.",), ("A puffin nests here.",))
     assert (len(water.questions), len(birds.questions)) == (1, 0)
     assert [[term.word for term in lesson.glossary] for lesson in (water, birds)] == [["shore"], ["puffins", "shore"]]
+
+
+def test_a_stored_lesson_keeps_its_aids_and_figures_through_an_edit(school):
+    library, text = school.teacher.library, f"{prose(100)}![A bay](a.png)\n\n## Key terms\n\nshore: the edge of the sea"
+    [lesson_id] = add_book(library, cut_book(parse_markdown(text, "x")))
+    before = library.current(lesson_id).document
+    library.edit(lesson_id, document=edited(before, f"{to_editable(before)}\nIt is calm."))
+    after = library.current(lesson_id).document
+    assert (list(after.prose), after.paragraphs[2]) == ([1, 2, 4], "Figure: A bay")
+    assert [term.word for term in look_up("Shores", after.glossary) + look_up("cliff", after.glossary)] == ["shore"]
+
+
+def test_a_chapter_in_another_language_cannot_be_ticked_in(school):
+    book = cut_book(parse_markdown(f"# Chapter 1\n\n{prose(100)}# Chapter 2\n\n{FRENCH}", "x"))
+    with pytest.raises(PrecisError, match=r"Chapter 2 .*English"):
+        add_book(school.teacher.library, book.ticked({1: True}))
 
 
 def test_a_book_in_another_language_is_refused():

@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.classes import Classes
 from appliance.cli.main import precis
 from appliance.kinds.sample import SAMPLES
@@ -57,3 +58,13 @@ def test_what_is_left_out_is_named_and_can_be_kept(book):
     assert titles("add", book, "--preview", "--keep", "further reading", "--skip", "Sea") == ["Land", "Further reading"]
     assert "no section called “Sky”" in run("lesson", "add", book, "--keep", "Sky").stderr
     assert "Left out: Further reading (references)" in run("lesson", "add", book).stderr
+
+
+def test_settings_apply_to_a_whole_book_or_not_at_all(book):
+    run("lesson", "add", book)
+    assert run("lesson", "set", "earth", "--least-words", 30, "--tries", 5).exit_code == 0
+    assert run("lesson", "set", "Sea", "--most-words", 60).exit_code == 0
+    assert run("lesson", "set", "Earth", "--least-words", 70).exit_code == 2
+    library = Library(Store())
+    rules = [(lesson.tries, library.current(lesson.id).settings.rules) for lesson in library.lessons()]
+    assert [(tries, one.least_words, one.most_words) for tries, one in rules] == [(5, 30, 200), (5, 30, 60)]

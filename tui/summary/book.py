@@ -8,7 +8,7 @@ from textual.widgets import Static
 
 from appliance.classroom.lessons.book import Book, cut_book, ways_to_cut
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.summary.settings import add_summaries
+from appliance.kinds.summary.settings import add_book
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
 from tui.look import counted, plain
@@ -22,14 +22,13 @@ async def add_from_file(page: Page, desk: TeacherDesk) -> list[int]:
     if path := await page.ask(FilePicker("Add a lesson", DOCUMENT_SUFFIXES)):
         document = await page.wait_for(f"Reading {path.name}", read_document, path)
         book, levels = await page.wait_for("Cutting", lambda: (cut_book(document), ways_to_cut(document)))
-        if choice := await page.ask(BookPreview(document, book, levels)):
-            sections, skipped = choice
-            return await page.wait_for("Adding", add_summaries, desk.library, sections, book.title, skipped)
+        if chosen := await page.ask(BookPreview(document, book, levels)):
+            return await page.wait_for("Adding", add_book, desk.library, chosen)
     return []
 
 
 class BookPreview(Page):
-    """Answers with the book's sections, and the places of those to skip."""
+    """Answers with the book, ticked as the teacher wants it."""
 
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "add", "Add"),
@@ -44,7 +43,6 @@ class BookPreview(Page):
         super().__init__()
         self._document, self._book = document, book
         self._levels, self._way = levels, levels.index(None)
-        self._toggled: set[int] = set()
         self.place = f"Add {book.title}"
         self._listing = Listing[int](
             [Column("", 3), Column("Section"), Column("Words", 7), Column("Begins, or why left out")], self._cells
@@ -58,8 +56,8 @@ class BookPreview(Page):
         self._listing.show(range(len(self._book.sections)))
         level = self._levels[self._way]
         how = f"Cut at headings of level {level}" if level else "Cut at its chapters"
-        how = f"{how}; each opens the next" if len(self._book.lessons) > 1 else "Not cut"
-        self.write("#count", f"{how}. Add makes {counted(len(self._kept()), 'lesson')}.")
+        how = f"{how}; each opens the next" if len(self._book.chapters) > 1 else "Not cut"
+        self.write("#count", f"{how}. Add makes {counted(len(self._book.lessons), 'lesson')}.")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "cut":
@@ -69,11 +67,12 @@ class BookPreview(Page):
     @flow
     async def action_cut(self, by: int) -> None:
         self._book = await self.wait_for("Cutting", cut_book, self._document, self._levels[self._way + by])
-        self._way, self._toggled = self._way + by, set()
+        self._way += by
         self.reload()
 
     def action_toggle_section(self) -> None:
-        self._toggled ^= {self._listing.cursor}
+        place = self._listing.cursor
+        self._book = self._book.ticked({place: not self._book.sections[place].is_ticked})
         self.reload()
 
     @flow
@@ -82,23 +81,9 @@ class BookPreview(Page):
 
     def action_add(self) -> None:
         if self.is_active:
-            # Unticked chapters show where the others belong, if they are in the library already.
-            places = [
-                at for at, section in enumerate(self._book.sections) if self._is_ticked(at) or not section.left_out
-            ]
-            skipped = {place for place, at in enumerate(places) if not self._is_ticked(at)}
-            self.dismiss(([self._book.sections[at].document for at in places], skipped))
-
-    def _is_ticked(self, index: int) -> bool:
-        return bool(self._book.sections[index].left_out) == (index in self._toggled)
-
-    def _kept(self) -> list[Document]:
-        return [section.document for index, section in enumerate(self._book.sections) if self._is_ticked(index)]
+            self.dismiss(self._book)
 
     def _cells(self, index: int) -> Cells:
         section = self._book.sections[index]
-        if self._is_ticked(index):
-            tick, note = "[x]", plain("".join(section.document.paragraphs[:1])[:200])
-        else:
-            tick, note = "[ ]", plain(section.left_out, "$care")
-        return tick, section.document.name, f"{section.words:>6,}", note
+        note = plain(section.reason, "$care") if section.reason else "".join(section.document.paragraphs[:1])[:200]
+        return "[x]" if section.is_ticked else "[ ]", section.document.name, f"{section.words:>6,}", note

@@ -1,14 +1,19 @@
 """A summary lesson's title, limits, pass mark and key phrases."""
 
+from dataclasses import asdict
+
 from msgspec.structs import replace
 
+from appliance.classroom.lessons.order import sections_of
 from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.summary.settings import SummarySettings, checked_phrases, key_phrases
+from appliance.kinds.summary.settings import SummarySettings, checked_phrases, key_phrases, set_rules
 from appliance.summary.assessment import Rules
 from tui.dialogs import Form
-from tui.widgets.fields import line, text_box
+from tui.widgets.fields import Choice, Field, line, text_box
+
+_WHOLE_BOOK = "The whole book"
 
 
 def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
@@ -19,6 +24,7 @@ def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
     mark = line("Pass mark", f"{old.rules.pass_mark:g}", "-0.2 passes about 4 in 5, 0.3 half, 1.1 one in 5.")
     tries = line("Go on after", lesson.tries, "counted attempts, flagged for help.")
     phrases = text_box("Key phrases", shown, MAX_NOTE, "One a line. Empty lets the box choose.")
+    scope = Field("Apply to", Choice(["This lesson", _WHOLE_BOOK]), "A book takes the limits, mark and attempts.")
 
     def apply() -> None:
         rules = Rules(least.whole_number, most.whole_number, mark.number)
@@ -26,5 +32,10 @@ def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
         chosen = checked_phrases(version.document, phrases.value.split("\n")) if edited else old.key_phrases
         settings = replace(old, rules=rules, key_phrases=chosen)
         desk.library.edit(lesson.id, title=title.value, tries=tries.whole_number, settings=settings, seen=lesson)
+        if scope.value == _WHOLE_BOOK:
+            book = [section.id for section in desk.use(sections_of, lesson.box, lesson.book)]
+            desk.use(set_rules, book, tries.whole_number, **asdict(rules))
 
-    return Form("Edit the lesson", [title, least, most, mark, tries, phrases], apply, large=True)
+    return Form(
+        "Edit the lesson", [title, least, most, mark, tries, *[scope] * bool(lesson.book), phrases], apply, large=True
+    )

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from appliance.classroom.kind import all_kinds, kind_named
-from appliance.classroom.lessons.sections import from_editable, to_editable
+from appliance.classroom.lessons.sections import edited, to_editable
 from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
 from tui.dialogs import Form, Pick
@@ -113,11 +113,16 @@ class LessonsTab(Tab):
     @flow
     async def action_edit_text(self) -> None:
         if lesson := self._listing.current:
-            shown = to_editable(self.desk.library.version(lesson.version_id).document)
-            text = text_box("", shown, _LONGEST_TEXT).add_class("tall")
+            shown = self.desk.library.version(lesson.version_id).document
+            text = text_box("", to_editable(shown), _LONGEST_TEXT).add_class("tall")
 
             def apply() -> None:
-                self.desk.library.edit(lesson.id, document=from_editable(lesson.title, text.value), seen=lesson)
+                from appliance.classroom.lessons.book import check_english  # which a student's seat does without
+
+                document = edited(shown, text.value)
+                if kind_named(lesson.kind).is_reading:
+                    check_english(document)
+                self.desk.library.edit(lesson.id, document=document, seen=lesson)
 
             intro = "Start a heading with #. Earlier feedback keeps the text as it was."
             intro = f"{kind_named(lesson.kind).text_advice} {intro}".strip()

@@ -1,7 +1,7 @@
 """A teacher's file as the lessons that it will become, beside what is left out and why."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -41,7 +41,16 @@ _GATHERED = {
 class Section:
     document: Document
     words: int
-    left_out: str = ""  # the reason, unless it is to be a lesson
+    left_out: str = ""  # why it is unticked at first, if it is
+    is_reversed: bool = False  # by the teacher
+
+    @property
+    def is_ticked(self) -> bool:
+        return bool(self.left_out) == self.is_reversed
+
+    @property
+    def reason(self) -> str:
+        return "" if self.is_ticked else self.left_out or "your choice"
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,18 @@ class Book:
 
     @property
     def lessons(self) -> list[Document]:
-        return [section.document for section in self.sections if not section.left_out]
+        return [section.document for section in self.sections if section.is_ticked]
+
+    @property
+    def chapters(self) -> list[Section]:
+        """With those that the teacher skips, which show where the others belong if they are in the library already."""
+        return [section for section in self.sections if section.is_ticked or not section.left_out]
+
+    def ticked(self, ticks: Mapping[int, bool]) -> "Book":
+        sections = list(self.sections)
+        for place, tick in ticks.items():
+            sections[place] = replace(sections[place], is_reversed=tick == bool(sections[place].left_out))
+        return Book(self.title, tuple(sections))
 
 
 def cut_book(document: Document, level: int | None = None) -> Book:
@@ -82,12 +102,12 @@ def choose_sections(books: Sequence[Book], keep: Sequence[str], skip: Sequence[s
     titles = {name_key(section.document.name) for book in books for section in book.sections}
     if unknown := [title for title in (*keep, *skip) if name_key(title) not in titles]:
         raise PrecisError(f"There is no section called “{unknown[0]}”. Use a title that the preview shows.")
-    reasons = dict.fromkeys(map(name_key, keep), "") | dict.fromkeys(map(name_key, skip), "you asked")
-
-    def chosen(section: Section) -> Section:
-        return replace(section, left_out=reasons.get(name_key(section.document.name), section.left_out))
-
-    return [Book(book.title, tuple(map(chosen, book.sections))) for book in books]
+    ticks = dict.fromkeys(map(name_key, keep), True) | dict.fromkeys(map(name_key, skip), False)
+    keys = [[name_key(section.document.name) for section in book.sections] for book in books]
+    return [
+        book.ticked({at: ticks[key] for at, key in enumerate(own) if key in ticks})
+        for book, own in zip(books, keys, strict=True)
+    ]
 
 
 def ways_to_cut(document: Document) -> list[int | None]:
@@ -99,10 +119,9 @@ def ways_to_cut(document: Document) -> list[int | None]:
     return [ways[starts] for starts in sorted(ways, key=len)]
 
 
-def check_english(lessons: Sequence[Document]) -> None:
-    for lesson in lessons:
-        if lesson.paragraphs and not reads_as_english(find_words(lesson.text)):
-            raise _not_english(lesson)
+def check_english(lesson: Document) -> None:
+    if lesson.paragraphs and not reads_as_english(find_words(lesson.text)):
+        raise _not_english(lesson)
 
 
 def _fault(lesson: Document, words: list[Word], *, is_alone: bool) -> str:

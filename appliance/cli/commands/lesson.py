@@ -1,6 +1,6 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def lesson() -> None:
-    """Add and list lessons, and carry them between boxes."""
+    """Add, list and set lessons, and carry them between boxes."""
 
 
 @lesson.command()
@@ -39,7 +39,7 @@ def add(
     from appliance.classroom.lessons.book import choose_sections, cut_book
     from appliance.classroom.lessons.library import Library
     from appliance.classroom.people.classes import Classes
-    from appliance.kinds.summary.settings import add_summaries
+    from appliance.kinds.summary.settings import add_book
     from appliance.readers.documents.reading import read_document
     from appliance.store.database import Store
 
@@ -52,7 +52,7 @@ def add(
     with store.transaction():
         class_ids = [Classes(store).require(name) for name in class_names]
         before = len(library.lessons())
-        lesson_ids = {lesson_id for book in books for lesson_id in add_summaries(library, book.lessons, book.title)}
+        lesson_ids = {lesson_id for book in books for lesson_id in add_book(library, book)}
         library.assign(lesson_ids, class_ids)
         new = len(library.lessons()) - before
     _print_lessons(library, lesson_ids, as_json)
@@ -60,6 +60,26 @@ def add(
     _say_left_out(books)
     if not class_ids:
         say("Students see a lesson once it is assigned: use --class NAME, or Lessons in the classroom.")
+
+
+@lesson.command("set")
+@click.argument("titles", nargs=-1, required=True)
+@click.option("--least-words", type=int, help="The shortest summary.")
+@click.option("--most-words", type=int, help="The longest summary.")
+@click.option("--pass-mark", type=float, help="The least Content to pass.")
+@click.option("--tries", type=int, help="The counted attempts after which a student may go on.")
+def set_(titles: tuple[str, ...], **options: float | None) -> None:
+    """Change the settings of lessons to summarise, or of whole books, by title."""
+    from appliance.kinds.summary.settings import set_rules
+    from appliance.reports.scope import find_lessons
+    from appliance.store.database import Store
+
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if not given:
+        raise click.UsageError("Say what to change: --least-words, --most-words, --pass-mark or --tries.")
+    store = Store()
+    set_rules(store, lesson_ids := find_lessons(store, titles), **given)
+    say(f"Lessons changed: {len(lesson_ids)}.")
 
 
 @lesson.command("list")
@@ -117,18 +137,18 @@ def _print_preview(books: Sequence["Book"], as_json: bool) -> None:
     rows = [(book.title, section) for book in books for section in book.sections]
     if not as_json:
         cells = (
-            ("[ ]" if s.left_out else "[x]", title, s.document.name, f"{s.words:,}", s.left_out) for title, s in rows
+            ("[x]" if s.is_ticked else "[ ]", title, s.document.name, f"{s.words:,}", s.reason) for title, s in rows
         )
         print_table(["Add", "From", "Section", "Words", "Left out as"], cells)
         return
     for title, section in rows:
-        if not section.left_out:
+        if section.is_ticked:
             print_json({"book": title, "title": section.document.name, "words": section.words})
     _say_left_out(books)
 
 
 def _say_left_out(books: Sequence["Book"]) -> None:
-    if left_out := [f"{s.document.name} ({s.left_out})" for book in books for s in book.sections if s.left_out]:
+    if left_out := [f"{s.document.name} ({s.reason})" for book in books for s in book.sections if s.reason]:
         say(f"Left out: {'; '.join(left_out)}. To add one, use --keep TITLE.")
 
 

@@ -1,14 +1,21 @@
 """The summary as a kind of assignment: its settings, and what changed between two attempts."""
 
-from collections.abc import Collection, Sequence
-from typing import ClassVar, cast
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from msgspec import structs
 
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.names import clean_name
 from appliance.classroom.records import Attempt, Settings, Version
 from appliance.errors import PrecisError
+from appliance.store.database import Store
 from appliance.summary.assessment import Assessment, Filter, Rules
 from appliance.text.document import Document
+
+if TYPE_CHECKING:
+    from appliance.classroom.lessons.book import Book
 
 _MENDED = {
     Filter.LENGTH: "The length is right now.",
@@ -29,10 +36,30 @@ class SummarySettings(Settings, frozen=True):
         return cast(SummarySettings, version.settings)
 
 
-def add_summaries(
-    library: Library, sections: Sequence[Document], book: str = "", skipped: Collection[int] = ()
-) -> list[int]:
-    return library.add(sections, SummarySettings(), book, skipped)
+def add_summaries(library: Library, sections: Sequence[Document], book: str = "") -> list[int]:
+    return library.add(sections, SummarySettings(), book)
+
+
+def add_book(library: Library, book: "Book") -> list[int]:
+    """Its ticked sections."""
+    from appliance.classroom.lessons.book import check_english  # loads the dictionary
+
+    for section in book.chapters:
+        if section.left_out:  # the others were checked as the book was cut
+            check_english(section.document)
+    skipped = {place for place, section in enumerate(book.chapters) if not section.is_ticked}
+    return library.add([section.document for section in book.chapters], SummarySettings(), book.title, skipped)
+
+
+def set_rules(store: Store, /, lesson_ids: Iterable[int], tries: int | None = None, **rules: Any) -> None:
+    """For all of those lessons or none. Each keeps its own key phrases, and the rules that are not given."""
+    library = Library(store)
+    with store.transaction():
+        for lesson_id in lesson_ids:
+            old = library.current(lesson_id).settings
+            if not isinstance(old, SummarySettings):
+                raise PrecisError(f"{library.lesson(lesson_id).title} is not a lesson to summarise.")
+            library.edit(lesson_id, tries=tries, settings=structs.replace(old, rules=replace(old.rules, **rules)))
 
 
 def key_phrases(library: Library, version: Version) -> tuple[str, ...] | None:

@@ -8,10 +8,11 @@ from appliance.readers.documents import exercises
 from appliance.readers.documents.labels import is_chapter
 from appliance.readers.documents.part_names import part_named
 from appliance.readers.documents.pieces import Piece, ends_sentence
-from appliance.text.blocks import Part
+from appliance.text.blocks import STUDY_AIDS, Part
 
 _PROSE = 30  # words: a paragraph this long is no entry in a list
 _SHORTEST_TEXT = 100  # words: less than this before a book's contents or first chapter is its title page
+_LONGEST_NOTICE = 300  # characters
 _LEGAL = re.compile(
     r"©|\(c\) \d{4}|copyright,? \d{4}|all rights reserved|\bISBN\b|this licen[cs]e|permission is|creative commons"
     r"|you may (?:not )?(?:copy|distribute|use)|licen[cs]ed under",
@@ -47,10 +48,8 @@ def mark_parts(pieces: list[Piece]) -> list[Piece]:
 
 
 def _as_imprint(piece: Piece) -> Piece:
-    is_notice = piece.is_text and piece.length <= 2 * _PROSE and _IMPRINT.search(piece.text)
-    return (
-        piece._replace(part=Part.IMPRINT) if is_notice and (piece.length < _PROSE or is_notice.start() < 60) else piece
-    )
+    is_notice = piece.is_text and len(piece.text) <= _LONGEST_NOTICE and _IMPRINT.search(piece.text[:150])
+    return piece._replace(part=Part.IMPRINT) if is_notice else piece
 
 
 def _mark(pieces: list[Piece], start: int, stop: int, part: Part) -> None:
@@ -58,10 +57,7 @@ def _mark(pieces: list[Piece], start: int, stop: int, part: Part) -> None:
         if pieces[index].is_text or (pieces[index].part is Part.IMPRINT and part is Part.LICENCE):
             pieces[index] = pieces[index]._replace(part=part)
         elif pieces[index].part is Part.FIGURE:
-            pieces[index] = pieces[index]._replace(part=Part.NOTES if part in _AIDS else part)
-
-
-_AIDS = (Part.SUMMARY, Part.OBJECTIVES, Part.GLOSSARY, Part.QUESTIONS, Part.ANSWERS)
+            pieces[index] = pieces[index]._replace(part=Part.NOTES if part in STUDY_AIDS else part)
 
 
 def _first(pieces: Sequence[Piece], start: int, stop: int, test: Callable[[Piece], object]) -> int:

@@ -20,7 +20,7 @@ def mark(text: str, position: str) -> str:
 
 
 def resolve_marks(text: str) -> str:
-    if text.isascii():
+    if RAISED not in text and LOWERED not in text and FRACTION_START not in text:
         return text
     parts = _MARKED.split(re.sub(rf"(?<=\d){FRACTION_START}", " ", text))
     resolved, script = [parts[0]], ""

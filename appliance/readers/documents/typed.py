@@ -37,7 +37,7 @@ def parse(text: str) -> Iterator[Piece]:
     lines = [line.rstrip() for line in text.lstrip("\ufeff").splitlines()]
     runs = [list(run) for filled, run in groupby(lines, key=bool) if filled]
     wrapping = _find_wrapping(runs)
-    indent = min((_indent(line) for run in runs for line in run if len(line) > _NARROWEST), default=0)
+    indent = min((_indent(run[-1]) for run in runs if len(run[0]) > _NARROWEST), default=0)
     for run in runs:
         if wrapping and wrapping.spaced and _is_verse(run, indent, wrapping.width):
             yield Piece(" ".join(map(str.strip, run)), is_item=True)
@@ -93,9 +93,9 @@ def _indent(line: str) -> int:
 
 def _is_verse(lines: list[str], indent: int, width: int) -> bool:
     """Indented lines amid wrapped prose: a stanza, a quotation or a signature, unless they are a list or a title."""
-    texts = [line.strip() for line in lines]
     if any(_indent(line) <= indent for line in lines):
         return False
+    texts = [line.strip() for line in lines]
     if any(BULLET.match(text) or NUMBER.match(text) or label_of(text) or text[-1].isdigit() for text in texts):
         return False
     if len(lines) > 1:
@@ -106,6 +106,9 @@ def _is_verse(lines: list[str], indent: int, width: int) -> bool:
 
 def _read_run(lines: list[str], wrapping: _Wrapping | None) -> Iterator[Piece]:
     """The lines between two blank ones."""
+    if len(lines) == 1:
+        yield _to_piece(lines, tabular=False)
+        return
     numbered = sum(bool(NUMBER.match(line.lstrip())) for line in lines) > 1
     tabular = sum("\t" in line.strip() for line in lines) > 1
     start = 0
@@ -143,7 +146,7 @@ def _wraps(line: str, following: str, wrapping: _Wrapping | None, numbered: bool
 def _to_piece(lines: list[str], tabular: bool) -> Piece:
     if len(lines) == 2 and _UNDERLINE.fullmatch(underline := lines[1].strip()):
         return Piece(lines[0], 1 if underline[0] == "=" else 2)
-    text = re.sub(r"(?<=\w-)\n", "", "\n".join(line.strip() for line in lines))
+    text = re.sub(r"\n(?<=\w-\n)", "", "\n".join(line.strip() for line in lines))
     if hashes := _HASHES.match(text):
         return Piece(text[hashes.end() :], len(hashes[1]))
     if tabular and "\t" in text:

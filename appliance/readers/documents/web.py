@@ -21,7 +21,7 @@ _REPLACED = {"br": LINE_BREAK} | dict.fromkeys(_UNSEEN.split(), "")
 _POSITIONS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
 _DECLARATION = re.compile(r"([a-z-]+)\s*:\s*([a-z]+)")
 _LOOSE_SPACE = re.compile(
-    r" (?=[.,;)](?: |$)|-[a-z]{3})|(?<=\() "
+    r" (?:(?=[.,;)](?: |$)|-[a-z]{3})|(?<=\( ))"
 )  # left by indented markup, or by a mark that is gone
 
 
@@ -48,7 +48,8 @@ def read_page(root: Element, linked_sheets: tuple[str, ...], furniture: dict[Ele
         inline_styles(root, sheets)
     parts = web_parts.find_link_lists(root) | furniture | web_parts.find_exercises(root)
     for piece in WebMarkup(parts).walk(root):
-        yield piece._replace(text=_LOOSE_SPACE.sub("", piece.text))
+        is_loose = any(sign in piece.text for sign in (" .", " ,", " ;", " )", " -", "( "))
+        yield piece._replace(text=_LOOSE_SPACE.sub("", piece.text)) if is_loose else piece
 
 
 class WebMarkup(Markup):

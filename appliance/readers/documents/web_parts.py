@@ -122,5 +122,7 @@ def _is_introduced(block: Element) -> bool:
 
 
 def _length(element: Element) -> int:
-    texts = element.xpath(".//text()[not(parent::script or parent::style)]", smart_strings=False)
-    return len("".join("".join(texts).split()))
+    """Its letters, without those of scripts and style sheets."""
+    unseen = "".join(script.text or "" for script in element.iter("script", "style"))
+    whole, hidden = (len(text) - sum(map(text.count, " \t\n")) for text in ("".join(element.itertext()), unseen))
+    return whole - hidden

@@ -1,0 +1,25 @@
+from appliance.classroom.lessons.book import cut_book
+from appliance.kinds.summary.settings import add_book
+from appliance.readers.documents.reading import parse_markdown
+from tests.tui.seat import teacher_at
+
+TEXT = "The tide comes up to the shore twice in a day. " * 12
+BOOK = f"# Sea\n\n## Chapter 1\n\n{TEXT}\n\n## Chapter 2\n\n{TEXT}\n\n## Glossary\n\ntide: a rise\n\nshore: an edge"
+
+
+def add_sea(school):
+    return add_book(school.teacher.library, cut_book(parse_markdown(BOOK, "sea.md")))
+
+
+async def test_a_teacher_reads_the_study_aids_and_sets_the_whole_book(school):
+    lessons = add_sea(school)
+    async with teacher_at("3") as teacher:
+        await teacher.press("enter", then="twice in a day")
+        await teacher.push("Text or study aids", then="shore: an edge")
+        await teacher.press("escape", then="Chapter 2")
+        await teacher.press("e", then="Apply to")
+        await teacher.press("tab", "ctrl+a")
+        await teacher.type("20")
+        await teacher.click("The whole book")
+        await teacher.press("ctrl+s", then="not assigned")
+        await teacher.until(lambda: school.teacher.library.current(lessons[1]).settings.rules.least_words == 20)

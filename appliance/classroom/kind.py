@@ -17,6 +17,13 @@ from appliance.text.document import Document
 
 PASS_PERCENT = 50
 OwnSettings = TypeVar("OwnSettings", bound=Settings)
+_OUTCOME_WORDS = {
+    Outcome.PASSED: "passed",
+    Outcome.REVISE: "revise",
+    Outcome.REJECTED: "rejected",
+    Outcome.FAILED: "not scored",
+    None: "waiting",
+}
 _PACKAGE = "appliance.kinds"
 _KINDS: dict[str, "Kind[Any]"] = {}
 
@@ -88,9 +95,7 @@ class Kind(ABC, Generic[OwnSettings]):
     # Wording
 
     def outcome_words(self, outcome: Outcome | None) -> str:
-        if outcome is Outcome.UNMARKED:
-            return self.unmarked_words
-        return "waiting" if outcome is None else "not scored" if outcome is Outcome.FAILED else outcome.value
+        return _OUTCOME_WORDS.get(outcome, self.unmarked_words)
 
     def score_words(self, score: float) -> str:
         return f"{score:g}"

@@ -14,6 +14,17 @@ from appliance.text.words import INVISIBLE, WORD
 STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text(encoding="utf-8").split())
 _PLAIN = str.maketrans("’", "'", INVISIBLE)
 _TIMES = re.compile(r"x(?:(?<=\d x)(?= \d)|(?:(?<=\dx)|(?<=\d x))(?= ?10\^))")  # a sign, not a word
+# The dictionary takes these plurals for verbs, or for singulars. In lessons they are nearly always the nouns.
+_NOUNS = {
+    **{f"{stem}ves": f"{stem}f" for stem in ("cal", "hal", "hoo", "lea", "loa", "sel", "shea", "shel", "thie")},
+    "lives": "life",
+    "wives": "wife",
+    "datum": "data",
+    "testes": "testis",
+    "axes": "axis",
+    "bacteria": "bacterium",
+    "bacterium": "bacterium",
+}
 
 
 class Word(NamedTuple):
@@ -41,6 +52,8 @@ def _look_up(typed: str) -> tuple[str, str, bool]:
         return form, form, True
     if len(form) < 3:  # an abbreviation: the dictionary takes "AI" for the start of "ain't"
         return form, form, False
+    if form in _NOUNS:
+        return form, _NOUNS[form], False
     lemma = simplemma.lemmatize(form, lang="en")
     if lemma == form:  # the dictionary knows some plurals only with their capital: Egyptians
         lemma = simplemma.lemmatize(form.capitalize(), lang="en")

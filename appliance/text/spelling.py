@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from rapidfuzz.distance import OSA
@@ -21,6 +22,7 @@ _BRITISH = {"our": "or", "is": "iz", "ys": "yz", "re": "er", "ae": "e", "oe": "e
 _BRITISH_PLACES = re.compile(
     r"(?<=\w\w)(?:our|[iy]s(?=e|ing|ation)|(?<=[tb])re(?=s?$)|ence(?=s?$)|(?<=sul)ph)|[ao]e(?=[mtcs]\w\w)"
 )
+_SOUNDS = ((r"z|c(?=[eiy])", "s"), (r"ck?(?!h)", "k"), (r"ea|ie|ei", "ee"), (r"([^aeiou])\1", r"\1"))
 
 
 class Speller:
@@ -33,6 +35,7 @@ class Speller:
         self.words, self._known, self._loose = list(vocabulary), frozenset(vocabulary), loose
         self._own = by_initial([*vocabulary, *sorted(STOP_WORDS)])
         self._by_american = {american(form): form for form in vocabulary}
+        self._by_sound = {_sound(form): form for form in reversed(vocabulary) if len(form) > 3}
 
     @classmethod
     def of_lesson(cls, words: Sequence[Word]) -> "Speller":
@@ -75,7 +78,8 @@ class Speller:
         if len(form) > 4 and (variant := self._by_american.get(american(form))):
             return variant
         if is_english(form):
-            return form
+            meant = self._by_sound.get(_sound(form))  # prise, for price
+            return meant if meant and form not in common.get(form[0], ()) else form
         tries = ((self._own, 1), (common, 1), (self._own, 1 + (len(form) >= TWO_SLIPS)))
         for words, slips in tries:
             if found := extractOne(form, words.get(form[0], ()), scorer=OSA.distance, score_cutoff=slips):
@@ -85,3 +89,10 @@ class Speller:
 
 def american(form: str) -> str:
     return _BRITISH_PLACES.sub(lambda match: _BRITISH[match[0]], form)
+
+
+@lru_cache(maxsize=20_000)
+def _sound(form: str) -> str:
+    for letters, sound in _SOUNDS:
+        form = re.sub(letters, sound, form)
+    return form

@@ -31,7 +31,7 @@ def measure(
     if scores and waiting:
         from appliance.summary.scorer import Scorer
 
-        scorer = Scorer(pack)
+        scorer = Scorer(pack, scores_only=True)
     for source, positions in groupby(watch(waiting), lambda at: samples[at].source):
         measures_of = _measurer(source, scorer)
         for at in positions:

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
+
+import msgspec
 
 from appliance.errors import PrecisError
 
@@ -38,27 +41,46 @@ class Manifest:
         return FILES + LONGFORMER_FILES if LONGFORMER in self.checksums else FILES
 
     @property
+    def checked_files(self) -> Sequence[str]:
+        return [*self.files, *{STATIC_ENCODER} & self.checksums.keys()]
+
+    @property
     def id(self) -> str:
         return hashlib.sha256("".join(self.checksums[name] for name in self.files).encode()).hexdigest()[:12]
 
-    def write(self, folder: Path) -> None:
-        fields = {"format": FORMAT, **asdict(self)}
-        (folder / MANIFEST).write_text(json.dumps(fields, indent=1) + "\n", encoding="utf-8")
+
+class _Checked(Protocol):
+    @property
+    def checksums(self) -> dict[str, str]: ...
+
+    @property
+    def checked_files(self) -> Sequence[str]: ...
+
+
+Checked = TypeVar("Checked", bound=_Checked)
 
 
 def checksum(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def write_manifest(manifest: _Checked, folder: Path) -> None:
+    fields = {"format": FORMAT, **msgspec.to_builtins(manifest, enc_hook=float)}
+    (folder / MANIFEST).write_text(json.dumps(fields, indent=1) + "\n", encoding="utf-8")
+
+
 def read_manifest(folder: Path) -> Manifest:
-    """The manifest, once every file has been checked against it."""
+    return read_checked(folder, Manifest)
+
+
+def read_checked(folder: Path, record: type[Checked]) -> Checked:
+    """A manifest, once every file has been checked against it."""
     try:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if (found := fields.pop("format")) != FORMAT:
             raise PrecisError(f"{folder} is a pack of format {found}, and this Précis reads {FORMAT}. Upgrade Précis.")
-        manifest = Manifest(**fields | {"references": [Reference(**entry) for entry in fields["references"]]})
-        names = [*manifest.files, *{STATIC_ENCODER} & manifest.checksums.keys()]
-        changed = [name for name in names if checksum(folder / name) != manifest.checksums[name]]
+        manifest = msgspec.convert(fields, record)
+        changed = [name for name in manifest.checked_files if checksum(folder / name) != manifest.checksums[name]]
     except OSError as error:
         raise PrecisError(
             f"{folder} is not a whole model pack: {error.filename}: {error.strerror}. Copy the pack's folder again."

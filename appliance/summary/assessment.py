@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 
 MAX_LESSON_WORDS = 100_000
 MAX_SUMMARY_CHARACTERS = 30_000
+FEWEST_IDEAS, MOST_IDEAS = 3, 7  # that the box proposes
 
 
 class Status(str, Enum):
@@ -52,6 +52,36 @@ class MissingPhrase:
 
 
 @dataclass(frozen=True)
+class MainIdea:
+    idea: str
+    paragraph: int
+
+
+@dataclass(frozen=True)
+class CheckedIdea:
+    idea: str
+    paragraph: int
+    said: bool
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """A sentence that the student is asked to check, and the lesson's own sentence."""
+
+    start: int
+    end: int
+    paragraph: int
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Advice:
+    step: str  # its name in the phrasebook
+    about: str
+    times: int  # in a row, this try included
+
+
+@dataclass(frozen=True)
 class Verdict:
     """One aspect of a summary in words, as students see it: `Content`, `good`."""
 
@@ -85,18 +115,7 @@ class Assessment:
     offset: float = 0.0  # of `content`, from the teacher's marks
     sentences: tuple[SentenceNote, ...] = ()
     untouched: tuple[int, ...] = ()  # paragraphs of the lesson
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Assessment":
-        """The inverse of `dataclasses.asdict`, after a trip through JSON."""
-        nested: dict[str, Any] = {
-            "status": Status(fields["status"]),
-            "rejected": tuple(map(Filter, fields["rejected"])),
-            "copied": tuple(map(tuple, fields["copied"])),
-            "missing": tuple(MissingPhrase(**phrase) for phrase in fields["missing"]),
-            "verdicts": tuple(Verdict(**verdict) for verdict in fields["verdicts"]),
-            "feedback": tuple(fields["feedback"]),
-            "sentences": tuple(SentenceNote(**note | {"role": Role(note["role"])}) for note in fields["sentences"]),
-            "untouched": tuple(fields["untouched"]),
-        }
-        return cls(**fields | nested)
+    ideas: tuple[CheckedIdea, ...] = ()  # the most important first, or in the teacher's order
+    disagreements: tuple[Disagreement, ...] = ()  # the surest first
+    percent: int | None = None  # for a gradebook; None if the judge had no part in it, or it is rejected
+    advice: tuple[Advice, ...] = ()  # that `feedback` gives

@@ -1,39 +1,43 @@
 """The way in: prepare a lesson once, then score any number of summaries of it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from appliance.errors import PrecisError
+from appliance.inference.judge import load_judge
 from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
     MAX_SUMMARY_CHARACTERS,
     Assessment,
+    CheckedIdea,
     Filter,
-    KeyPhrase,
     MissingPhrase,
     Role,
     Rules,
-    SentenceNote,
     Status,
 )
-from appliance.summary.feedback.advice import Review, give_verdicts, write_feedback
+from appliance.summary.feedback.advice import write_feedback
 from appliance.summary.feedback.explanation import explain_sentences, touched_paragraphs
 from appliance.summary.feedback.phrasebook import say
+from appliance.summary.feedback.review import Review
+from appliance.summary.ideas.judgement import judge_summary
+from appliance.summary.ideas.proposing import place_ideas, propose_ideas
+from appliance.summary.ideas.typed import checked_ideas
 from appliance.summary.keyphrases.candidates import Mention, find_mentions
 from appliance.summary.keyphrases.matching import locate_phrases, mentioned
 from appliance.summary.keyphrases.ranking import rank_candidates, spelling
-from appliance.summary.lesson import Lesson, pack_vectors, read_sentences
+from appliance.summary.lesson import Lesson, LessonSentence, pack_vectors, read_sentences
 from appliance.summary.scoring.comparison import Comparison, compare
 from appliance.summary.scoring.features import scorer_inputs
 from appliance.summary.scoring.filters import check_filters
 from appliance.summary.scoring.language import reads_as_english
-from appliance.summary.scoring.relevance import apply_relevance_check, most_content
+from appliance.summary.scoring.relevance import LOWEST, apply_relevance_check, most_content
 from appliance.text.copying import copied_spans
 from appliance.text.document import Document
-from appliance.text.lemmas import find_words
+from appliance.text.lemmas import Word, find_words
 from appliance.text.passage import Passage
 from appliance.text.words import WORD, count_words
 
@@ -42,78 +46,115 @@ DEFAULT_RULES = Rules()
 
 
 class Scorer:
-    def __init__(self, pack: Path | Pack | None = None) -> None:
+    """With `scores_only`, it does just the published job: filters, Content, Wording and key phrases, with no judge."""
+
+    def __init__(self, pack: Path | Pack | None = None, *, scores_only: bool = False) -> None:
+        folder = None if isinstance(pack, Pack) else Path(pack or DEFAULT_PACK)
         self.pack = pack if isinstance(pack, Pack) else load_pack(Path(pack or DEFAULT_PACK))
+        self.judge = None if scores_only else load_judge(folder)
         self.pack_id = self.pack.id
 
-    def prepare(self, document: Document, key_phrases: int = KEY_PHRASES) -> Lesson:
-        """Run the network over the whole lesson, and pick its key phrases."""
+    def prepare(self, document: Document, key_phrases: int = KEY_PHRASES, ideas: Sequence[str] = ()) -> Lesson:
+        """Read the whole lesson, and pick its key phrases and, unless a teacher's are given, its main ideas."""
         _check_lesson(document)
-        placed = []
         mentions: list[Mention] = []
-        for sentence in read_sentences(document, self.pack.encoder):
-            placed.append((sentence.paragraph, sentence.encoded.vector))
-            mentions += find_mentions(sentence, self.pack)
-        best = rank_candidates(mentions, np.array([vector for _, vector in placed]), self.pack.encoder, key_phrases)
-        return Lesson(document, locate_phrases(document, map(spelling, best)), pack_vectors(placed))
+
+        def noted(sentence: LessonSentence) -> LessonSentence:
+            mentions.extend(find_mentions(sentence, self.pack))
+            return sentence
+
+        lesson = Lesson(document, (), pack_vectors(map(noted, read_sentences(document, self.pack.encoder))), ())
+        best = rank_candidates(mentions, lesson.sentence_vectors, self.pack.encoder, key_phrases)
+        lesson.key_phrases = tuple(locate_phrases(document, map(spelling, best)))
+        if ideas:
+            return self.with_ideas(lesson, ideas)
+        if self.judge:
+            lesson.ideas = propose_ideas(lesson, self.pack.encoder, self.judge)
+        return lesson
+
+    def with_ideas(self, lesson: Lesson, ideas: Sequence[str]) -> Lesson:
+        """The lesson with a teacher's main ideas, in any words, in place of its own."""
+        theirs = copy(lesson)
+        theirs.ideas, theirs.has_teachers_ideas = place_ideas(lesson, checked_ideas(ideas), self.pack.encoder), True
+        return theirs
 
     def score(
-        self, lesson: Lesson, text: str, rules: Rules = DEFAULT_RULES, *, filters: bool = True, offset: float = 0.0
+        self,
+        lesson: Lesson,
+        text: str,
+        rules: Rules = DEFAULT_RULES,
+        *,
+        filters: bool = True,
+        offset: float = 0.0,
+        earlier: Assessment | None = None,
     ) -> Assessment:
         """Any text gets an assessment. Without `filters`, one that fails them is scored all the same.
 
-        `offset` is added to Content: see `calibration.fit_offset`.
+        `offset` is added to Content: see `calibration.fit_offset`. `earlier` is the student's last try.
         """
-        if len(text) > MAX_SUMMARY_CHARACTERS or not WORD.search(text):
+        if len(text) > MAX_SUMMARY_CHARACTERS or not (summary := Passage.of(text)).sentences:
             return _unread(lesson, text, rules)
-        summary = Passage.of(text)
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
-        prediction = apply_relevance_check(self._without_strays(comparison, notes))
-        content = min(prediction.content + offset, most_content(comparison, notes))
-        prediction = prediction._replace(content=round(content, 3))
-        covered = mentioned(lesson.key_phrases, comparison.read.words)
-        review = Review(
-            comparison=comparison,
-            prediction=prediction,
-            rules=rules,
-            word_count=count_words(text),
-            notes=notes,
-            touched=touched_paragraphs(comparison, notes),
-            copied=copied_spans(summary.words, comparison.copied_lengths),
-            covered=[key for key in lesson.key_phrases if key in covered],
-            missing=_missing(key for key in lesson.key_phrases if key not in covered),
-        )
-        rejections = check_filters(comparison, review.word_count, prediction.on_topic, rules)
-        failed = tuple(rejection.filter for rejection in rejections)
+        strays = {index for index, note in enumerate(notes) if note.role is Role.STRAY}
+        # Padding and notes to the marker would earn their length. The relevance check still sees them.
+        whole = self._predict(comparison)
+        prediction = apply_relevance_check(self._without(strays, comparison, whole))
+        content = round(min(prediction.content + offset, most_content(comparison, notes)), 3)
+        rejections = check_filters(comparison, prediction.on_topic, rules)
         scored = not (filters and rejections)
-        passed = Status.PASSED if prediction.content >= rules.pass_mark else Status.REVISE
-        return Assessment(
-            status=passed if scored else Status.REJECTED,
-            rejected=failed,
-            content=prediction.content if scored else None,
+        touched = touched_paragraphs(comparison, notes)
+        scores = Assessment(
+            status=_status(scored, content >= rules.pass_mark),
+            rejected=tuple(rejection.filter for rejection in rejections),
+            content=content if scored else None,
             wording=prediction.wording if scored else None,
             similarity=round(comparison.similarity, 4),
             containment=round(comparison.containment, 4),
             js_divergence=round(lesson.distribution.divergence(summary.words), 4),
-            word_count=review.word_count,
-            copied=tuple(review.copied),
-            missing=tuple(review.missing),
-            verdicts=give_verdicts(review, failed, scored=scored),
-            feedback=write_feedback(review) if scored else tuple(rejection.advice for rejection in rejections),
+            word_count=comparison.word_count,
+            copied=copied_spans(summary.words, comparison.copied_lengths),
+            missing=_missing(lesson, comparison.read.words),
+            verdicts=(),
+            feedback=() if scored else tuple(rejection.advice for rejection in rejections),
             offset=offset,
             sentences=notes,
-            untouched=tuple(number for number in lesson.full_paragraphs if number not in review.touched),
+            untouched=tuple(number for number in lesson.full_paragraphs if number not in touched),
+        )
+        if not self.judge:
+            return scores
+
+        judgement = judge_summary(comparison, self.pack.encoder, self.judge)
+        earned = content
+        if trivial := judgement.trivial_sentences - strays:
+            earned = min(content, self._without(trivial | strays, comparison, whole).content + offset)
+        review = Review(comparison, prediction, earned, judgement, notes, rules)
+        meant = [word for sentence in judgement.meant_sentences for word in find_words(sentence)]
+        judged = replace(
+            scores,
+            ideas=judgement.ideas,
+            missing=_missing(lesson, [*comparison.read.words, *meant]),
+            verdicts=review.verdicts(scores.rejected, scored=scored),
+        )
+        if not scored:
+            return judged
+        feedback, advice = write_feedback(review, earlier.advice if earlier else ())
+        return replace(
+            judged,
+            status=_status(scored, review.passes),
+            disagreements=judgement.disagreements,
+            percent=review.percent,
+            feedback=feedback,
+            advice=advice,
         )
 
-    def _without_strays(self, comparison: Comparison, notes: Sequence[SentenceNote]) -> Prediction:
-        """Padding and notes to the marker would earn their length. The relevance check still sees them."""
-        whole = self._predict(comparison)
-        kept = [comparison.summary.text[note.start : note.end] for note in notes if note.role is not Role.STRAY]
-        if len(kept) == len(notes):
+    def _without(self, left_out: set[int], comparison: Comparison, whole: Prediction) -> Prediction:
+        """The scores that it keeps without those sentences."""
+        if not left_out:
             return whole
+        kept = [text for index, text in enumerate(comparison.read.sentence_texts) if index not in left_out]
         if not kept:
-            return whole._replace(on_topic=0.0)
+            return whole._replace(on_topic=0.0, content=LOWEST)
         rest = self._predict(compare(comparison.lesson, Passage.of(" ".join(kept)), self.pack.encoder, comparison))
         return whole._replace(content=min(whole.content, rest.content), wording=min(whole.wording, rest.wording))
 
@@ -127,7 +168,7 @@ class Scorer:
 
 
 def _check_lesson(document: Document) -> None:
-    if not any(map(WORD.search, document.paragraphs)):
+    if not any(Passage.of(text).sentences for text in document.prose.values()):
         raise PrecisError(f"{document.name} has no paragraphs to summarise. Choose a file with the lesson's text.")
     if (words := count_words(document.text)) > MAX_LESSON_WORDS:
         raise PrecisError(
@@ -137,13 +178,19 @@ def _check_lesson(document: Document) -> None:
         raise PrecisError(f"{document.name} does not read as English, the only language that Précis can score.")
 
 
-def _missing(phrases: Iterable[KeyPhrase]) -> tuple[MissingPhrase, ...]:
-    return tuple(MissingPhrase(key.phrase, key.paragraphs[0]) for key in phrases if key.paragraphs)
+def _status(scored: bool, passes: bool) -> Status:
+    return Status.REJECTED if not scored else Status.PASSED if passes else Status.REVISE
+
+
+def _missing(lesson: Lesson, words: Sequence[Word]) -> tuple[MissingPhrase, ...]:
+    covered = mentioned(lesson.key_phrases, words)
+    lacking = (key for key in lesson.key_phrases if key not in covered and key.paragraphs)
+    return tuple(MissingPhrase(key.phrase, key.paragraphs[0]) for key in lacking)
 
 
 def _unread(lesson: Lesson, text: str, rules: Rules) -> Assessment:
     """For a text with no word, or one past the limit: nothing is measured, so nothing is cut."""
-    reason = "rejected.huge" if WORD.search(text) else "rejected.empty"
+    reason = "rejected.huge" if len(text) > MAX_SUMMARY_CHARACTERS and WORD.search(text) else "rejected.empty"
     return Assessment(
         status=Status.REJECTED,
         rejected=(Filter.LENGTH,),
@@ -154,7 +201,8 @@ def _unread(lesson: Lesson, text: str, rules: Rules) -> Assessment:
         js_divergence=1.0,
         word_count=count_words(text),
         copied=(),
-        missing=_missing(lesson.key_phrases),
+        missing=_missing(lesson, ()),
+        ideas=tuple(CheckedIdea(one.idea, one.paragraph, said=False) for one in lesson.ideas),
         verdicts=(),
         feedback=(say(reason, count=len(text), least=rules.least_words, most=rules.most_words),),
     )

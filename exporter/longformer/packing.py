@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from appliance.inference.longformer import MOST_TOKENS, Longformer
-from appliance.inference.manifest import LONGFORMER, LONGFORMER_FILES, checksum, read_manifest
+from appliance.inference.manifest import LONGFORMER, LONGFORMER_FILES, checksum, read_manifest, write_manifest
 from appliance.inference.pack import open_pack
 from appliance.inference.session import Array, Network, open_network
 from exporter.data.corpus import Corpus, MarkedSummary
@@ -37,7 +37,7 @@ def write_longformer_pack(run: LongformerRun, scorer: LongformerScorer, base: Pa
         gaps = check_gaps(largest_gap(scorer, open_network(fp32)), float(np.abs(int8 - exact).mean()), run.settings)
         added = {name: checksum(pack / name) for name in LONGFORMER_FILES}
         manifest = replace(manifest, checksums=manifest.checksums | added, accuracy=gaps)
-        replace(manifest, references=with_outputs(manifest.references, open_pack(pack, manifest))).write(pack)
+        write_manifest(replace(manifest, references=with_outputs(manifest.references, open_pack(pack, manifest))), pack)
         shutil.copytree(pack, folder, dirs_exist_ok=True)
 
 

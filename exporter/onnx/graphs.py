@@ -17,11 +17,14 @@ from optimum.exporters.onnx.convert import export_pytorch
 from optimum.utils import NormalizedTextConfig
 
 from appliance.errors import PrecisError
+from appliance.inference.judge_inputs import Pair, statement_inputs
 from appliance.summary.scoring.features import TOKEN_FEATURES
+from exporter.judge.network import JudgeNetwork
 from exporter.longformer.network import LongformerScorer
 from exporter.scorer.networks import ScorerNetwork, SentenceEncoder, Tagger
 
 OPSET = 17
+_LARGE_NODES = "Attention|/(layer|dense|query|key|value)|word_embeddings"
 Axes = dict[str, dict[int, str]]
 _TOKENS, _WORDS = {1: "tokens"}, {0: "words"}
 
@@ -72,18 +75,24 @@ def export_longformer(scorer: LongformerScorer, path: Path) -> None:
     onnx.save(_fuse(scorer, path, attentions=0), path)
 
 
-def quantise(source: Path, target: Path) -> None:
+def export_judge(judge: JudgeNetwork, path: Path) -> None:
+    pairs = [Pair((1, 2, 5, 6, 2), ((1, 7, 2),)), Pair((1, 2, 8, 2), ((1, 9, 9, 2),))]
+    examples = {name: torch.from_numpy(value) for name, value in statement_inputs(pairs)[0].items()}
+    examples["memory"] = torch.zeros(judge.memory_shape).half().repeat(1, 1, 7, 1)
+    axes = {name: {0: "tokens"} for name in ("input_ids", "positions", "owners")}
+    axes |= {"firsts": {0: "statements"}, "visible": {0: "tokens", 1: "remembered"}, "memory": {2: "remembered"}}
+    _export(judge, examples, axes, {"findings": {0: "statements"}, "left": {2: "tokens"}}, path)
+
+
+def quantise(source: Path, target: Path, names: str = _LARGE_NODES) -> None:
     """The transformer layers and the embeddings. The heads are tiny, and stay exact."""
-    nodes = onnx.load(source).graph.node
-    large = [
-        node.name for node in nodes if re.search("Attention|/(layer|dense|query|key|value)|word_embeddings", node.name)
-    ]
+    large = [node.name for node in onnx.load(source).graph.node if re.search(names, node.name)]
     logging.getLogger().addFilter(_not_advice_to_preprocess)
     quantize_dynamic(
         source,
         target,
         op_types_to_quantize=["MatMul", "Attention", "Gather"],
-        nodes_to_quantize=large,
+        nodes_to_quantize=[*large, *(f"{name}_MatMul" for name in large)],  # as it renames each Gemm
         per_channel=True,
         reduce_range=True,  # seven-bit weights: with eight, sums saturate on x86 without VNNI
         weight_type=QuantType.QInt8,

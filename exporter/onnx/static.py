@@ -16,7 +16,7 @@ from onnx import ModelProto, NodeProto, TensorProto, checker, helper, numpy_help
 
 from appliance.errors import PrecisError
 from appliance.inference.encoder import Encoder
-from appliance.inference.manifest import ENCODER, STATIC_ENCODER, TOKENIZER, checksum, read_manifest
+from appliance.inference.manifest import ENCODER, STATIC_ENCODER, TOKENIZER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import REFERENCE_TOLERANCE, open_pack, reference_gap
 from appliance.inference.session import open_network
 from appliance.readers.documents.reading import read_document
@@ -38,7 +38,7 @@ def write_static_pack(base: Path, lessons: Sequence[Path], out: Path) -> float:
         shutil.copytree(base, out)
         shutil.copy(graph, out)
         checksums = manifest.checksums | {STATIC_ENCODER: checksum(graph)}
-        replace(manifest, checksums=checksums).write(out)
+        write_manifest(replace(manifest, checksums=checksums), out)
     return gap
 
 

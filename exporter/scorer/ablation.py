@@ -30,13 +30,13 @@ def _score(run: Run, large_model: LongformerRun, fold: Fold) -> dict[str, Array]
     longformer = large_model.train(fold.source)
     alone, distilled = (run.train_scorer(fold.source, distil=distil) for distil in (False, True))
     scorers = {
-        "Scorer": Scorer(torch_pack(run, alone, run.encoder)),
-        "Scorer, distilled": Scorer(torch_pack(run, distilled, run.encoder)),
+        "Scorer": Scorer(torch_pack(run, alone, run.encoder), scores_only=True),
+        "Scorer, distilled": Scorer(torch_pack(run, distilled, run.encoder), scores_only=True),
         "Scorer, distilled, INT8": int8_scorer(run, distilled),
     }
     with TemporaryDirectory(dir=run.folder) as folder:
         write_longformer_pack(large_model, longformer, run.fold_pack, Path(folder))
-        int8 = Scorer(Path(folder)).pack.longformer
+        int8 = Scorer(Path(folder), scores_only=True).pack.longformer
     assert int8 is not None
     scores = {
         "Longformer": score_rows(large_model.reader(longformer), run.corpus, fold.rows),

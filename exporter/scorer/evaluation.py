@@ -49,7 +49,7 @@ def evaluate(run: Run, *, development: bool = False) -> dict[str, Any]:
         network = run.train_scorer(fold.source)
         scorer = int8_scorer(run, network)
         lesson, int8 = assess(run, scorer, fold)
-        _, fp32 = assess(run, Scorer(torch_pack(run, network, run.encoder)), fold)
+        _, fp32 = assess(run, Scorer(torch_pack(run, network, run.encoder), scores_only=True), fold)
         found = errors(scores_of(int8), fold.marks)
         folds[fold.title] = {
             "summaries": len(fold.rows),
@@ -77,7 +77,7 @@ def evaluate(run: Run, *, development: bool = False) -> dict[str, Any]:
 
 def int8_scorer(run: Run, network: ScorerNetwork) -> Scorer:
     write_pack(run, network, run.fold_pack, accuracy={})
-    return Scorer(run.fold_pack)
+    return Scorer(run.fold_pack, scores_only=True)
 
 
 def assess(run: Run, scorer: Scorer, fold: Fold) -> tuple[Lesson, list[Assessment]]:

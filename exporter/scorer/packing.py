@@ -11,13 +11,24 @@ import numpy as np
 
 from appliance.errors import PrecisError
 from appliance.inference.encoder import Encoder
-from appliance.inference.manifest import ENCODER, FILES, SCORER, TAGGER, TOKENIZER, Manifest, Reference, checksum
+from appliance.inference.manifest import (
+    ENCODER,
+    FILES,
+    SCORER,
+    TAGGER,
+    TOKENIZER,
+    Manifest,
+    Reference,
+    checksum,
+    write_manifest,
+)
 from appliance.inference.pack import Pack, open_pack
 from appliance.inference.session import Array
 from appliance.summary.lesson import embed_lesson
 from appliance.summary.scoring.comparison import compare
 from appliance.summary.scoring.features import TOKEN_FEATURES, scorer_inputs
 from appliance.text.passage import Passage
+from exporter.judge.settings import JudgeSettings
 from exporter.longformer.settings import LongformerSettings
 from exporter.onnx.graphs import export_encoder, export_scorer, export_tagger, quantise
 from exporter.scorer.examples import as_network
@@ -57,11 +68,11 @@ def write_pack(run: Run, scorer: ScorerNetwork, folder: Path, accuracy: dict[str
         pack = open_pack(int8, manifest)
         fp32_gap = float(np.abs(_predict(run, open_pack(fp32, manifest)) - expected).max())
         gaps = check_gaps(fp32_gap, float(np.abs(_predict(run, pack) - expected)[:, :2].mean()), run.settings)
-        replace(manifest, references=_references(run, pack), accuracy=accuracy | gaps).write(int8)
+        write_manifest(replace(manifest, references=_references(run, pack), accuracy=accuracy | gaps), int8)
         shutil.copytree(int8, folder, dirs_exist_ok=True)
 
 
-def check_gaps(fp32: float, int8: float, settings: Settings | LongformerSettings) -> dict[str, float]:
+def check_gaps(fp32: float, int8: float, settings: Settings | LongformerSettings | JudgeSettings) -> dict[str, float]:
     gaps = {"fp32_largest_gap": fp32, "int8_mean_gap": int8}
     for (name, gap), limit in zip(gaps.items(), (settings.fp32_tolerance, settings.int8_tolerance), strict=True):
         if not gap <= limit:

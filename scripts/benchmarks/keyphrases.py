@@ -41,7 +41,7 @@ def stemmed(text: str) -> str:
 
 
 def _extractors() -> Iterator[tuple[str, Extract]]:
-    scorer = Scorer()
+    scorer = Scorer(scores_only=True)
     yield "Précis", lambda document, top: [key.phrase for key in scorer.prepare(document, top).key_phrases]
 
     import yake

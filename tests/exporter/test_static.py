@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from appliance.errors import PrecisError
 from appliance.inference import session
-from appliance.inference.manifest import STATIC_ENCODER, checksum, read_manifest
+from appliance.inference.manifest import STATIC_ENCODER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import load_pack
 from appliance.kinds.sample import SAMPLES
 from exporter.cli import static
@@ -53,5 +53,7 @@ def test_with_the_provider_it_is_used_only_if_it_repeats_the_references(pack, pr
         (copy / STATIC_ENCODER).write_bytes(spoilt)
         with pytest.raises(PrecisError, match="checksum"):
             load_pack(copy)
-        replace(manifest, checksums=manifest.checksums | {STATIC_ENCODER: checksum(copy / STATIC_ENCODER)}).write(copy)
+        write_manifest(
+            replace(manifest, checksums=manifest.checksums | {STATIC_ENCODER: checksum(copy / STATIC_ENCODER)}), copy
+        )
         assert load_pack(copy).runs_on == "the CPU"

@@ -17,7 +17,7 @@ FAIR = VOLCANOES["fair"]
         (BEES["spanish"], Filter.LANGUAGE, "in English"),
         (f"{FAIR} This is bullshit.", Filter.OFFENSIVE, "(b*******)"),
         (VOLCANOES["copied"], Filter.BORROWED, "your own words"),
-        (VOLCANOES["off-topic"], Filter.OFF_TOPIC, "paragraph"),
+        (VOLCANOES["off-topic"], Filter.OFF_TOPIC, "Read it again"),
     ],
     ids=["short", "long", "language", "offensive", "borrowed", "off-topic"],
 )

@@ -2,6 +2,7 @@ import json
 import random
 from dataclasses import asdict
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from appliance.errors import PrecisError
 from appliance.summary.assessment import MAX_LESSON_WORDS, MAX_SUMMARY_CHARACTERS, Assessment, Filter, Rules, Status
 from appliance.summary.lesson import Lesson
+from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
 from tests.samples import BEES, VOLCANOES
 
@@ -45,9 +47,16 @@ def test_a_spoiled_summary_fails_even_without_filters(scorer, volcanoes, text):
     assert assessment.content < -1
 
 
-def test_the_pass_mark_is_on_content_alone(scorer, volcanoes):
+def test_without_the_judge_the_pass_mark_is_on_content_alone(scorer, volcanoes):
+    published = Scorer(scorer.pack, scores_only=True)
     content = scorer.score(volcanoes, STRONG).content
-    assert scorer.score(volcanoes, STRONG, Rules(pass_mark=content)).status is Status.PASSED
+    passed = published.score(volcanoes, STRONG, Rules(pass_mark=content))
+    assert (passed.status, passed.content, passed.ideas, passed.percent) == (Status.PASSED, content, (), None)
+    assert published.score(volcanoes, STRONG, Rules(pass_mark=content + 0.01)).status is Status.REVISE
+
+
+def test_main_ideas_do_not_make_up_for_a_high_pass_mark(scorer, volcanoes):
+    content = scorer.score(volcanoes, STRONG).content
     assert scorer.score(volcanoes, STRONG, Rules(pass_mark=content + 0.01)).status is Status.REVISE
 
 
@@ -63,14 +72,14 @@ def test_line_breaks_change_nothing(scorer, volcanoes):
 
 
 def test_a_stored_lesson_scores_the_same(scorer, volcanoes):
-    again = Lesson(volcanoes.document, volcanoes.key_phrases, volcanoes.vectors)
+    again = Lesson(volcanoes.document, volcanoes.key_phrases, volcanoes.vectors, volcanoes.ideas)
     assert scorer.score(again, STRONG) == scorer.score(volcanoes, STRONG)
 
 
 def test_the_end_of_a_long_lesson_counts(scorer, volcanoes, bees):
     long = scorer.prepare(Document("long", bees.document.blocks * 12 + volcanoes.document.blocks))
     assert scorer.score(long, VOLCANOES["copied"]).rejected == (Filter.BORROWED,)
-    assert scorer.score(long, STRONG).status is Status.PASSED
+    assert scorer.score(long, STRONG).content > 0
 
 
 def test_the_end_of_a_long_summary_counts(scorer, volcanoes):
@@ -117,4 +126,4 @@ def test_any_text_gets_a_sound_assessment(scorer, volcanoes, text, filters):
     assert 0 <= assessment.containment <= 1
     assert 0 <= assessment.js_divergence <= 1
     assert all(0 <= start < end <= len(text) for start, end in assessment.copied)
-    assert Assessment.from_dict(json.loads(json.dumps(asdict(assessment), allow_nan=False))) == assessment
+    assert msgspec.json.decode(json.dumps(asdict(assessment), allow_nan=False), type=Assessment) == assessment

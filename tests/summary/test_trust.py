@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.readers.documents.reading import parse_typed
-from appliance.summary.assessment import Filter, Role, Status
+from appliance.summary.assessment import Filter, Role, Rules, Status
 from appliance.summary.scoring.calibration import MOST_OFFSET, Judgement, fit_offset
 from appliance.summary.scoring.topic import Topic
 from appliance.text.lemmas import find_words
@@ -93,10 +93,11 @@ def test_any_lesson_however_small_gives_finite_clues(sentences):
 
 
 def test_an_offset_moves_content_and_the_result(scorer, volcanoes):
-    plain = scorer.score(volcanoes, VOLCANOES["thin"])
-    moved = scorer.score(volcanoes, VOLCANOES["thin"], offset=2)
+    plain = scorer.score(volcanoes, VOLCANOES["strong"], Rules(pass_mark=2.3))
+    moved = scorer.score(volcanoes, VOLCANOES["strong"], Rules(pass_mark=2.3), offset=2)
     assert (moved.content, moved.wording) == pytest.approx((plain.content + 2, plain.wording))
     assert (plain.status, moved.status) == (Status.REVISE, Status.PASSED)
+    assert scorer.score(volcanoes, VOLCANOES["thin"], offset=2).status is Status.REVISE  # it has no main idea
 
 
 def test_more_marks_move_the_offset_further_towards_the_teacher():

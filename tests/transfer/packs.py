@@ -3,7 +3,7 @@
 import shutil
 from dataclasses import replace
 
-from appliance.inference.manifest import TOKENIZER, checksum, read_manifest
+from appliance.inference.manifest import TOKENIZER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
 
 
@@ -13,5 +13,5 @@ def another_pack(folder):
     with (folder / TOKENIZER).open("a") as file:
         file.write("\n")
     manifest = replace(manifest, checksums=manifest.checksums | {TOKENIZER: checksum(folder / TOKENIZER)})
-    manifest.write(folder)
+    write_manifest(manifest, folder)
     return manifest.id

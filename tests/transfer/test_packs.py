@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from appliance.classroom.records import Outcome
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
-from appliance.inference.manifest import ENCODER, checksum, read_manifest
+from appliance.inference.manifest import ENCODER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.store.home import installed_pack
 from appliance.transfer import pack_install
@@ -70,12 +70,12 @@ def cut_short(folder):
 def not_a_network(folder):
     manifest = read_manifest(folder)
     cut_short(folder)
-    replace(manifest, checksums=manifest.checksums | {ENCODER: checksum(folder / ENCODER)}).write(folder)
+    write_manifest(replace(manifest, checksums=manifest.checksums | {ENCODER: checksum(folder / ENCODER)}), folder)
 
 
 def wrong_results(folder):
     manifest = read_manifest(folder)
-    replace(manifest, references=[replace(one, outputs=[9] * 5) for one in manifest.references]).write(folder)
+    write_manifest(replace(manifest, references=[replace(one, outputs=[9] * 5) for one in manifest.references]), folder)
 
 
 def from_a_later_release(folder):

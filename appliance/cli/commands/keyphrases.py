@@ -17,7 +17,7 @@ def keyphrases(files: tuple[Path, ...], top: int, pack: Path | None, as_json: bo
     from appliance.summary.scorer import Scorer
 
     documents = [(path, read_document(path)) for path in files]
-    scorer = Scorer(pack)
+    scorer = Scorer(pack, scores_only=True)
     found = [(path, scorer.prepare(text, top).key_phrases) for path, text in with_progress(documents, "Reading")]
     for path, phrases in found:
         if as_json:

@@ -1,6 +1,6 @@
 """The summary scorer, fitted to the worker."""
 
-from dataclasses import asdict
+from msgspec import to_builtins
 
 from appliance.classroom.analyst import Preparation
 from appliance.classroom.records import Analysis, Attempt, Outcome, Reason, Version
@@ -9,7 +9,7 @@ from appliance.kinds.summary.calibration import agreement
 from appliance.kinds.summary.settings import SummarySettings, assessment_of
 from appliance.store.database import Store
 from appliance.store.home import installed_pack
-from appliance.summary.assessment import Filter, KeyPhrase
+from appliance.summary.assessment import Filter, KeyPhrase, MainIdea
 from appliance.summary.keyphrases.matching import locate_phrase
 from appliance.summary.lesson import Lesson
 from appliance.text.document import Document
@@ -27,7 +27,8 @@ class SummaryAnalyst:
 
     def prepare(self, document: Document) -> Preparation:
         lesson = self._scorer.prepare(document)
-        return Preparation({"key_phrases": [asdict(phrase) for phrase in lesson.key_phrases]}, lesson.vectors)
+        found = {"key_phrases": lesson.key_phrases, "ideas": lesson.ideas}
+        return Preparation(to_builtins(found), lesson.vectors)
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
         settings = SummarySettings.of(version)
@@ -54,4 +55,5 @@ def _lesson(document: Document, settings: SummarySettings, preparation: Preparat
     }
     wanted = found if settings.key_phrases is None else settings.key_phrases
     located = (found.get(phrase) or locate_phrase(document, phrase) for phrase in wanted)
-    return Lesson(document, tuple(phrase for phrase in located if phrase.paragraphs), preparation.vectors)
+    ideas = (MainIdea(**fields) for fields in preparation.detail["ideas"])
+    return Lesson(document, tuple(phrase for phrase in located if phrase.paragraphs), preparation.vectors, ideas)

@@ -146,3 +146,6 @@ FROM (
         SELECT box, book FROM lessons WHERE book != '' AND NOT archived GROUP BY box, book, section HAVING count(*) > 1
     )
 ) WHERE id = found AND section != place;
+
+-- The worker reads each lesson again, for its main ideas and the places of its sentences.
+DELETE FROM preparations;

@@ -7,12 +7,18 @@ from pathlib import Path
 
 from appliance.summary.assessment import SentenceNote
 
-_SENTENCES: dict[str, str] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
+_SENTENCES: dict[str, str | list[str]] = json.loads(Path(__file__).with_suffix(".json").read_bytes())
 _QUOTED_WORDS = 9
 
 
 def say(name: str, **values: object) -> str:
-    return _SENTENCES[name].format(**values)
+    return ways_to_say(name)[0].format(**values)
+
+
+def ways_to_say(name: str) -> list[str]:
+    """The later ones are for a student whom the earlier did not help."""
+    ways = _SENTENCES[name]
+    return [ways] if isinstance(ways, str) else ways
 
 
 def opening(text: str) -> str:
@@ -27,7 +33,12 @@ def describe_sentence(note: SentenceNote) -> str:
 
 
 def describe_untouched(paragraphs: Sequence[int]) -> str:
-    """Neighbours are given as a range: 2, 5–9."""
+    return say("untouched", paragraphs=describe_paragraphs(paragraphs))
+
+
+def describe_paragraphs(paragraphs: Sequence[int]) -> str:
+    """Three or more neighbours are given as a range: paragraphs 2 and 5–9."""
     runs = ([number for _, number in run] for _, run in groupby(enumerate(paragraphs), lambda pair: pair[1] - pair[0]))
-    numbers = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return say("untouched.some" if paragraphs[1:] else "untouched.one", numbers=numbers)
+    *others, last = (part for run in runs for part in ([f"{run[0]}–{run[-1]}"] if run[2:] else map(str, run)))
+    numbers = f"{', '.join(others)} and {last}" if others else last
+    return f"paragraphs {numbers}" if paragraphs[1:] else f"paragraph {numbers}"

@@ -21,14 +21,14 @@ class Rejection:
     advice: str
 
 
-def check_filters(comparison: Comparison, word_count: int, on_topic: float, rules: Rules) -> list[Rejection]:
+def check_filters(comparison: Comparison, on_topic: float, rules: Rules) -> list[Rejection]:
     language = _check_language(comparison)
     rejections = [
-        _check_length(word_count, rules),
+        _check_length(comparison.word_count, rules),
         language,
         _check_offensive(comparison),
         _check_borrowing(comparison),
-        None if language else _check_topic(comparison, on_topic),  # the topic of another language is unknown
+        None if language else _check_topic(on_topic),  # the topic of another language is unknown
     ]
     return [rejection for rejection in rejections if rejection]
 
@@ -59,11 +59,5 @@ def _check_borrowing(comparison: Comparison) -> Rejection | None:
     return Rejection(Filter.BORROWED, say("rejected.borrowed"))
 
 
-def _check_topic(comparison: Comparison, on_topic: float) -> Rejection | None:
-    if on_topic >= DISTRUSTED:
-        return None
-    for key in comparison.lesson.key_phrases:
-        if key.paragraphs:
-            advice = say("rejected.off-topic.hint", phrase=key.phrase, paragraph=key.paragraphs[0])
-            return Rejection(Filter.OFF_TOPIC, advice)
-    return Rejection(Filter.OFF_TOPIC, say("rejected.off-topic"))
+def _check_topic(on_topic: float) -> Rejection | None:
+    return None if on_topic >= DISTRUSTED else Rejection(Filter.OFF_TOPIC, say("rejected.off-topic"))

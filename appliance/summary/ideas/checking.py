@@ -1,0 +1,65 @@
+"""What the judge finds in a summary: each sentence against the lesson, and each main idea against the summary."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from appliance.inference.encoder import Encoder
+from appliance.inference.judge import Finding, Judge, join_sentences
+from appliance.inference.session import Array
+from appliance.summary.evidence import Evidence, Quotation, Sources
+from appliance.summary.scoring.comparison import Comparison
+from appliance.text.lemmas import Word, find_words
+from appliance.text.sentences import Span, split_long
+
+LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
+SUMMARY_PASSAGES = 4  # that the judge reads for one idea: the whole of a summary of the usual length
+
+
+class Claim(NamedTuple):
+    """A sentence of the summary, or a part of one that runs on."""
+
+    span: Span  # in the text as typed
+    sentence: int
+    text: str  # as read
+    words: Sequence[Word]
+    vector: Array
+
+
+@dataclass(frozen=True)
+class CheckedClaim:
+    claim: Claim
+    sources: Sources
+    finding: Finding
+
+
+def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
+    claims = list(_claims(comparison, encoder))
+    sources = [comparison.lesson.evidence.find(claim.vector, claim.words) for claim in claims]
+    asked = ((claim.text, found.passages) for claim, found in zip(claims, sources, strict=True))
+    return list(map(CheckedClaim, claims, sources, judge.weigh(asked, remember=True)))
+
+
+def check_ideas(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[Finding]:
+    ideas, sentences = [one.idea for one in comparison.lesson.ideas], comparison.read.sentence_texts
+    passages = [text for text, _ in join_sentences(sentences)]
+    if len(passages) <= SUMMARY_PASSAGES:
+        return judge.weigh((idea, passages) for idea in ideas)
+    summary = Evidence([Quotation(text, 0) for text in sentences], comparison.vectors)
+    return judge.weigh(
+        (idea, summary.find(vector, find_words(idea), SUMMARY_PASSAGES).passages)
+        for idea, vector in zip(ideas, encoder.embed(ideas), strict=True)
+    )
+
+
+def _claims(comparison: Comparison, encoder: Encoder) -> Iterator[Claim]:
+    read, typed = comparison.read, comparison.summary
+    for index, (words, typed_words) in enumerate(zip(read.by_sentence, typed.by_sentence, strict=True)):
+        spans = list(split_long(read.text, read.sentences[index], LONGEST_CLAIM))
+        if len(spans) == 1:
+            yield Claim(typed.sentences[index], index, read.text[slice(*spans[0])], words, comparison.vectors[index])
+            continue
+        for start, end in spans:
+            if places := [place for place, word in enumerate(words) if start <= word.start < end]:
+                span, text = Span(typed_words[places[0]].start, typed_words[places[-1]].end), read.text[start:end]
+                yield Claim(span, index, text, [words[place] for place in places], encoder.embed([text])[0])

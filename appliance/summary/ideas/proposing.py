@@ -1,0 +1,80 @@
+"""A lesson's main ideas: the box's own proposal, or a teacher's words placed in the lesson."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from appliance.inference.encoder import Encoder
+from appliance.inference.judge import Judge
+from appliance.inference.session import Array
+from appliance.summary.assessment import FEWEST_IDEAS, MOST_IDEAS, MainIdea
+from appliance.summary.ideas.ranking import rank_sentences
+from appliance.summary.lesson import Lesson
+from appliance.text.lemmas import find_words
+from appliance.text.passage import Passage
+from appliance.text.words import count_words
+
+WORDS_FOR_AN_IDEA = 180  # of the lesson, for each beyond the fewest
+SHORTLIST = 18  # only so many go through the judge, however long the lesson
+SHORTEST_IDEA = 5  # words
+# Beside the ranking's log odds; chosen on the development lessons.
+JUDGE_WEIGHT, LIKENESS_COST, PARAGRAPH_COST = 2.0, 3.0, 0.6
+SAME_IDEA = 0.8  # a cosine
+_CONNECTIVE = re.compile(r"^(?:(?:However|Therefore|Thus|Also|Instead|Finally|Still|In fact),|And|But|Yet|Then) ")
+
+
+def propose_ideas(lesson: Lesson, encoder: Encoder, judge: Judge) -> tuple[MainIdea, ...]:
+    """The most important first: from the section's own summary, and if that has too few, from its text."""
+    summary = (text for part in lesson.document.summary for text in Passage.of(part).sentence_texts)
+    own = [text for text in dict.fromkeys(summary) if count_words(text) >= SHORTEST_IDEA]
+    vectors = encoder.embed(own).reshape(len(own), len(lesson.centre))
+    chosen = _choose(10 * vectors @ lesson.centre, vectors, np.arange(len(own)), MOST_IDEAS, vectors[:0])
+    ideas = place_ideas(lesson, [_as_statement(own[index]) for index in chosen], encoder)
+    if len(ideas) >= FEWEST_IDEAS:
+        return ideas
+    count = min(FEWEST_IDEAS + lesson.lemmas.total() // WORDS_FOR_AN_IDEA, MOST_IDEAS)
+    return (*ideas, *_extract(lesson, judge, count - len(ideas), vectors[chosen]))
+
+
+def place_ideas(lesson: Lesson, ideas: Sequence[str], encoder: Encoder) -> tuple[MainIdea, ...]:
+    """Each with the paragraph that comes nearest to it."""
+    return tuple(
+        MainIdea(idea, lesson.evidence.find(vector, find_words(idea)).sentence.paragraph)
+        for idea, vector in zip(ideas, encoder.embed(ideas), strict=True)
+    )
+
+
+def _extract(lesson: Lesson, judge: Judge, count: int, taken: Array) -> Iterable[MainIdea]:
+    """A story's come from each part of it, so that they hold its problem, its turning points and its outcome."""
+    evidence, ranks = lesson.evidence, rank_sentences(lesson)
+    ranks -= 10 * np.array([count_words(text) < SHORTEST_IDEA or "?" in text[-2:] for text, _ in evidence.sentences])
+    parts = np.array_split(np.arange(len(ranks)), min(count, len(ranks)) if lesson.is_story else 1)
+    found: list[tuple[float, int]] = []
+    for part in parts:
+        best = np.sort(part[np.argsort(-ranks[part], kind="stable")[: SHORTLIST // len(parts)]])
+        asked = ((evidence.sentences[place].text, [evidence.passage_with(place)]) for place in best)
+        scores = ranks[best] + JUDGE_WEIGHT * np.array([one.main for one in judge.weigh(asked, remember=True)])
+        paragraphs = np.array([evidence.sentences[place].paragraph for place in best])
+        chosen = _choose(scores, evidence.vectors[best], paragraphs, count // len(parts), taken)
+        taken = np.vstack([taken, evidence.vectors[best[chosen]]])
+        found += [(-scores[index], best[index]) for index in chosen]
+    sentences = [evidence.sentences[place] for _, place in sorted(found)]
+    return (MainIdea(_as_statement(text), paragraph) for text, paragraph in sentences)
+
+
+def _choose(scores: Array, vectors: Array, paragraphs: Array, count: int, taken: Array) -> list[int]:
+    """Greedily, at a cost for being like one already taken, or from its paragraph."""
+    chosen: list[int] = []
+    while len(chosen) < min(count, len(scores)):
+        likeness = (vectors @ np.vstack([taken, vectors[chosen]]).T).max(axis=1, initial=0)
+        costs = LIKENESS_COST * likeness + PARAGRAPH_COST * np.isin(paragraphs, paragraphs[chosen])
+        if (repeats := likeness > SAME_IDEA).all():
+            break
+        chosen.append(int(np.where(repeats, -np.inf, scores - costs).argmax()))
+    return chosen
+
+
+def _as_statement(sentence: str) -> str:
+    bare = _CONNECTIVE.sub("", sentence)
+    return bare[:1].upper() + bare[1:]

@@ -1,0 +1,1 @@
+"""The judge: fine-tuning an entailment network, and exporting it."""

@@ -1,0 +1,25 @@
+"""The judge's settings. settings.toml explains them, and holds the defaults."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from exporter.scorer.settings import read_over
+
+
+@dataclass(frozen=True)
+class JudgeSettings:
+    seed: int
+    model: str
+    vocabulary: int
+    epochs: int
+    learning_rate: float
+    step_tokens: int
+    marked_answers: int
+    student_sentences: int
+    unseen_source: str
+    fp32_tolerance: float
+    int8_tolerance: float
+
+
+def read_judge_settings(path: Path | None) -> JudgeSettings:
+    return JudgeSettings(**read_over(Path(__file__).with_suffix(".toml"), path))

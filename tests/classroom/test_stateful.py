@@ -75,8 +75,13 @@ class SchoolDays(RuleBasedStateMachine):
         self.stores[box].run("PRAGMA synchronous = OFF")
 
     def teardown(self):
+        """Few random days merge a mark, so every day ends with a stick that goes to the other box."""
         try:
-            self.export_everything(0)
+            self.back_up(0)
+            self.merge(1, -1)
+            self.no_mark_or_comment_vanishes()
+            self.screens_agree()
+            self.export_everything(1)
         finally:
             for store in self.stores:
                 store.close()

@@ -1,4 +1,5 @@
 import pytest
+from argon2 import Parameters, Type
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -10,6 +11,12 @@ def home(tmp_path, monkeypatch):
     """No test touches the developer's own classroom."""
     monkeypatch.setenv("PRECIS_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def quick_keys(monkeypatch):
+    """Nearly every test makes a teacher. Those of encryption put the real cost back."""
+    monkeypatch.setattr("appliance.classroom.people.backup_keys.COSTS", Parameters(Type.ID, 19, 16, 32, 1, 8, 1))
 
 
 @pytest.fixture(scope="session")

@@ -51,8 +51,11 @@ class Outcome(str, Enum):
 class Reason(str, Enum):
     """Why a teacher should look. The most pressing comes first."""
 
+    DAMAGE = "damage"  # of the store
     LANGUAGE = "language"
+    GUESSING = "guessing"  # at a PIN or a password
     HELP = "help"
+    CONFLICT = "conflict"  # between merged copies
     UNSCORED = "unscored"
     STUCK = "stuck"
     UNSURE = "unsure"  # the model gave no level

@@ -1,16 +1,28 @@
 """Signing in. A seat holds a `SignIn` and nothing else, until that hands it one person's desk."""
 
 import sqlite3
+from contextlib import suppress
 
 from appliance.classroom.box import Box
 from appliance.classroom.names import name_key
 from appliance.classroom.people.credentials import matches, plain_code
-from appliance.classroom.people.guesses import NOBODY, Guesses, account_of, this_machine
+from appliance.classroom.people.guesses import (
+    MOST_FROM_A_MACHINE,
+    NOBODY,
+    SUSPICIOUS,
+    Guesses,
+    account_of,
+    describe,
+    this_machine,
+)
+from appliance.classroom.people.roster import CLASH_SUFFIX
 from appliance.classroom.people.staff import Staff, Teacher
+from appliance.classroom.records import Reason
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.flags import raise_flag
 from appliance.errors import PrecisError
-from appliance.store.database import Store
+from appliance.store.database import Store, StoreError
 
 _TOO_MANY = (
     "There have been too many wrong tries from this computer. Wait five minutes, use another computer, "
@@ -53,7 +65,10 @@ class SignIn:
         if account is None:
             raise PrecisError("That name and PIN or password do not match. Try again, or ask your teacher.")
         if account["role"] == "teachers":
-            return TeacherDesk(self._store, Teacher(account["id"], account["name"]))
+            if not account["password_key"]:
+                with suppress(StoreError):  # a full disk must not keep a teacher out
+                    Staff(self._store).make_password_key(account["id"], account["secret_hash"], secret)
+            return TeacherDesk(self._store, Teacher(account["id"], account["name"]), account["secret_hash"])
         return StudentDesk(self._store, account["id"], account["name"], account["secret_hash"])
 
     def recover(self, name: str, code: str, password: str) -> str:
@@ -65,11 +80,11 @@ class SignIn:
 
     def _accounts(self, name: str) -> list[sqlite3.Row]:
         return self._store.rows(
-            """SELECT 'teachers' AS role, id, name, secret_hash, recovery_hash
+            f"""SELECT 'teachers' AS role, id, name, secret_hash, recovery_hash, password_key
                FROM teachers WHERE name_key = ?1
-               UNION ALL SELECT 'students', id, name, secret_hash, NULL
-               FROM students WHERE (username_key = ?1 OR name_key = ?1) AND box = ?2 AND NOT archived
-               AND secret_hash IS NOT NULL""",
+               UNION ALL SELECT 'students', id, name, secret_hash, NULL, NULL
+               FROM students WHERE (username_key IN (?1, ?1 || {CLASH_SUFFIX}) OR name_key = ?1)
+               AND box = ?2 AND NOT archived AND secret_hash IS NOT NULL""",
             name_key(name),
             self._store.box,
         )
@@ -82,6 +97,20 @@ class SignIn:
             if guess and matches(account[column], secret):
                 self._guesses.forgive(guesses)
                 return account
+        if any(guesses):
+            with suppress(StoreError):
+                self._tell_teachers(accounts)
         if not all(guesses):
             raise PrecisError(_TOO_MANY)
         return None
+
+    def _tell_teachers(self, accounts: list[sqlite3.Row]) -> None:
+        recent = self._guesses.last_hour()
+        for account in accounts:
+            wrong = [guess for guess in recent if guess.account == account_of(account["secret_hash"])]
+            if len(wrong) >= SUSPICIOUS and account["role"] == "students":
+                raise_flag(self._store, Reason.GUESSING, account["id"], note=describe(wrong, "their PIN"))
+            elif len(wrong) >= SUSPICIOUS:
+                raise_flag(self._store, Reason.GUESSING, note=describe(wrong, f"the password of {account['name']}"))
+        if len(wrong := [guess for guess in recent if guess.machine == self._machine]) >= MOST_FROM_A_MACHINE:
+            raise_flag(self._store, Reason.GUESSING, note=describe(wrong, "signing in"))

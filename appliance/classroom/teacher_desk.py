@@ -17,9 +17,10 @@ Answer = TypeVar("Answer")
 
 
 class TeacherDesk:
-    def __init__(self, store: Store, teacher: Teacher) -> None:
+    def __init__(self, store: Store, teacher: Teacher, secret_hash: str | None = None) -> None:
         self._store = store
         self._signed_out = False
+        self._secret_hashes = {secret_hash or Staff(store).secret_hash(teacher.id)}  # that this desk has seen typed
         self.teacher = teacher
         self.name = teacher.name
         self.class_id = 0  # the class that they last looked at
@@ -29,7 +30,15 @@ class TeacherDesk:
 
     @property
     def is_open(self) -> bool:
-        return not self._signed_out and bool(self._store.row("SELECT 1 FROM teachers WHERE id = ?", self.teacher.id))
+        return not self._signed_out and Staff(self._store).secret_hash(self.teacher.id) in self._secret_hashes
+
+    def change_password(self, old: str, new: str) -> str:
+        """Returns the new recovery code. This desk stays open, and the teacher's others close."""
+        staff = self.staff
+        with self._store.transaction():
+            code = staff.change_password(self.teacher.id, old, new)
+            self._secret_hashes.add(staff.secret_hash(self.teacher.id))
+        return code
 
     @property
     def store(self) -> Store:

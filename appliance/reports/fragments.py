@@ -39,7 +39,7 @@ def attempts_html(attempts: Sequence[Attempt], counted: int | None, last_in_full
         parts.append(f'<div class="attempt">{_heading(attempt, len(attempts) > 1 and attempt.number == counted)}')
         if last_in_full and attempt is attempts[-1]:
             parts.append(last_in_full)
-        else:
+        elif attempt.text:  # pseudonyms may leave it out
             feedback = "".join([f"<li>{escape(sentence, False)}</li>" for sentence in attempt.feedback])
             parts.append(f"<blockquote>{escape(attempt.text, False)}</blockquote><ul>{feedback}</ul>")
         for comment in attempt.comments:

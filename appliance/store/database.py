@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from appliance.errors import PrecisError
+from appliance.store import lineage
+from appliance.store.checksums import COVERED, checksum
 from appliance.store.home import BACKUPS, DAMAGE_NOTE, STORE, default_home, private_file
 from appliance.store.live_copy import copy_store
 from appliance.store.migrations import migrate
 
 BUSY_SECONDS = 20
+# The tables whose edits are kept field by field, so that a merge loses none. Other tables count theirs in `revision`.
+LOGGED = ("boxes", "students", "classes", "lessons")
 _TURN_SECONDS = 0.01
 # The rollback journal, as older SQLite can lose commits in WAL mode. EXTRA is FULL plus a sync of the folder, without
 # which a power cut can undo the last commit. Deleted rows are overwritten, so that erasing a student erases them.
@@ -80,22 +84,54 @@ class Store:
         self.rows(sql, *values)
 
     def insert(self, table: str, **fields: Any) -> int:
+        if table in COVERED:
+            fields["checksum"] = checksum(fields.get(column) for column in COVERED[table])
         sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
         with self.transaction():
             self.run(sql, *fields.values())
             return int(self.value("SELECT last_insert_rowid()"))
 
-    def append(self, table: str, history: dict[str, int], **fields: Any) -> int:
+    def append(self, table: str, history: dict[str, Any], **fields: Any) -> int:
         """Add the next numbered row to the history that those columns name. Call it in a transaction."""
         number = self.value(f"SELECT max(number) FROM {table} WHERE {_matching(history)}", *history.values())
         return self.insert(table, **history, number=(number or 0) + 1, **fields)
 
+    def follows(self, table: str, history: dict[str, Any]) -> str:
+        """The `follows` of the next row of that history."""
+        sql = f"SELECT uid, follows FROM {table} WHERE {_matching(history)}"
+        return lineage.follows(self.rows(sql, *history.values()))
+
     def revise(self, table: str, where: dict[str, Any], **fields: Any) -> None:
-        """Edit the rows that would change, and count the edit, so that a merge can tell which copy is later."""
-        changes = ", ".join(f"{column} = ?" for column in fields)
-        sql = f"UPDATE {table} SET {changes}, revision = revision + 1 WHERE {_matching(where)}"
+        """Edit the rows that would change, and record the edit, so that a merge can tell which copy is later."""
+        changes = [f"{column} = ?" for column in fields] + ["revision = revision + 1"] * (table not in LOGGED)
+        changing = f"WHERE {_matching(where)} AND NOT ({_matching(fields)})"
+        values = (*where.values(), *fields.values())
         with self.transaction():
-            self.run(f"{sql} AND NOT ({_matching(fields)})", *fields.values(), *where.values(), *fields.values())
+            if table in LOGGED:
+                for row in self.rows(f"SELECT * FROM {table} {changing}", *values):
+                    self._log_edits(table, row, fields)
+            self.run(f"UPDATE {table} SET {', '.join(changes)} {changing}", *fields.values(), *values)
+
+    def _log_edits(self, table: str, row: sqlite3.Row, fields: dict[str, Any]) -> None:
+        for field, value in fields.items():
+            if value != row[field] and not field.endswith("_key"):  # a key is worked out from its name
+                history = {"record": f"{table}/{row['uid']}", "field": field}
+                self.append(
+                    "edits",
+                    history,
+                    student_id=row["id"] if table == "students" else None,
+                    time=int(time.time()),
+                    follows=self.follows("edits", history),
+                    was=row[field],
+                    value=value,
+                )
+
+    def rebuild_if_needed(self) -> None:
+        """`secure_delete` misses the copies of a row that moving it between pages has left behind."""
+        if self.value("SELECT needs_rebuilding FROM this_box"):
+            erasures = self.value("SELECT count(*) FROM erasures")
+            self.run("VACUUM")
+            self.run("UPDATE this_box SET needs_rebuilding = (SELECT count(*) FROM erasures) != ?", erasures)
 
     def link(self, table: str, active: bool, **pair: int) -> None:
         """Make or end an enrolment or an assignment. An ended one stays, or a merge would bring it back."""

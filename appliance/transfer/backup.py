@@ -23,6 +23,7 @@ def back_up(store: Store, folder: Path, passphrase: str = "", *, readable: bool 
     archive.check_passphrase(passphrase)
     with deliver(folder) as delivery, snapshot(store) as copy:
         name = Box(copy).name
+        copy.rebuild_if_needed()
         keys = {} if readable or passphrase else teachers_keys(copy, store.home)
         delivery.write(archive.pack(copy.path, archive.new_label(BACKUP, name), passphrase, keys))
         return delivery.finish(dated_name("backup", name), SUFFIXES[BACKUP])

@@ -15,7 +15,8 @@ from appliance.errors import PrecisError
 from appliance.reports import pages, tables
 from appliance.reports.entries import within, work_of
 from appliance.reports.gradebook import OTHER_WORK, Gradebook, given_to
-from appliance.reports.people import NameRedactor, Person, find_people
+from appliance.reports.people import Person, find_people
+from appliance.reports.redaction import NameRedactor
 from appliance.reports.scope import Selection, find_groups
 from appliance.reports.workbook import write_workbook
 from appliance.store.database import Store
@@ -23,6 +24,7 @@ from appliance.store.saving import Delivery, dated_name, deliver, legal_name, nu
 from appliance.transfer.backup import snapshot
 
 EVERYTHING = Selection()
+_READABLE = "Reports are not encrypted: anyone who has them can read them."
 
 
 @dataclass(frozen=True)
@@ -33,12 +35,22 @@ class Exported:
 
     @property
     def summary(self) -> str:
-        return f"Students: {self.students:,}. Attempts: {self.attempts:,}. Open index.html in a browser."
+        return f"Students: {self.students:,}. Attempts: {self.attempts:,}. Open index.html in a browser. {_READABLE}"
 
 
-def export(store: Store, folder: Path, selection: Selection = EVERYTHING, *, pseudonyms: bool = False) -> Exported:
+def export(
+    store: Store,
+    folder: Path,
+    selection: Selection = EVERYTHING,
+    *,
+    pseudonyms: bool = False,
+    with_writing: bool = False,
+) -> Exported:
+    """With `pseudonyms`, what students and teachers wrote is left out unless `with_writing` asks for it."""
     with deliver(folder) as delivery, snapshot(store) as copy:
-        job = _Export(copy, delivery, selection, pseudonyms)
+        if redactor := NameRedactor(copy, keeps_writing=with_writing) if pseudonyms else None:
+            redactor.apply_to_labels()
+        job = _Export(copy, delivery, selection, redactor)
         job.write()
         subject = job.groups[0].label if len(selection.class_ids) == len(job.groups) == 1 else Box(copy).name
         name = dated_name("results", subject) + ("-pseudonyms" if pseudonyms else "")
@@ -48,10 +60,10 @@ def export(store: Store, folder: Path, selection: Selection = EVERYTHING, *, pse
 class _Export:
     """Reads one student's work at a time, so that memory does not grow with the writing."""
 
-    def __init__(self, store: Store, delivery: Delivery, selection: Selection, pseudonyms: bool) -> None:
+    def __init__(self, store: Store, delivery: Delivery, selection: Selection, redactor: NameRedactor | None) -> None:
         self._store, self._delivery, self._selection = store, delivery, selection
         self._lessons = {one.id: one for one in select_lessons(store) if one.id in (selection.lesson_ids or [one.id])}
-        self._redactor = NameRedactor(store) if pseudonyms else None
+        self._redactor = redactor
         self._taken: set[str] = set()
         self._folders: dict[str, str] = {}
         self._pages: dict[int, str] = {}
@@ -74,7 +86,7 @@ class _Export:
         files = {
             workbook.name: "The gradebook, with a sheet for each class.",
             "gradebook.csv": "A row for each student and lesson, with the teacher's and the model's marks.",
-            "attempts.jsonl": "Every attempt, with its writing and feedback, for analysis.",
+            "attempts.jsonl": "Every attempt, for analysis.",
         }
         links, classes = {student_id: f"../{page}" for student_id, page in self._pages.items()}, []
         for sheet in sheets:

@@ -100,6 +100,7 @@ class LocalBackups:
         """Take erased students out of every copy on the box. It is quick unless there is a new erasure."""
         with self.lock():
             erased = self.erased(store)
+            store.rebuild_if_needed()
             if str(len(erased)) == (read_note(self._scrubbed) or "0"):
                 return
             sweep_scratch(self._home)
@@ -119,10 +120,11 @@ class LocalBackups:
             path.unlink()
             return
         with unpacked(path, self._home) as copy:
-            if apply_erasures(copy, erased):
+            if apply_erasures(copy, erased) or copy.value("SELECT needs_rebuilding FROM this_box"):
                 self._put(copy, label, path)
 
     def _put(self, copy: Store, label: Label, path: Path) -> Path:
+        copy.rebuild_if_needed()
         with deliver(self.folder, is_own_disk=True) as delivery:
             delivery.write(archive.pack(copy.path, label))
             return delivery.replace(path)
@@ -138,5 +140,6 @@ def _scrub_old_store(path: Path, erased: set[str]) -> None:
         with closing(sqlite3.connect(path)) as old, old:
             old.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; DELETE FROM learnt")
             old.executemany("DELETE FROM students WHERE uid = ?", [(uid,) for uid in erased])
+            old.executescript("VACUUM")
     except sqlite3.DatabaseError:
         path.unlink()

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.classroom.box import Box
+from appliance.classroom.people.known_names import known_digests, remember_digests
 from appliance.classroom.people.roster import apply_erasures
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.disk import require_room
 from appliance.transfer import archive
 from appliance.transfer.backup import unpacked
+from appliance.transfer.conflicts import reconcile
 from appliance.transfer.drives import list_folder
 from appliance.transfer.local_backups import LocalBackups
 
@@ -32,6 +34,7 @@ KEYS = {
     "analyses": ("uid",),
     "marks": ("uid",),
     "messages": ("uid",),
+    "edits": ("uid",),
     "flags": ("uid",),
 }
 _PARENTS = {
@@ -42,7 +45,7 @@ _PARENTS = {
     "version_id": "versions",
     "attempt_id": "attempts",
 }
-_LOCAL_COLUMNS = ("id", "secret_hash", "wrong_guesses")
+_LOCAL_COLUMNS = ("id", "secret_hash")
 _CACHE_KIB = 100_000  # random uids land all over their indexes
 
 
@@ -52,11 +55,13 @@ class Merged:
     students: int  # new to this store
     attempts: int
     erased: int
+    conflicts: int  # that wait for a teacher, from this merge or an earlier one
 
     @property
     def summary(self) -> str:
         erased = f" Students erased, as on their own box: {self.erased:,}." if self.erased else ""
-        return f"New students: {self.students:,}. New attempts: {self.attempts:,}.{erased}"
+        conflicts = f" Conflicts between copies, on the teachers' list: {self.conflicts:,}." if self.conflicts else ""
+        return f"New students: {self.students:,}. New attempts: {self.attempts:,}.{erased}{conflicts}"
 
 
 def checked_backups(places: Iterable[Path]) -> list[Path]:
@@ -79,45 +84,58 @@ def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
     backups = LocalBackups(store.home)
     with unpacked(path, store.home, passphrase) as incoming:
         require_room(store.home, 2 * incoming.path.stat().st_size)
-        erasures = {row[0] for row in incoming.rows("SELECT student_uid FROM erasures")} | backups.erased()
-        usual_cache = store.value("PRAGMA cache_size")
-        store.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        store.run("ATTACH ? AS incoming", str(incoming.path))
         try:
-            with store.transaction():
-                erased = apply_erasures(store, erasures)
-                added = _gather(store)
+            merged = merge_store(store, incoming, backups.erased())
         except sqlite3.IntegrityError as error:
             raise PrecisError(f"{path} does not hold a sound Précis store. Use another backup.") from error
-        finally:
-            store.run("DETACH incoming")
-            store.run(f"PRAGMA cache_size = {usual_cache}")
-        merged = Merged(Box(incoming).name, added["students"], added["attempts"], erased)
-    if erased:
-        backups.scrub(store)
+    backups.scrub(store)
     return merged
 
 
-def _gather(store: Store) -> dict[str, int]:
-    """Returns how many rows each table with ids gained."""
+def merge_store(store: Store, incoming: Store, erased_here: Iterable[str] = (), *, wins_ties: bool = False) -> Merged:
+    """In one commit. With `wins_ties`, `incoming` changes a record only by an edit that it can show."""
+    erasures = {*(row[0] for row in incoming.rows("SELECT student_uid FROM erasures")), *erased_here}
+    usual_cache = store.value("PRAGMA cache_size")
+    store.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    store.run("ATTACH ? AS incoming", str(incoming.path))
+    try:
+        with store.transaction():
+            erased = apply_erasures(store, erasures)
+            remember_digests(store, known_digests(incoming))
+            added, conflicts = _gather(store, wins_ties)
+    finally:
+        store.run("DETACH incoming")
+        store.run(f"PRAGMA cache_size = {usual_cache}")
+    return Merged(Box(incoming).name, added["students"], added["attempts"], erased, conflicts)
+
+
+def _gather(store: Store, wins_ties: bool) -> tuple[dict[str, int], int]:
+    """Returns how many rows each table with ids gained, and how many conflicts there are."""
     counted = ("students", "attempts", "analyses", "marks")
     last = {table: store.value(f"SELECT coalesce(max(id), 0) FROM main.{table}") for table in counted}
     for table, key in KEYS.items():
-        _copy(store, table, key)
+        _copy(store, table, key, wins_ties)
         if table in _PARENTS.values():
             store.run(f"CREATE TEMP TABLE {table}_ids (theirs INTEGER PRIMARY KEY, ours INTEGER)")
             store.run(
                 f"""INSERT INTO {table}_ids SELECT theirs.id, ours.id
                     FROM incoming.{table} AS theirs CROSS JOIN main.{table} AS ours USING ({key[0]})"""
             )
+    store.run(  # this box's own students, from another copy of it, keep their PINs
+        """UPDATE main.students AS ours SET secret_hash = theirs.secret_hash FROM incoming.students AS theirs
+           WHERE theirs.uid = ours.uid AND ours.box = ? AND ours.secret_hash IS NULL AND theirs.secret_hash NOT NULL""",
+        store.box,
+    )
+    conflicts = reconcile(store)
     _update_queue(store, last["analyses"])
     _update_progress(store, last)
     for table in _PARENTS.values():
         store.run(f"DROP TABLE temp.{table}_ids")
-    return {table: store.value(f"SELECT count(*) FROM main.{table} WHERE id > ?", last[table]) for table in counted}
+    added = {table: store.value(f"SELECT count(*) FROM main.{table} WHERE id > ?", last[table]) for table in counted}
+    return added, conflicts
 
 
-def _copy(store: Store, table: str, key: Sequence[str]) -> None:
+def _copy(store: Store, table: str, key: Sequence[str], wins_ties: bool) -> None:
     """Add the records that are new, with our ids for theirs. An erased student has no id, so their rows drop out."""
     columns = [row["name"] for row in store.rows(f"PRAGMA main.table_info({table})")]
     order = "ORDER BY theirs.id" if "id" in columns else ""
@@ -126,11 +144,12 @@ def _copy(store: Store, table: str, key: Sequence[str]) -> None:
     wanted = [f"(theirs.{column} IS NULL OR {values[column]} IS NOT NULL)" for column in columns if column in _PARENTS]
     if table == "students":
         wanted.append("theirs.uid NOT IN (SELECT student_uid FROM main.erasures)")
+    update = _keep_later(columns, key, wins_ties) if "revision" in columns else "NOTHING"
     store.run(
         f"""INSERT INTO main.{table} AS ours ({", ".join(columns)})
             SELECT {", ".join(values.values())} FROM incoming.{table} AS theirs
             WHERE {" AND ".join(wanted) or "TRUE"} {order}
-            ON CONFLICT ({", ".join(key)}) DO {_keep_later(columns, key) if "revision" in columns else "NOTHING"}"""
+            ON CONFLICT ({", ".join(key)}) DO {update}"""
     )
 
 
@@ -138,7 +157,7 @@ def _ours(column: str) -> str:
     return f"(SELECT ids.ours FROM {_PARENTS[column]}_ids AS ids WHERE ids.theirs = theirs.{column})"
 
 
-def _keep_later(columns: Sequence[str], key: Sequence[str]) -> str:
+def _keep_later(columns: Sequence[str], key: Sequence[str], wins_ties: bool) -> str:
     """The higher revision wins. A restore can make two tie, and then their values decide, the same way everywhere."""
     edited = sorted((column for column in columns if column not in key), key=lambda column: column != "revision")
 
@@ -147,7 +166,7 @@ def _keep_later(columns: Sequence[str], key: Sequence[str]) -> str:
             f"coalesce((SELECT uid FROM main.{_PARENTS[column]} WHERE id = {copy}.{column}), '')"
             if column in _PARENTS
             else f"{copy}.{column}"
-            for column in edited
+            for column in (["revision"] if wins_ties else edited)
         )
 
     changes = ", ".join(f"{column} = excluded.{column}" for column in edited)

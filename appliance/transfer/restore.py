@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from appliance.classroom.box import describe_time
+from appliance.classroom.people.known_names import known_digests, remember_digests
 from appliance.classroom.people.roster import apply_erasures
 from appliance.store.database import BUSY_SECONDS, DamagedStoreError, Store, translate_store_errors
 from appliance.store.disk import require_room
@@ -39,6 +40,8 @@ class Restoration:
                 kept = self._replace_damaged(backups)
             for note in (DAMAGE_NOTE, BACKUP_FAULT):
                 (self.home / note).unlink(missing_ok=True)
+        with closing(Store(self.home)) as store:
+            backups.scrub(store)  # the backup may record erasures that this box had not heard of
         return kept
 
     def _replace_sound(self, backups: LocalBackups) -> Path | None:
@@ -48,6 +51,7 @@ class Restoration:
                 store.run(statement)
             apply_erasures(self.incoming, backups.erased(store))
             with snapshot(store) as copy:
+                remember_digests(self.incoming, known_digests(copy))
                 kept = backups.keep(copy, REPLACED) if has_data(copy) else None
             self._copy_over(store.connection)
         return kept
@@ -77,6 +81,7 @@ class Restoration:
 
     def _copy_over(self, target: sqlite3.Connection) -> None:
         self.incoming.run("UPDATE this_box SET era = ?, worker_fault = ''", secrets.randbits(62))
+        self.incoming.rebuild_if_needed()
         self.incoming.connection.backup(target)
 
 

@@ -80,3 +80,24 @@ def test_no_hour_has_more_than_a_hundred_guesses_at_an_account(random, machines,
 
     taken = admitted(Guess(second, "ada", machine()) for second in range(0, 2 * HOUR, 20))
     assert all(later.time - earlier.time >= HOUR for earlier, later in zip(taken, taken[100:], strict=False))
+
+
+def test_teachers_are_told_of_guessing_but_not_of_a_few_slips(school, seat):
+    school.enrol("Ada One")
+    for name in ("aone", "Teacher"):
+        for _ in range(9):
+            answer(seat("10.0.0.9"), name, "guess")
+    assert school.reasons() == []
+    for name in ("aone", "Teacher"):
+        answer(seat("10.0.0.9"), name, "guess")
+    pin, password = school.teacher.review.flags()
+    assert (pin.student, pin.note[:41]) == ("Ada One", "10 wrong tries at their PIN from 10.0.0.9")
+    assert "the password of Teacher" in password.note
+
+
+def test_a_changed_or_reset_password_ends_the_teachers_other_sign_ins(school):
+    here, there = school.teacher, SignIn(school.store).sign_in("Teacher", PASSWORD)
+    code = here.change_password(PASSWORD, "a new password")
+    assert (here.is_open, there.is_open) == (True, False)
+    SignIn(school.store).recover("Teacher", code, PASSWORD)
+    assert not here.is_open

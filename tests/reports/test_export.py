@@ -110,7 +110,9 @@ def test_lessons_that_are_not_started_take_one_line(school, stick):
 
 
 def test_pseudonyms_leave_no_name_and_stay_the_same(term, stick):
-    named, first, second = (export(term.store, stick, pseudonyms=hide).folder for hide in (False, True, True))
+    named, first, second = (
+        export(term.store, stick, pseudonyms=hide, with_writing=True).folder for hide in (False, True, True)
+    )
     names = re.compile(r"s[øo]ren|m[üu]ller|\bAda\b|aone|Ben Two|school\.example", re.IGNORECASE)
     assert names.search(everything(named))
     assert not names.search(everything(first))

@@ -115,5 +115,6 @@ def test_an_edit_keeps_the_identity_and_counts_only_real_changes(school):
     uid = school.store.value("SELECT uid FROM students")
     for name in ("Ada One", "Ada Two", "Ada Two"):
         roster.edit(student_id, name, ["7B"], "ada", may_paste=False)
-    assert tuple(school.store.row("SELECT uid, revision FROM students")) == (uid, 1)
+    edits = school.store.rows("SELECT record, was, value FROM edits")
+    assert list(map(tuple, edits)) == [(f"students/{uid}", "Ada One", "Ada Two")]
     assert [tuple(row) for row in school.store.rows("SELECT active, revision FROM enrolments")] == [(0, 1), (1, 0)]

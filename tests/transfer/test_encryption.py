@@ -3,6 +3,7 @@
 import pytest
 import zstandard
 
+from appliance.classroom.sign_in import SignIn
 from appliance.store.database import Store
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, PassphraseError
@@ -10,6 +11,11 @@ from appliance.transfer.backup import back_up
 from appliance.transfer.merge import merge
 from tests.classroom.school import PASSWORD
 from tests.transfer.boxes import names, restore
+
+
+@pytest.fixture
+def quick_keys():
+    """The real cost."""
 
 
 def test_any_teachers_password_or_code_opens_a_backup_elsewhere(school, stick, tmp_path):
@@ -26,7 +32,7 @@ def test_any_teachers_password_or_code_opens_a_backup_elsewhere(school, stick, t
 
 
 def test_the_box_opens_its_own_backups_and_a_changed_password_opens_no_later_one(school, stick, tmp_path):
-    school.teacher.staff.set_password(school.teacher.teacher.id, "a new password")
+    school.teacher.change_password(PASSWORD, "a new password")
     path = back_up(school.store, stick)
     for old in (PASSWORD, school.recovery_code):
         with pytest.raises(PassphraseError):
@@ -36,3 +42,15 @@ def test_the_box_opens_its_own_backups_and_a_changed_password_opens_no_later_one
 
 def test_a_backup_is_readable_only_on_request(school, stick):
     assert not archive.read_label(back_up(school.store, stick, readable=True), BACKUP).is_encrypted
+
+
+def test_an_account_from_the_first_release_locks_backups_at_once_and_better_once_it_is_used(school, stick, tmp_path):
+    school.store.run("UPDATE teachers SET password_key = NULL, code_key = NULL")
+    salt = school.store.value("SELECT secret_hash FROM teachers").split("$")[-2].encode()
+    before = back_up(school.store, stick)
+    SignIn(school.store).sign_in("Teacher", PASSWORD)
+    after = back_up(school.store, stick)
+    assert [salt in path.read_bytes() for path in (before, after)] == [True, False]
+    for path in (before, after):
+        for secret in (PASSWORD, school.recovery_code):
+            assert merge(Store(tmp_path / "district"), path, secret).box == "Classroom"

@@ -13,7 +13,7 @@ from appliance.transfer.backup import back_up
 from appliance.transfer.backup_scheduler import run_backup
 from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import merge
-from tests.transfer.boxes import add_question, names, record, restore, zero_page
+from tests.transfer.boxes import add_question, copy_of, names, record, restore, zero_page
 
 
 @pytest.fixture
@@ -76,3 +76,21 @@ def test_an_erasure_travels_with_a_merge(store, stick, tmp_path, order):
         merge(district, path)
     assert names(district) == ["Ada One"]
     assert traces(district.home, tmp_path) == []
+
+
+def test_restoring_a_backup_that_records_an_erasure_clears_the_boxs_own_backups(store, stick, tmp_path):
+    LocalBackups(store.home).back_up(store)
+    other = copy_of(store, tmp_path / "other")
+    Roster(other).erase(1)
+    restore(back_up(other, stick), store.home)
+    assert traces(store.home, tmp_path) == []
+
+
+def test_no_unused_space_keeps_them_or_takes_them_into_a_backup(store, stick, tmp_path):
+    store.run("PRAGMA secure_delete = OFF")  # which leaves every time what moving rows leaves now and then
+    Roster(store).edit(1, "Quillon Zebedee-Smith", ["7A"], "qz", may_paste=True)
+    Roster(store).erase(1)
+    assert traces(store.home, tmp_path) == ["classroom.db"]
+    back_up(store, stick)
+    run_backup(store)
+    assert traces(stick, tmp_path) == traces(store.home, tmp_path) == []

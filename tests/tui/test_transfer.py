@@ -43,7 +43,7 @@ async def test_an_export_of_one_lesson_with_pseudonyms(school, stick):
         await teacher.sees("All of Nature")
         await teacher.press("down", "down", "enter", then="Pseudonyms")
         await teacher.type("May", "ctrl+s", then="not a date")
-        await teacher.press("ctrl+u", "tab", "tab", "space", "enter", then="LESSONS")
+        await teacher.press("ctrl+u", "tab", "tab", "space", "ctrl+s", then="LESSONS")
         await teacher.press("s", then=PULL)
     [table] = stick.glob("*-pseudonyms/gradebook.csv")
     assert [word in table.read_text() for word in ("Volcanoes", "Bees", "Ada")] == [True, False, False]

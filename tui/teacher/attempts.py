@@ -25,6 +25,9 @@ from tui.widgets.listing import Cells, Column, Listing
 from tui.widgets.text_pane import text_pane
 
 REASONS = {
+    Reason.DAMAGE: ("Damage", "$bad"),
+    Reason.GUESSING: ("Guessing", "$bad"),
+    Reason.CONFLICT: ("Copies differ", "$care"),
     Reason.LANGUAGE: ("Language", "$bad"),
     Reason.HELP: ("Asks for help", "$focus"),
     Reason.UNSCORED: ("Not scored", "$care"),

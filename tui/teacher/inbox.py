@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from appliance.classroom.work.flags import Flag
-from tui.look import plain
+from tui.dialogs import Notice
+from tui.look import lines, plain
 from tui.page import Keys, flow
 from tui.teacher.attempts import REASONS, AttemptsScreen
 from tui.teacher.tabs import Tab
@@ -34,6 +35,9 @@ class InboxTab(Tab):
         if (flag := self._listing.current) and flag.student_id and flag.lesson_id:
             lesson = self.desk.library.lesson(flag.lesson_id)
             await self.ask(AttemptsScreen(self.desk, flag.student_id, flag.student, lesson, flag.attempt_id))
+        elif flag:
+            facts = filter(None, (flag.student, flag.lesson, flag.note))
+            await self.ask(Notice(REASONS[flag.reason][0], lines(*facts)))
 
     @flow
     async def action_done(self) -> None:

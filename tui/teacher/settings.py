@@ -101,10 +101,9 @@ class SettingsTab(MenuTab):
 
     @flow
     async def _own_password(self) -> None:
-        staff, old = self.desk.staff, line("Present password", secret=True)
-        teacher_id = self.desk.teacher.id
+        old = line("Present password", secret=True)
         await self._show_code(
-            password_form("Your password", [old], lambda new: staff.change_password(teacher_id, old.value, new))
+            password_form("Your password", [old], lambda new: self.desk.change_password(old.value, new))
         )
 
     @flow

@@ -26,15 +26,14 @@ class Keyring:
 
     async def open(self, doing: str, path: Path, opener: Callable[[str], Result]) -> Result | None:
         """None if the teacher gives up."""
-        intro = f"{path.name} is encrypted."
         while True:
             try:
                 return await self._page.wait_for(doing, opener, self._passphrase)
-            except PassphraseError:
-                typed = line("Passphrase", secret=True)
+            except PassphraseError as error:
+                typed, intro = line("Type it here", secret=True), str(error).replace(str(path), path.name)
                 if not await self._page.ask(Form("Encrypted backup", [typed], lambda: True, intro=intro, verb="Open")):
                     return None
-                self._passphrase, intro = typed.value, f"That is not the passphrase of {path.name}. Type it again."
+                self._passphrase = typed.value
 
 
 async def restore_from_stick(page: Page, home: Path) -> None:

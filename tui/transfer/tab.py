@@ -9,7 +9,7 @@ from appliance.errors import PrecisError
 from appliance.reports.scope import Selection, parse_day
 from appliance.store.saving import SAFE_TO_PULL
 from appliance.transfer import archive
-from appliance.transfer.backup import back_up
+from appliance.transfer.backup import back_up, describe_encryption
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import checked_backups, merge
@@ -34,9 +34,9 @@ class UsbTab(MenuTab):
         on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a stick" if kept else "From a stick"
         self._listing.show(
             [
-                Setting("Save everything", "All results and a backup, on one stick", self._everything),
+                Setting("Save everything", "An encrypted backup, and reports anyone can read", self._everything),
                 Setting("Export results", "By class, lesson or date, or with pseudonyms", self._export),
-                Setting("Back up", "The whole box as one file, encrypted if you wish", self._back_up),
+                Setting("Back up", "The whole box as one encrypted file", self._back_up),
                 Setting("Restore a backup", on_box, self._restore),
                 Setting("Save lessons", "With their settings, for another box", self._save_lessons),
                 Setting("Load lessons", "From another box", self._load_lessons),
@@ -54,7 +54,7 @@ class UsbTab(MenuTab):
         if folder := await self.ask(FilePicker("Save everything")):
             backup = await self.wait_for("Saving a backup. Leave the stick in", back_up, store, folder)
             done = await self.wait_for("The backup is saved. Saving results. Leave the stick in", export, store, folder)
-            await self._saved(done.summary, done.folder, backup)
+            await self._saved(f"{describe_encryption(backup)}\n\n{done.summary}", done.folder, backup)
 
     @flow
     async def _export(self) -> None:
@@ -67,23 +67,22 @@ class UsbTab(MenuTab):
         if (lesson_ids := await self._choose_lessons("Export which lesson?")) is None:
             return
         first, last = line("From", "", "Such as 2026-09-30. Empty takes all."), line("To")
-        hide = yes_or_no("Pseudonyms", False, "Hides names, for sharing beyond the school.")
+        hide = yes_or_no("Pseudonyms", False, "Hides names, and leaves out all writing.")
+        keep = yes_or_no("Keep writing", False, "With pseudonyms. It may still identify someone.")
 
         def select() -> Selection:
             return Selection(class_ids, lesson_ids, parse_day(first.value), parse_day(last.value))
 
-        selection = await self.ask(Form("Export results", [first, last, hide], select, verb="Next"))
+        selection = await self.ask(Form("Export results", [first, last, hide, keep], select, verb="Next"))
         if selection and (folder := await self.ask(FilePicker("Export results"))):
-            pseudonyms = hide.is_yes
-            done = await self.wait_for(
-                "Saving results. Leave the stick in", lambda: export(store, folder, selection, pseudonyms=pseudonyms)
-            )
+            job = partial(export, store, folder, selection, pseudonyms=hide.is_yes, with_writing=keep.is_yes)
+            done = await self.wait_for("Saving results. Leave the stick in", job)
             await self._saved(done.summary, done.folder)
 
     @flow
     async def _back_up(self) -> None:
         passphrase, again = (
-            line("Passphrase", "", "Empty leaves it unencrypted.", secret=True),
+            line("Passphrase", "", "Usually left empty.", secret=True),
             line("Again", secret=True),
         )
 
@@ -93,14 +92,15 @@ class UsbTab(MenuTab):
                 raise PrecisError("The two passphrases differ. Type them again.")
             return True
 
-        intro = "A passphrase keeps a lost stick private. If it is forgotten, nobody can restore the backup."
+        intro = (
+            "The backup is encrypted, and any teacher's password or recovery code opens it. "
+            "To give it to someone else, choose a passphrase: then only that opens it."
+        )
         form = Form("Back up", [passphrase, again], check, intro=intro, verb="Next")
         if await self.ask(form) and (folder := await self.ask(FilePicker("Back up"))):
             doing = "Saving a backup. Leave the stick in"
             path = await self.wait_for(doing, back_up, self.desk.store, folder, passphrase.value)
-            await self._saved(
-                "It is encrypted." if passphrase.value else "It holds students' work: keep it safe.", path
-            )
+            await self._saved(describe_encryption(path), path)
 
     @flow
     async def _restore(self) -> None:
@@ -136,7 +136,7 @@ class UsbTab(MenuTab):
         store, paths = self.desk.store, await self.wait_for("Checking", checked_backups, [place])
         question = (
             f"The classes, students, lessons and work in {counted(len(paths), 'backup')} will join this box's, and "
-            "stay. Those students cannot sign in here. Merging a backup twice does no harm."
+            "stay. Students of other boxes cannot sign in here. Merging a backup twice does no harm."
         )
         if await self.ask(Confirm("Merge?", question, "Merge")):
             keyring, report = Keyring(self), []

@@ -175,7 +175,9 @@ class Library:
         self.extras.check(lesson_id, settings)
         text_id = self._store.value("SELECT id FROM texts WHERE digest = ?", text["digest"])
         text_id = text_id or self._store.insert("texts", **text)
-        self._store.append("versions", {"lesson_id": lesson_id}, text_id=text_id, settings=encode(settings))
+        history = {"lesson_id": lesson_id}
+        follows = self._store.follows("versions", history)
+        self._store.append("versions", history, text_id=text_id, settings=encode(settings), follows=follows)
 
 
 def _with_changes(now: Settings, shown: Settings, wanted: Settings) -> Settings:

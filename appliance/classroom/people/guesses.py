@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from appliance.classroom.box import describe_time
 from appliance.store.disk import working_folder
 from appliance.store.home import wait_for_lock
 
@@ -43,6 +44,12 @@ def this_machine() -> str:
     return os.environ.get(PEER) or f"{THE_BOX} {os.getpid()}"
 
 
+def describe(wrong: Sequence[Guess], target: str) -> str:
+    places = sorted({THE_BOX if guess.machine.startswith(THE_BOX) else guess.machine for guess in wrong})
+    source = " and ".join(places) if len(places) < 3 else f"{len(places)} computers"
+    return f"{len(wrong)} wrong tries at {target} from {source}, in the hour to {describe_time(wrong[-1].time)}."
+
+
 def is_allowed(guess: Guess, last_hour: Sequence[Guess]) -> bool:
     def is_quiet(guesses: Sequence[Guess], seconds: int) -> bool:
         return all(abs(guess.time - earlier.time) >= seconds for earlier in guesses)
@@ -69,7 +76,7 @@ class Guesses:
 
     def admit(self, account: str, machine: str) -> Guess | None:
         """It counts as wrong until it is forgiven, so that seats which guess at once cannot all slip through."""
-        with self._last_hour() as guesses:
+        with self._record() as guesses:
             guess = Guess(time.time(), account, machine)
             if not is_allowed(guess, guesses):
                 return None
@@ -77,15 +84,15 @@ class Guesses:
             return guess
 
     def forgive(self, forgiven: Sequence[Guess | None]) -> None:
-        with self._last_hour() as guesses:
+        with self._record() as guesses:
             guesses[:] = [guess for guess in guesses if guess not in forgiven]
 
-    def at(self, account: str) -> list[Guess]:
-        with self._last_hour() as guesses:
-            return [guess for guess in guesses if guess.account == account]
+    def last_hour(self) -> list[Guess]:
+        with self._record() as guesses:
+            return guesses
 
     @contextmanager
-    def _last_hour(self) -> Iterator[list[Guess]]:
+    def _record(self) -> Iterator[list[Guess]]:
         with wait_for_lock(working_folder(self._home) / "guesses.json") as file:
             try:
                 guesses = msgspec.json.decode(file.buffer.read(), type=list[Guess])

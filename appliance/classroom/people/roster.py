@@ -7,8 +7,12 @@ from dataclasses import dataclass
 from appliance.classroom.names import clean_name, clean_username, invent_username, name_key
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.credentials import hash_secret, new_pin
+from appliance.classroom.people.known_names import remember_students
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+
+# SQL for what a merge adds to a username that two students were given, each on another copy of the box.
+CLASH_SUFFIX = "('-' || substr(uid, 1, 4))"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ def apply_erasures(store: Store, uids: Iterable[str] = ()) -> int:
     with store.transaction():
         for uid in uids:
             store.run("INSERT OR IGNORE INTO erasures VALUES (?)", uid)
+        if not store.row(f"SELECT 1 {erased}"):
+            return 0
+        remember_students(store, f"SELECT id {erased}")
+        store.run("UPDATE this_box SET needs_rebuilding = 1")
         store.run(  # a model that was fitted to their answers goes too, and is fitted again without them
             f"""DELETE FROM learnt WHERE lesson_id IN (
                     SELECT lesson_id FROM attempts WHERE student_id IN (SELECT id {erased})
@@ -122,7 +130,7 @@ class Roster:
         hashes = [hash_secret(slip.pin) for slip in slips]  # slow, so done before the store is locked
         with self._store.transaction():
             for slip, hashed in zip(slips, hashes, strict=True):
-                sql = "UPDATE students SET secret_hash = ?, wrong_guesses = 0 WHERE id = ?"
+                sql = "UPDATE students SET secret_hash = ? WHERE id = ?"
                 self._store.run(sql, hashed, slip.student.id)
 
     def issue_pins(self, student_ids: Iterable[int]) -> list[Slip]:

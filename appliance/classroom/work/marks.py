@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from appliance.classroom.box import Box
 from appliance.classroom.kind import Kind
 from appliance.classroom.records import Act, Attempt, Mark, Order, Outcome
+from appliance.store import lineage
 from appliance.store.codec import decode, encode
 from appliance.store.database import Store
 
@@ -42,9 +43,14 @@ def add_mark(
 ) -> None:
     """Call it in a transaction."""
     place = next_place(store, attempt.student_id, attempt.lesson_id)
-    store.insert(
-        "marks", attempt_id=attempt.id, teacher=teacher, act=act.value, grade=grade, detail=encode(detail), **place
+    earlier = store.rows(
+        """SELECT marks.uid, follows FROM attempts JOIN marks ON attempt_id = attempts.id
+           WHERE student_id = ? AND lesson_id = ?""",
+        attempt.student_id,
+        attempt.lesson_id,
     )
+    said = {"teacher": teacher, "act": act.value, "grade": grade, "detail": encode(detail)}
+    store.insert("marks", attempt_id=attempt.id, follows=lineage.follows(earlier), **said, **place)
 
 
 def next_place(store: Store, student_id: int, lesson_id: int) -> dict[str, int]:

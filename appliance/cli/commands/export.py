@@ -23,7 +23,8 @@ lessons_option = click.option(
 @lessons_option
 @click.option("--from", "first_day", default="", metavar="YYYY-MM-DD", help="Only work from this day on.")
 @click.option("--to", "last_day", default="", metavar="YYYY-MM-DD", help="Only work up to and including this day.")
-@click.option("--pseudonyms", is_flag=True, help="Replace names by pseudonyms.")
+@click.option("--pseudonyms", is_flag=True, help="Replace names by pseudonyms, and leave out all writing.")
+@click.option("--with-writing", is_flag=True, help="With --pseudonyms: keep writing and comments, hiding known names.")
 @json_option
 def export(
     folder: Path,
@@ -32,6 +33,7 @@ def export(
     first_day: str,
     last_day: str,
     pseudonyms: bool,
+    with_writing: bool,
     as_json: bool,
 ) -> None:
     """Save gradebooks, reports and all attempts in a new folder in DIR."""
@@ -43,7 +45,7 @@ def export(
     store = Store()
     days = parse_day(first_day), parse_day(last_day)
     selection = Selection(find_classes(store, classes), find_lessons(store, lessons), *days)
-    done = export_results(store, folder, selection, pseudonyms=pseudonyms)
+    done = export_results(store, folder, selection, pseudonyms=pseudonyms, with_writing=with_writing)
     if as_json:
         print_json({"folder": str(done.folder), "students": done.students, "attempts": done.attempts})
     say(f"Saved {done.folder}\n{done.summary}\n{SAFE_TO_PULL}")

@@ -149,3 +149,58 @@ FROM (
 
 -- The worker reads each lesson again, for its main ideas and the places of its sentences.
 DELETE FROM preparations;
+
+-- `follows` has the uids of the latest entries that this one was written knowing of, by which a merge finds conflicts.
+ALTER TABLE marks ADD COLUMN follows TEXT NOT NULL DEFAULT '';
+ALTER TABLE versions ADD COLUMN follows TEXT NOT NULL DEFAULT '';
+DROP TRIGGER marks_stand;
+DROP TRIGGER versions_stand;
+UPDATE marks SET follows = previous FROM (
+    SELECT marks.id AS found,
+        lag(marks.uid, 1, '') OVER (PARTITION BY student_id, lesson_id ORDER BY marks.time, marks.uid) AS previous
+    FROM marks JOIN attempts ON attempts.id = attempt_id
+) WHERE id = found;
+UPDATE versions SET follows = previous FROM (
+    SELECT id AS found, lag(uid, 1, '') OVER (PARTITION BY lesson_id ORDER BY number, uid) AS previous FROM versions
+) WHERE id = found;
+CREATE TRIGGER marks_stand BEFORE UPDATE ON marks BEGIN SELECT RAISE(ABORT, 'append only'); END;
+CREATE TRIGGER versions_stand BEFORE UPDATE ON versions BEGIN SELECT RAISE(ABORT, 'append only'); END;
+
+-- Each change to one field of a box, a student, a class or a lesson. `record` is its table and uid: `students/1f…`.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+    student_id INTEGER REFERENCES students ON DELETE CASCADE,
+    record TEXT NOT NULL,
+    field TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    follows TEXT NOT NULL,
+    was NOT NULL,
+    value NOT NULL,
+    checksum INTEGER
+);
+CREATE INDEX edits_by_record ON edits (record, field, number);
+CREATE INDEX edits_by_student ON edits (student_id);
+CREATE TRIGGER edits_stand BEFORE UPDATE ON edits BEGIN SELECT RAISE(ABORT, 'append only'); END;
+
+-- Older rows have none, and are checked by reading them.
+ALTER TABLE attempts ADD COLUMN checksum INTEGER;
+ALTER TABLE analyses ADD COLUMN checksum INTEGER;
+ALTER TABLE marks ADD COLUMN checksum INTEGER;
+ALTER TABLE messages ADD COLUMN checksum INTEGER;
+ALTER TABLE versions ADD COLUMN checksum INTEGER;
+ALTER TABLE preparations ADD COLUMN checksum INTEGER;
+
+-- Short digests of the words of names that are gone, so that pseudonyms still hide them.
+CREATE TABLE former_names (digest INTEGER PRIMARY KEY);
+
+-- From an erasure until the file has been rebuilt, its unused space may still hold the student.
+ALTER TABLE this_box ADD COLUMN needs_rebuilding INTEGER NOT NULL DEFAULT 0;
+UPDATE this_box SET needs_rebuilding = EXISTS (SELECT 1 FROM erasures);
+
+-- The public keys that backups are encrypted for. Until a teacher's secret is next typed, its hash serves to make one.
+ALTER TABLE teachers ADD COLUMN password_key TEXT;
+ALTER TABLE teachers ADD COLUMN code_key TEXT;
+ALTER TABLE teachers DROP COLUMN wrong_guesses;
+ALTER TABLE students DROP COLUMN wrong_guesses;

@@ -1,0 +1,65 @@
+"""Taking names, and by default all writing, out of an export with pseudonyms."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from appliance.classroom.people.known_names import digest, find_words, known_digests, spelling, spellings
+from appliance.classroom.records import Attempt, Comment
+from appliance.store.database import Store
+
+HIDDEN, _A_TEACHER = "[name]", "A teacher"
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_LONGEST_PART = 12
+# Names that English cannot do without. In lower case they stay, unless they are the writer's or beside another name.
+_GRAMMAR = frozenset({"an", "as", "can", "do", "he", "her", "in", "may", "no", "on", "or", "so", "the", "to", "will"})
+
+
+class NameRedactor:
+    """Hides every name that the box knows or knew, in any case and any script."""
+
+    def __init__(self, store: Store, *, keeps_writing: bool) -> None:
+        self._store, self._keeps_writing = store, keeps_writing
+        self._known = known_digests(store)
+        self._is_name = lru_cache(maxsize=100_000)(self._holds_name)
+
+    def apply_to_labels(self) -> None:
+        """A class may be called after its teacher. This edits the store, which must be the export's own copy."""
+        self._store.connection.create_function("hide", 1, self.hide)
+        for table, column in (("boxes", "name"), ("classes", "name"), ("lessons", "title"), ("lessons", "book")):
+            self._store.run(f"UPDATE {table} SET {column} = hide({column})")
+
+    def apply(self, student_id: int, attempts: Iterable[Attempt]) -> None:
+        writer = self._store.value("SELECT name FROM students WHERE id = ?", student_id)
+        for attempt in attempts:
+            if self._keeps_writing:
+                attempt.text = self.hide(attempt.text, writer)
+                attempt.feedback = [self.hide(sentence, writer) for sentence in attempt.feedback]
+                attempt.comments = [Comment(c.order, _A_TEACHER, self.hide(c.text, writer)) for c in attempt.comments]
+            else:
+                attempt.text, attempt.feedback, attempt.comments = "", (), ()  # feedback quotes the writing
+            attempt.mark = replace(attempt.mark, teacher=attempt.mark.teacher and _A_TEACHER)
+            attempt.ruling = attempt.ruling and replace(attempt.ruling, teacher=_A_TEACHER)
+
+    def hide(self, text: str, writer: str = "") -> str:
+        text = _EMAIL.sub(HIDDEN, text) if "@" in text else text
+        names = [(start, end) for start, end in find_words(text) if self._is_name(text[start:end])]
+        if not names:
+            return text
+        grammar, parts, copied = _GRAMMAR - spellings(writer), [], 0
+        beside = {at for start, end in names if text[start:end] not in grammar for at in (start - 1, end + 1)}
+        for start, end in names:
+            if text[start:end] not in grammar or start in beside or end in beside:
+                parts += [text[copied:start], HIDDEN]
+                copied = end
+        return "".join([*parts, text[copied:]])
+
+    def _holds_name(self, word: str) -> bool:
+        word = spelling(word)
+        if word != word.upper():
+            forms = {word, word.removesuffix("s")} if len(word) > 4 else {word}  # as in "marias book"
+        else:  # such scripts have no spaces, or join particles to a name
+            forms = {word[at : at + length] for at in range(len(word)) for length in range(1, _LONGEST_PART + 1)}
+        return any(digest(form) in self._known for form in forms)

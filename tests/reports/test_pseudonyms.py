@@ -1,0 +1,68 @@
+import zipfile
+
+import pytest
+
+from appliance.classroom.people.roster import Roster
+from appliance.reports.redaction import NameRedactor
+from appliance.store.database import Store
+from appliance.transfer.backup import back_up
+from appliance.transfer.export import export
+from appliance.transfer.merge import merge
+from tests.classroom.school import PASSWORD, SUMMARIES, VOLCANOES
+from tests.transfer.boxes import restore
+
+
+def hide(store, text, writer=""):
+    return NameRedactor(store, keeps_writing=True).hide(text, writer)
+
+
+def everything(folder):
+    with zipfile.ZipFile(folder / "gradebook.xlsx") as book:
+        parts = [book.read(name) for name in book.namelist()]
+    parts += [bytes(path) + path.read_bytes() for path in folder.rglob("*.*") if path.suffix != ".xlsx"]
+    return b"".join(parts).decode().lower()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("María López", "maria lopez, MARÍA, marias pen, maria_l9", "[name] [name], [name], [name] pen, [name]_l9"),
+        ("Jörg O'Brien", "joerg obrien, jo\u0308rg and jobrien", "[name] [name], [name] and [name]"),
+        ("王小明", "我和小明去 the lake; 是王小明 said", "[name] the lake; [name] said"),
+        ("김민수", "민수는 helped", "[name] helped"),
+        ("محمد علي", "me ومُحَمَّد", "me [name]"),
+        ("प्रिया शर्मा", "ask प्रिया. नदी", "ask [name]. नदी"),
+        ("Ирина Петрова", "ирина", "[name]"),
+        ("Will Stone", "Lava will flow, Will said to will stone", "Lava will flow, [name] said to [name] [name]"),
+        ("Ann Lee", "A planned fleet; a@b.example", "A planned fleet; [name]"),
+    ],
+)
+def test_a_name_is_hidden_however_it_is_written(name, text, expected):
+    Roster(Store()).add(name, ["Another class"])
+    assert hide(Store(), text) == expected
+
+
+def test_names_that_are_gone_stay_hidden_here_and_wherever_the_work_goes(school, stick, tmp_path):
+    roster, staff = school.teacher.roster, school.teacher.staff
+    early = back_up(school.store, stick)
+    erased, renamed = roster.add("Quillon Zed"), roster.add("Thessaly Vane")
+    roster.edit(erased, "Quin Zed", [], "qzed", may_paste=False)
+    roster.edit(renamed, "Tess Vane", [], "tvane", may_paste=False)
+    roster.erase(erased)
+    staff.add("Okafor", PASSWORD)
+    staff.remove(staff.teachers()[0].id)
+    merge(district := Store(tmp_path / "district"), back_up(school.store, stick), PASSWORD)
+    restore(early, school.store.home)
+    for store in (Store(), district):
+        assert hide(store, "quillon quin thessaly tess okafor lava") == "[name] " * 5 + "lava"
+
+
+def test_writing_is_left_out_unless_it_is_asked_for(school, stick):
+    ada, lesson = school.enrol("Ada One", "Okafor set"), school.assign(VOLCANOES, class_name="Okafor set")
+    school.teacher.staff.add("Ms Okafor", PASSWORD)
+    attempt = school.hand_in(ada, lesson, SUMMARIES["fair"] + " My uncle Ptolemy took ada to a crater.")
+    school.teacher.review.comment(attempt.id, "Give Barnaby my regards.")
+    bare, full = (export(school.store, stick, pseudonyms=True, with_writing=asked).folder for asked in (False, True))
+    words = ("ptolemy", "barnaby", "took [name] to", "okafor")
+    assert [word in everything(bare) for word in words] == [False] * 4
+    assert [word in everything(full) for word in words] == [True, True, True, False]

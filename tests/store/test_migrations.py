@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 
@@ -14,6 +15,7 @@ from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.work.progress import refresh_stale
 from appliance.classroom.work.results import State
 from appliance.store import migrations
+from appliance.store.checksums import COVERED
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
 from appliance.transfer.merge import merge
@@ -44,7 +46,7 @@ def old(home, monkeypatch):
     with monkeypatch.context() as released:
         released.setattr(migrations, "SCRIPTS", migrations.SCRIPTS[:1])
         store = Store()
-    with closing(store), store.transaction():
+    with closing(store), store.transaction(), patch.dict(COVERED, clear=True):  # it had no checksums
         names = {"box": store.box, "name": "Ada", "name_key": "ada"}
         store.insert("students", **names, username="ada", username_key="ada", secret_hash="pin")
         store.insert("classes", **names)

@@ -12,6 +12,7 @@ import click
 from appliance.cli.output import PATH, Program, say
 from appliance.errors import PrecisError
 from exporter.extra import require_extra
+from exporter.judge.cli import ideas, judge
 from exporter.levels.cli import levels
 
 if TYPE_CHECKING:
@@ -71,6 +72,8 @@ def precis_export() -> None:
 
 
 precis_export.add_command(levels)
+precis_export.add_command(judge)
+precis_export.add_command(ideas)
 
 
 @precis_export.command()

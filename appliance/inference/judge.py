@@ -1,8 +1,8 @@
 """The judge: whether a text says a statement, contradicts it, or is silent."""
 
 import hashlib
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from appliance.inference.session import Array, Network, open_network
 JUDGE_FOLDER, GRAPH = "judge", "judge.onnx"
 FILES = (TOKENIZER, GRAPH)
 PASSAGE_WORDS = 80
-REMEMBERED_BYTES = 70_000_000  # about 4,000 words of lessons
+REMEMBERED_PASSAGES = 56  # about 4,000 words of lessons, in 70 MB
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
 
@@ -64,7 +64,7 @@ class Judge:
     def __init__(self, tokenizer: Path, network: Network, manifest: JudgeManifest) -> None:
         self.id, self._network, self._tokenizer = manifest.id, network, JudgeTokenizer(tokenizer)
         self._nothing = np.zeros(manifest.memory_shape, np.float16)
-        self._remembered: OrderedDict[Tokens, Array] = OrderedDict()
+        self._recall = lru_cache(REMEMBERED_PASSAGES)(self._read)
 
     def weigh(
         self, statements: Iterable[tuple[str, Sequence[str]]], question: str = "", *, remember: bool = False
@@ -74,23 +74,17 @@ class Judge:
         `question` is what the texts answer. `remember` suits a lesson's passages, which other summaries will need.
         """
         pairs = [self._tokenizer.pair(statement, texts, question) for statement, texts in statements]
-        memories = self._remembered if remember else OrderedDict()
+        read = self._recall if remember else cache(self._read)
         findings = []
         for row in fill_rows([pair.statement for pair in pairs]):
             inputs, texts = statement_inputs(pairs[row])
-            memory = np.concatenate([self._recall(text, memories) for text in texts], axis=2)
+            memory = np.concatenate([read(text) for text in texts], axis=2)
             findings += to_findings(self._network(inputs | {"memory": memory})[0])
         return findings
 
-    def _recall(self, text: Tokens, memories: OrderedDict[Tokens, Array]) -> Array:
-        """A text is read alone, so that no other's numbers change how it is quantised."""
-        if text not in memories:
-            # A copy, as the runtime's own buffer would keep its whole arena from shrinking.
-            memories[text] = self._network(text_inputs([text]) | {"memory": self._nothing})[1].copy()
-        memories.move_to_end(text)
-        while sum(memory.nbytes for memory in memories.values()) > REMEMBERED_BYTES:
-            memories.popitem(last=False)
-        return memories[text]
+    def _read(self, text: Tokens) -> Array:
+        """Alone, so that no other text's numbers change how it is quantised."""
+        return self._network(text_inputs([text]) | {"memory": self._nothing})[1]
 
 
 def to_findings(outputs: Array) -> list[Finding]:
@@ -114,14 +108,19 @@ def join_sentences(sentences: Iterable[str]) -> Iterator[tuple[str, int]]:
         yield " ".join(passage), len(passage)
 
 
-def judge_folder(pack: Path | None = None) -> Path:
+def judge_of(pack: Path | None) -> Judge:
     """A pack's own judge if it has one, or else the one that ships."""
-    return pack / JUDGE_FOLDER if pack and (pack / JUDGE_FOLDER).is_dir() else MODELS / JUDGE_FOLDER
+    return load_judge(pack / JUDGE_FOLDER) if pack and (pack / JUDGE_FOLDER).is_dir() else default_judge()
 
 
-def load_judge(pack: Path | None = None) -> Judge:
+@cache
+def default_judge() -> Judge:
+    """Held once, however many analyses use it."""
+    return load_judge(MODELS / JUDGE_FOLDER)
+
+
+def load_judge(folder: Path) -> Judge:
     """Trusted only if its checksums hold and it repeats its references on this processor."""
-    folder = judge_folder(pack)
     manifest = read_checked(folder, JudgeManifest)
     try:
         judge = Judge(folder / TOKENIZER, open_network(folder / GRAPH), manifest)

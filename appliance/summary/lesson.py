@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from appliance.text.spelling import Speller
 
 SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 LONGEST_SENTENCE = 120  # words; a longer one is a text without stops, and is read in parts
+MOST_SENTENCES = 15_000  # more than the longest lesson has in prose; of a list of words, the shortest get no vector
 _NARRATION = frozenset(("i", "he", "him", "his", "she", "her", "said", "was", "had"))
 STORY_SHARE = 0.045  # of such words, which tells the training tales from the textbooks
 
@@ -91,6 +93,8 @@ def read_sentences(document: Document, encoder: Encoder) -> Iterator[LessonSente
         for sentence in passage.sentences
         for span in split_long(passage.text, sentence, LONGEST_SENTENCE)
     ]
+    longest = nlargest(MOST_SENTENCES, range(len(placed)), key=lambda index: len(placed[index][0]))
+    placed = [placed[index] for index in sorted(longest)]
     for place, encoded in zip(placed, encoder.encode([text for text, *_ in placed]), strict=True):
         yield LessonSentence(*place, encoded)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.inference.judge import load_judge
-from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, load_pack
+from appliance.inference.judge import judge_of
+from appliance.inference.pack import Pack, Prediction, default_pack, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
     MAX_SUMMARY_CHARACTERS,
@@ -49,9 +49,9 @@ class Scorer:
     """With `scores_only`, it does just the published job: filters, Content, Wording and key phrases, with no judge."""
 
     def __init__(self, pack: Path | Pack | None = None, *, scores_only: bool = False) -> None:
-        folder = None if isinstance(pack, Pack) else Path(pack or DEFAULT_PACK)
-        self.pack = pack if isinstance(pack, Pack) else load_pack(Path(pack or DEFAULT_PACK))
-        self.judge = None if scores_only else load_judge(folder)
+        folder = None if pack is None or isinstance(pack, Pack) else Path(pack)
+        self.pack = pack if isinstance(pack, Pack) else load_pack(folder) if folder else default_pack()
+        self.judge = None if scores_only else judge_of(folder)
         self.pack_id = self.pack.id
 
     def prepare(self, document: Document, key_phrases: int = KEY_PHRASES, ideas: Sequence[str] = ()) -> Lesson:

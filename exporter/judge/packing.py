@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from appliance.inference.judge import FILES, GRAPH, Finding, Judge, JudgeManifest, JudgeReference, to_findings
 from appliance.inference.manifest import TOKENIZER, checksum, write_manifest
 from appliance.inference.session import open_network
+from exporter.card import render
 from exporter.judge.examples import Example
 from exporter.judge.training import JudgeRun, weigh
 from exporter.onnx.graphs import export_judge, quantise
@@ -54,7 +55,10 @@ def write_judge(run: JudgeRun, folder: Path) -> None:
         )
         found = judge.weigh((statement, [REFERENCE_TEXT]) for statement in REFERENCE_STATEMENTS)
         references = [JudgeReference(REFERENCE_TEXT, *pair) for pair in zip(REFERENCE_STATEMENTS, found, strict=True)]
-        write_manifest(replace(manifest, references=references, accuracy=gaps), int8)
+        manifest = replace(manifest, references=references, accuracy=gaps)
+        write_manifest(manifest, int8)
+        card = render("judge-card.md", manifest=manifest, accuracy=gaps, settings=run.settings)
+        (int8 / "README.md").write_text(card, encoding="utf-8")
         shutil.copytree(int8, folder, dirs_exist_ok=True)
 
 

@@ -12,7 +12,7 @@ from transformers import AutoModelForSequenceClassification
 from appliance.cli.output import say
 from appliance.inference.judge_inputs import JudgeTokenizer, Pair, Tokens, fill_rows, statement_inputs, text_inputs
 from appliance.inference.manifest import TOKENIZER
-from appliance.inference.pack import DEFAULT_PACK, load_pack
+from appliance.inference.pack import default_pack
 from exporter.checkpoints import fingerprint, load_checkpoint, save_checkpoint
 from exporter.judge.examples import Case, Example, make_epochs
 from exporter.judge.network import JudgeNetwork
@@ -63,7 +63,7 @@ class JudgeRun:
     def epochs(self) -> list[list[Case]]:
         kept = self.folder / "examples.json"
         if not kept.exists():
-            epochs = make_epochs(self.data, self.settings, load_pack(DEFAULT_PACK).encoder)
+            epochs = make_epochs(self.data, self.settings, default_pack().encoder)
             kept.write_bytes(msgspec.json.encode(epochs))
         return msgspec.json.decode(kept.read_bytes(), type=list[list[Case]])
 

@@ -12,6 +12,7 @@ BENCHMARKS = (
     "scoring",
     "commands",
     "files",
+    "meaning",
     "trust",
     "keyphrases",
     "classroom",

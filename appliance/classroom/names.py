@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Container
 from itertools import count
 
+from anyascii import anyascii
+
 from appliance.errors import PrecisError
 from appliance.text.terminal import printable
 
@@ -46,9 +48,17 @@ def split_names(typed: str) -> tuple[str, ...]:
     return tuple(clean_name(part, "class") for part in re.split("[,;]", typed) if part.strip())
 
 
+def plain_key(name: str) -> str:
+    """As `name_key`, but in the letters of an English keyboard, and with `Lopez, Maria` as `maria lopez`."""
+    return " ".join(" ".join(reversed(typeable(name_key(name)).lower().split(",", 1))).split())
+
+
+def typeable(text: str) -> str:
+    return text if text.isascii() else anyascii(text)
+
+
 def invent_username(name: str, taken: Container[str]) -> str:
-    """`Maria Lopez` or `Lopez, Maria` becomes `mlopez`, or `mlopez2` if that key is taken."""
-    in_order = " ".join(reversed(name_key(name).split(",", 1)))
-    *given, family = re.findall(r"\w+", re.sub("['-]", "", in_order)) or ["student"]
+    """`Maria Lopez` or `Lopez, Maria` becomes `mlopez`, or `mlopez2` if that plain key is taken."""
+    *given, family = re.findall("[a-z0-9]+", re.sub(r"['`-]|(?<=\w) ?\(.*\)", "", plain_key(name))) or ["student"]
     stem = (given[0][0] if given else "") + family[:20]
     return next(username for n in count(1) if (username := f"{stem}{n if n > 1 else ''}") not in taken)

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import suppress
 
 from appliance.classroom.box import Box
-from appliance.classroom.names import name_key
+from appliance.classroom.names import plain_key
 from appliance.classroom.people.credentials import matches, plain_code
 from appliance.classroom.people.guesses import (
     MOST_FROM_A_MACHINE,
@@ -24,6 +24,7 @@ from appliance.classroom.work.flags import raise_flag
 from appliance.errors import PrecisError
 from appliance.store.database import Store, StoreError
 
+_NOT_PLAIN = "*[^ -+.-~-]*"  # a name with a comma or a letter beyond ASCII, whose plain form SQL cannot work out
 _TOO_MANY = (
     "There have been too many wrong tries from this computer. Wait five minutes, use another computer, "
     "or ask your teacher for a new PIN."
@@ -79,15 +80,17 @@ class SignIn:
         return Staff(self._store).set_password(account["id"], password)
 
     def _accounts(self, name: str) -> list[sqlite3.Row]:
-        return self._store.rows(
-            f"""SELECT 'teachers' AS role, id, name, secret_hash, recovery_hash, password_key
-               FROM teachers WHERE name_key = ?1
-               UNION ALL SELECT 'students', id, name, secret_hash, NULL, NULL
-               FROM students WHERE (username_key IN (?1, ?1 || {CLASH_SUFFIX}) OR name_key = ?1)
-               AND box = ?2 AND NOT archived AND secret_hash IS NOT NULL""",
-            name_key(name),
-            self._store.box,
+        """Names are compared in plain letters, as a classroom's keyboard may have no others."""
+        key = plain_key(name)
+        rows = self._store.rows(
+            f"""SELECT 'teachers' AS role, id, name, name_key, '' AS suffix, secret_hash, recovery_hash, password_key
+               FROM teachers UNION ALL
+               SELECT 'students', id, name, username_key, {CLASH_SUFFIX}, secret_hash, NULL, NULL
+               FROM students WHERE box = ?2 AND NOT archived AND secret_hash IS NOT NULL AND (
+                   username_key IN (?1, ?1 || {CLASH_SUFFIX}) OR name_key = ?1 OR name_key || username_key GLOB ?3)""",
+            *(key, self._store.box, _NOT_PLAIN),
         )
+        return [row for row in rows if key == plain_key(row["name"]) or plain_key(row[3]) in (key, key + row["suffix"])]
 
     def _check(self, accounts: list[sqlite3.Row], column: str, secret: str) -> sqlite3.Row | None:
         """Two people may share a name. Each is tried only if their own account may be guessed at."""

@@ -78,6 +78,19 @@ def decode(data: bytes) -> str:
 
     # A fixed order, because a statistical guess misreads short files: `£` in UTF-8 came out as `Â£`.
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return _plain_text(text)
+
+
+def decode_names(data: bytes) -> tuple[str, str]:
+    """The text and its encoding, which is guessed: unlike a lesson, a list of names may be in any language."""
+    from bs4.dammit import UnicodeDammit
+    from chardetng_py import detect
+
+    decoded = UnicodeDammit(data, user_encodings=[detect(data, allow_utf8=True)])
+    return _plain_text(decoded.unicode_markup or ""), decoded.original_encoding or ""
+
+
+def _plain_text(text: str) -> str:
     if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise UnreadableError("does not hold plain text. Give it its true ending, or save it again as UTF-8 text.")
     return text

@@ -74,7 +74,12 @@ def moodle_rows(sheet: Sheet) -> Iterator[Sequence[Cell]]:
     labels = (sheet.lessons[at].label for at in graded)
     yield ["username", "email", "name", *(cell for label in labels for cell in (label, f"{label} (feedback)"))]
     for person, entries in rows:
-        yield [person.username, person.email, person.name, *(cell for at in graded for cell in _graded(entries[at]))]
+        yield [
+            person.school_username,
+            person.email,
+            person.name,
+            *(cell for at in graded for cell in _graded(entries[at])),
+        ]
 
 
 def attempt_lines(person: Person, attempts: Iterable[Attempt], lessons: Mapping[int, Lesson]) -> bytes:

@@ -19,6 +19,7 @@ _FIELDS = {  # the rest are worked out, or can only be switched on and off
     "name": "the name “{}”",
     "username": "the username {}",
     "email": "the address {}",
+    "pupil_number": "the number {}",
     "title": "the title “{}”",
     "tries": "{} tries",
     "section": "place {} in the book",

@@ -68,7 +68,7 @@ def test_editing_a_questions_text_and_importing_examples_are_checked_too(school)
 def test_skipped_chapters_take_their_places_later(school, skips, book):
     library, book = school.teacher.library, str(book)
     for skipped in [*skips, ()]:
-        add_summaries(library, CHAPTERS, book, skipped)
+        library.add(CHAPTERS, SummarySettings(), book, skipped)
     assert order(library, book) == list(enumerate("ABCD", 1))
 
 

@@ -1,28 +1,34 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from appliance.classroom.names import invent_username, name_key
+from appliance.classroom.names import invent_username, plain_key
 from appliance.classroom.people.classes import next_year
 from appliance.classroom.people.roster_file import MAX_STUDENTS, read_class_list
-from appliance.classroom.people.roster_import import apply_import, plan_import
+from appliance.classroom.people.roster_import import Choices, apply_import, plan_import
+from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
+from appliance.reports.gradebook import Sheet
+from appliance.reports.people import find_people
+from appliance.reports.tables import moodle_rows
 from tests.classroom.school import VOLCANOES
 
 
 @pytest.fixture
 def plan(school, tmp_path):
-    def preview(text, class_name="", encoding="utf-8"):
+    def preview(text, class_name="", encoding="utf-8", **choices):
         (tmp_path / "users.csv").write_text(text, encoding=encoding)
-        return plan_import(school.store, read_class_list(tmp_path / "users.csv"), class_name)
+        return plan_import(school.store, read_class_list(tmp_path / "users.csv"), Choices(class_name, **choices))
 
     return preview
 
 
 @pytest.fixture
 def imported(school, plan):
-    def run(*args):
-        apply_import(school.store, plan(*args))
+    def run(*args, **choices):
+        apply_import(school.store, plan(*args, **choices))
         return [(student.username, student.name, student.classes) for student in school.teacher.roster.students()]
 
     return run
@@ -59,8 +65,22 @@ def test_an_import_removes_nobody_and_can_be_repeated(imported):
             'aone,Ada One,LEARNER,"7A,Chess"\ncoach,A Coach,FACILITY_COACH,\nboss,An Admin,ADMIN,\n',
             ("7A", "Chess"),
         ),
+        ("username,firstname,lastname,type1,enrolstatus1\naone,Ada,One,1,0\nt,T,T,2,0\ng,G,G,1,1\n", ()),
+        ("First name,Last name,Email address,Groups\nAda,One,a@example.org,No groups\n", ()),
+        (
+            "Name,SIS Login ID,Section,Role\nPoints Possible,,,\nAda One,aone,7A,StudentEnrollment\n"
+            "Test Student,f3a9,7A,\nP One,p,7A,ObserverEnrollment\nT T,t,7A,TA\n",
+            ("7A",),
+        ),
+        ("Last Name,First Name,Email Address,Quiz\nDate,,,May\nPoints,,,9\nClass average,,,7\nOne,Ada,a@b.org,7\n", ()),
+        ("Student_Number\tLastFirst\tEnroll_Status\tHome_Room\n41\tOne, Ada\t0\t7A\n42\tG, G\t2\t7A\n", ("7A",)),
+        ("Surname Forename,Reg,Leaving date\nOne Ada,7A,\nGone Gil,7A,30/06/2001\n2 pupils,,\n", ("7A",)),
+        ("Mrs Bell\n1. Ada One\nTotal: 1\n", ()),
     ],
-    ids=["moodle", "moodle with staff", "name and surname", "a printed report", "a total in two cells", "kolibri"],
+    ids=[
+        *("moodle", "moodle with staff", "name and surname", "a printed report", "a total in two cells", "kolibri"),
+        *("moodle's types", "moodle's participants", "canvas", "google", "powerschool", "sims", "bare"),
+    ],
 )
 def test_other_systems_exports(imported, text, classes):
     assert imported(text) == [("aone", "Ada One", classes)]
@@ -93,7 +113,6 @@ def test_oneroster_takes_classes_from_the_files_beside_it(imported, tmp_path):
         ("username,name\n\x1b[1mada,Ada One\n", "line 2: .*cannot be typed"),
         ("name,role\nAda One,wizard\n", "line 2: The role"),
         ("name,role\nAda One,teacher\n", "lists no students"),
-        ("name\nAda One\nada one\n", "lines 2 and 3 have the same name"),
         ("colour,size\nred,3\n", "no column named"),
         ("name\n" + "x\n" * (MAX_STUDENTS + 1), "Split the file"),
     ],
@@ -104,11 +123,100 @@ def test_a_bad_list_says_what_is_wrong(plan, text, message):
         plan(text)
 
 
+def test_oneroster_1_2_roles_and_ended_enrolments(imported, tmp_path):
+    (tmp_path / "roles.csv").write_text(
+        "userSourcedId,roleType,role,endDate\nu1,primary,student,\nu2,primary,guardian,\nu3,primary,student,2001-07-01\n"
+        "u4,primary,student,\n"
+    )
+    (tmp_path / "enrollments.csv").write_text(
+        "classSourcedId,userSourcedId,role,endDate\nArt,u1,student,2999-07-01\nOld,u1,student,2001-07-01\n"
+        "Old,u4,student,2001-07-01\n"
+    )
+    users = "sourcedId,username,givenName,familyName\n" + "".join(f"u{n},u{n},Ada,No{n}\n" for n in range(1, 5))
+    assert imported(users) == [("u1", "Ada No1", ("Art",))]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names", "note"),
+    [
+        ("cp1250", ["Łukasz Żółć", "Małgorzata Wiśniewska"], "Windows-1250"),
+        ("cp1251", ["Игорь Петров", "Юлия Жукова"], "Windows-1251"),
+        ("cp1252", ["Jo Bell", "Søren Müller", "Sam Reed"], "Windows-1252"),
+    ],
+)
+def test_a_list_that_is_not_unicode_names_its_encoding(plan, encoding, names, note):
+    found = plan("\n".join(["name", *names]), "", encoding)
+    assert [change.name for change in found.changes] == names
+    assert re.search(f"{note}.*UTF-8", found.source.encoding_note)
+    assert plan("\n".join(["name", *names])).source.encoding_note == ""
+
+
+def test_every_child_can_type_their_username_and_old_ones_still_work(school, imported):
+    roster = school.teacher.roster
+    [old] = roster.issue_pins([roster.add("Søren Østergård", [], "søstergard")])
+    listed = imported("Łukasz Żółć\nSigne Østergård\nLopez, Maria\n" + "Игорь Петров")
+    assert {username for username, *_ in listed} == {"søstergard", "sostergard2", "lzolc", "ipetrov", "mlopez"}
+    for typed in ("sostergard", "søstergard", "Soren Ostergard"):
+        assert SignIn(school.store).sign_in(typed, old.pin).name == "Søren Østergård"
+
+
+def test_two_children_of_one_name_are_two_accounts_however_often_they_come(imported):
+    twice = "name,class\nMaria Lopez,7A\nMaria Lopez,8B\nMaria Lopez,8B\n"
+    assert [classes for *_, classes in imported(twice)] == [("7A",), ("8B",), ("8B",)]
+    assert len(imported("name,class\nMaria Lopez,8B\nMaria Lopez,8B\nMaria Lopez,7A\n")) == 3
+
+
+@pytest.mark.parametrize(
+    ("second", "accounts", "asks"),
+    [
+        ("Maria Garcia,9C,41,", 1, False),
+        ("Maria Garcia,9C,,M@example.org", 1, False),
+        ("Maria Lopez,7A,42,", 2, False),
+        ("Maria Lopez,7A,,other@example.org", 2, False),
+        ("Maria Lopez,7A,,", 1, True),
+        ("Maria Lopez,9C,,", 2, True),
+        ("Ben Two,9C,41,", 2, True),
+        ("Pablo Lopez,9C,42,m@example.org", 2, True),
+    ],
+)
+def test_a_number_or_an_address_decides_and_a_name_only_asks(imported, plan, second, accounts, asks):
+    header = "name,class,pupil number,email\n"
+    imported(f"{header}Maria Lopez,7A,41,m@example.org")
+    assert bool(plan(header + second).changes[0].question) == asks
+    assert len(imported(header + second)) == accounts
+
+
+def test_the_teachers_answers_and_ticks_are_followed(school, imported):
+    imported("name\nMaria Lopez\n", "7A")
+    [maria] = school.teacher.roster.students()
+    listed = imported("name\nMaria Lopez\nJo Bell\nMiss Pym\n", "9C", answers={2: maria.id}, ticks={3: False, 4: True})
+    assert listed == [("mlopez", "Maria Lopez", ("7A", "9C")), ("mpym", "Miss Pym", ("9C",))]
+
+
+def test_archived_and_renamed_students_do_not_come_back_twice(school, imported):
+    roster, listed = school.teacher.roster, "name,class\nAda One,7A\nBen Two,7A\n"
+    imported(listed)
+    ada, ben = roster.students()
+    roster.set_archived(ada.id, True)
+    roster.edit(ben.id, "Benjamin Deux", ben.classes, "bdeux", may_paste=False)
+    assert imported(listed) == [("aone", "Ada One", ("7A",)), ("bdeux", "Benjamin Deux", ("7A",))]
+
+
+def test_the_schools_own_usernames_are_kept_apart_from_invented_ones(school, imported):
+    imported("name,email\nAda One,a@example.org\nMaria Lopez,m@example.org\n", "7A")
+    imported("username,name,email\nada.one,Ada One,a@example.org\nmlopez,Mario Lopez,mario@example.org\n", "7A")
+    usernames = [(student.username, student.school_username) for student in school.teacher.roster.students()]
+    assert usernames == [("aone", "ada.one"), ("mlopez", ""), ("mlopez2", "mlopez")]
+    people = find_people(school.store, [], pseudonyms=False)
+    _, *graded = moodle_rows(Sheet("7A", [], [(person, []) for person in people]))
+    assert [row[0] for row in graded] == ["ada.one", "", "mlopez"]
+
+
 def test_the_preview_shows_a_rename_and_refuses_to_guess_between_namesakes(imported, plan):
     imported("username,name\na1,Ada One\na2,Ada One\n")
     assert plan("username,name\nA1,Ada Two\n", "7B").changes[0].description == "renamed from Ada One; joins 7B"
     with pytest.raises(PrecisError, match="could be a1 or a2"):
-        plan("name\nAda One\n")
+        imported("name\nAda One\n")
 
 
 def test_an_import_is_all_or_nothing(school, plan):
@@ -154,5 +262,6 @@ def test_a_new_year_moves_classes_up_archives_leavers_and_keeps_the_work(school)
 def test_invented_usernames_never_collide(names):
     taken = set()
     for name in names * 2:
-        taken.add(name_key(invent_username(name, taken)))
+        taken.add(plain_key(username := invent_username(name, taken)))
+        assert re.fullmatch("[a-z0-9]+", username)
     assert len(taken) == 2 * len(names)

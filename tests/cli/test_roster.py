@@ -45,6 +45,15 @@ def test_json_is_all_that_standard_output_holds(file):
     assert listed("--class", "7a") == [student | {"classes": ["7A", "Chess"]}]
 
 
+def test_rows_are_skipped_and_matched_by_their_lines(file):
+    assert "Windows-1252" in roster("import", file, "--yes", "--skip", 3).stderr
+    assert "Same child as smuller (7A)?" in " ".join(roster("import", file, "--json", "--class", "9C").stderr.split())
+    assert "Choose new or smuller" in roster("import", file, "--match", 2, "nobody").stderr
+    assert "nobody in line 9" in roster("import", file, "--skip", 9).stderr
+    roster("import", file, "--yes", "--skip", 3, "--match", 2, "new")
+    assert [student["username"] for student in listed()] == ["smuller", "smuller2"]
+
+
 def test_bad_input_names_the_file_and_writes_nothing(file):
     file.write_text("username,name\nmlopez,A\nMLopez,B\n")
     result = roster("import", file, "--yes")

@@ -161,7 +161,7 @@ def test_a_folder_and_an_oversized_file(tmp_path):
 def test_importing_the_readers_loads_no_format_library():
     code = "import sys, appliance.readers.documents.reading, appliance.readers.tables.reading; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"chardet", "lxml", "pypdfium2", "markdown_it", "python_calamine", "bs4"} & set(loaded)
+    assert not {"chardetng_py", "lxml", "pypdfium2", "markdown_it", "python_calamine", "bs4"} & set(loaded)
 
 
 @pytest.mark.parametrize("parse", [parse_typed, parse_markdown])

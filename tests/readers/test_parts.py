@@ -72,7 +72,22 @@ def test_what_is_not_a_lesson_loses_nothing():
 
 
 @pytest.mark.parametrize(
-    "heading", ["Problems", "Solutions", "Exercises", "Notes", "Sources", "Index", "Copyright", "Contents", "Summary"]
+    "heading",
+    [
+        "Problems",
+        "Solutions",
+        "Exercises",
+        "Notes",
+        "Sources",
+        "Index",
+        "Copyright",
+        "Contents",
+        "Summary",
+        "Aims",
+        "Answers",
+        "Vocabulary",
+        "References",
+    ],
 )
 def test_a_heading_alone_sets_nothing_aside(heading):
     document = parse_markdown(f"# Ice\n\n{TEXT}\n\n## {heading}\n\n{TEXT}\n\n{TEXT}", "x")
@@ -107,3 +122,10 @@ def test_a_page_ends_in_mid_sentence(read_text, gap):
 def test_markdown_has_a_title_and_notes():
     document = parse_markdown(f"---\ntitle: Ice\n---\n{TEXT}[^a]\n\n[^a]: A note.\n", "x")
     assert (document.title, document.text) == ("Ice", TEXT)
+
+
+def test_solutions_are_answers_only_straight_after_questions():
+    text = f"## Ice\n\n{TEXT}\n\n## Exercises\n\nWhy?\n\n## Solutions\n\nBecause.\n\n## Salt\n\n{TEXT}\n\n## Solutions"
+    document = parse_markdown(f"{text}\n\nSalt dissolves.\n\nThanks.\n\nSo does sugar.", "x")
+    assert document.paragraphs == (TEXT, TEXT, "Salt dissolves.", "Thanks.", "So does sugar.")
+    assert document.questions == (ReviewQuestion("Why?", (), "Because."),)

@@ -182,3 +182,18 @@ def test_a_damaged_or_wrong_file(folder, suffix):
 def test_accents_are_composed_and_a_chats_fence_is_no_row(tmp_path):
     (path := tmp_path / "names.csv").write_text("```csv\nname,class\nZoe\u0308,7A\n```\n", encoding="utf-8")
     assert [row.cells for row in read_table(path, ["name"])] == [{"name": "Zo\u00eb"}]
+
+
+@pytest.mark.parametrize("footer", ["Total,18", ",Total: 2", "18,Grand total", "Total,3\nAverage,1.5", "2 answers,"])
+def test_totals_are_not_rows(tmp_path, footer):
+    (tmp_path / "a.csv").write_text(f"text,level\nAverage,1\nSubtotal,1\nThe total is 4,2\n{footer}\n")
+    assert [row.cells["text"] for row in read_table(tmp_path / "a.csv", ["text"])] == ["Average", "The total is 4"]
+
+
+def test_cells_that_are_only_formatted_count_against_no_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("appliance.readers.tables.sheet_cells.MAX_MARKUP_BYTES", 50_000)
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet, border = workbook.add_worksheet(), workbook.add_format({"border": 1})
+        for row in range(12_000):
+            sheet.write_row(row, 0, [{0: "name", 11_000: "Ada"}.get(row), None, None, None], border)
+    assert [(row.line, row.cells) for row in read_table(tmp_path / "a.xlsx", ["name"])] == [(11_001, {"name": "Ada"})]

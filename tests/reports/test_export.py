@@ -72,7 +72,7 @@ def test_the_teachers_mark_outranks_the_models_in_every_file(term, stick):
         *("handed in", "", "", 1, "passed", 2, "teacher", 1),
     ]
     ada, ben, soren = rows(folder / "7A/moodle.csv")
-    assert (soren["username"], soren["Volcanoes"], soren["Why lava flows"]) == ("smuller", "50", "100")
+    assert (soren["username"], soren["Volcanoes"], soren["Why lava flows"]) == ("", "50", "100")
     assert soren["Volcanoes (feedback)"] == "Passed, marked by the teacher. Good, Søren."
     assert (0 <= int(ada["Volcanoes"]) < 50, ben["Volcanoes"], "Living there" in ben) == (True, "-", False)
     lines = attempts(folder)

@@ -108,3 +108,20 @@ def test_two_copies_that_migrate_apart_merge_with_nothing_doubled(old, stick, tm
     before = Review(store, "Teacher").thread(1, 1), Library(store).lessons()
     merge(store, back_up(copy, stick))
     assert (Review(store, "Teacher").thread(1, 1), Library(store).lessons()) == before
+
+
+def test_usernames_that_the_box_may_have_made_up_are_not_the_schools(home, monkeypatch):
+    people = {"aone2": "ada one", "lobrien": "o'brien, li", "ada.one": "ada one", "s1042": "ben two"}
+    with monkeypatch.context() as released:
+        released.setattr(migrations, "SCRIPTS", migrations.SCRIPTS[:1])
+        with closing(Store()) as store:
+            for username, name in people.items():
+                store.insert(
+                    "students", box=store.box, name=name, name_key=name, username=username, username_key=username
+                )
+    assert [row[0] for row in Store().rows("SELECT school_username FROM students ORDER BY id")] == [
+        "",
+        "",
+        "ada.one",
+        "s1042",
+    ]

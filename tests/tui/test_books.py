@@ -23,3 +23,18 @@ async def test_a_teacher_reads_the_study_aids_and_sets_the_whole_book(school):
         await teacher.click("The whole book")
         await teacher.press("ctrl+s", then="not assigned")
         await teacher.until(lambda: school.teacher.library.current(lessons[1]).settings.rules.least_words == 20)
+
+
+async def test_a_teacher_answers_and_unticks_in_a_class_lists_preview(school, stick):
+    school.enrol("Maria Lopez", "7A")
+    (stick / "class.csv").write_text("name,class\nMaria Lopez,9C\nJo Bell,9C\nSøren Müller,9C\nMr Pym,9C\n", "cp1252")
+    async with teacher_at("4") as teacher:
+        await teacher.press("i", then="LESSONS")
+        await teacher.press("enter", then="class.csv")
+        await teacher.press("enter", then="3 new")
+        await teacher.matches("teacher-class-list")
+        await teacher.push("Other answer", then="Yes: joins 9C")
+        await teacher.press("down", "space", then="1 new, 1 changed, 0 unchanged, 2 left out")
+        await teacher.press("enter")
+        await teacher.until(lambda: len(school.teacher.roster.students()) == 2)
+    assert [student.classes for student in school.teacher.roster.students()] == [("7A", "9C"), ("9C",)]

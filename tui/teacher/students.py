@@ -11,7 +11,7 @@ from appliance.classroom.people.roster import Student
 from appliance.classroom.people.roster_file import read_class_list
 from appliance.classroom.people.roster_import import apply_import
 from appliance.errors import PrecisError
-from appliance.readers.tables.reading import TABLE_SUFFIXES
+from appliance.readers.tables.reading import NAME_LIST_SUFFIXES
 from tui.dialogs import Confirm, Form, Pick
 from tui.look import counted, plain
 from tui.page import Keys, flow
@@ -63,7 +63,7 @@ class StudentsTab(Tab):
 
     @flow
     async def action_import(self) -> None:
-        if path := await self.ask(FilePicker("Import a class list", TABLE_SUFFIXES)):
+        if path := await self.ask(FilePicker("Import a class list", NAME_LIST_SUFFIXES)):
             source = await self.wait_for(f"Reading {path.name}", read_class_list, path)
             if plan := await self.ask(ImportPreview(self.desk, source)):
                 if added := await self.wait_for("Importing", apply_import, self.desk.store, plan):

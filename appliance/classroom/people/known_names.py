@@ -19,6 +19,7 @@ _PLAIN = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d",
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _ASCII_WORD = re.compile("[A-Za-z]+")
 _STUDENTS = """SELECT name, username FROM students WHERE id IN ({0}) UNION ALL
+    SELECT school_username, '' FROM students WHERE id IN ({0}) UNION ALL
     SELECT was, value FROM edits WHERE student_id IN ({0}) AND field IN ('name', 'username')"""
 _TEACHERS = "SELECT name FROM teachers UNION SELECT teacher FROM marks UNION SELECT teacher FROM messages"
 

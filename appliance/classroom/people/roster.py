@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from appliance.classroom.names import clean_name, clean_username, invent_username, name_key
+from appliance.classroom.names import clean_name, clean_username, invent_username, name_key, plain_key
 from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.credentials import hash_secret, new_pin
 from appliance.classroom.people.known_names import remember_students
@@ -25,6 +25,10 @@ class Student:
     archived: bool
     has_pin: bool
     is_local: bool  # False if a merge brought them from another box
+    email: str
+    pupil_number: str
+    school_username: str  # in the school's own systems; empty if the box only knows one that it made up
+    former_names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -64,16 +68,38 @@ class Roster:
                WHERE active AND NOT archived ORDER BY name_key"""
         ):
             classes[student_id].append(name)
+        former = defaultdict(list)
+        for student_id, name in self._store.rows("SELECT student_id, was FROM edits WHERE field = 'name' ORDER BY id"):
+            former[student_id].append(name)
         rows = self._store.rows(
-            """SELECT id, username, name, may_paste, archived, secret_hash IS NOT NULL, box = ?
+            """SELECT id, username, name, may_paste, archived, secret_hash IS NOT NULL, box = ?,
+                   email, pupil_number, school_username
                FROM students ORDER BY archived, name_key, username_key""",
             self._store.box,
         )
-        return [Student(row[0], row[1], row[2], tuple(classes[row[0]]), *map(bool, row[3:])) for row in rows]
+        return [
+            Student(
+                key,
+                username,
+                name,
+                tuple(classes[key]),
+                bool(pastes),
+                bool(archived),
+                bool(pin),
+                bool(local),
+                email,
+                number,
+                own,
+                tuple(former[key]),
+            )
+            for key, username, name, pastes, archived, pin, local, email, number, own in rows
+        ]
 
-    def add(self, name: str, classes: Iterable[str] = (), username: str = "", email: str = "") -> int:
+    def add(self, name: str, classes: Iterable[str] = (), username: str = "", email: str = "", **listed: str) -> int:
+        """`listed` is what a class list says of them: `pupil_number` and `school_username`."""
         with self._store.transaction():
             fields = _name_fields(name) | self._username_fields(username, clean_name(name), None)
+            fields |= {"school_username": fields["username"] if username.strip() else ""} | listed
             student_id = self._store.insert("students", box=self._store.box, email=email, **fields)
             self.enrol(student_id, classes)
         return student_id
@@ -144,7 +170,7 @@ class Roster:
         others = "FROM students WHERE box = ? AND id IS NOT ?"
         if not username.strip():
             taken = self._store.rows(f"SELECT username_key {others}", self._store.box, student_id)
-            username = invent_username(name, {row[0] for row in taken})
+            username = invent_username(name, {plain_key(row[0]) for row in taken})
         username = clean_username(username)
         sql = f"SELECT name {others} AND username_key = ?"
         if owner := self._store.value(sql, self._store.box, student_id, name_key(username)):

@@ -1,124 +1,119 @@
-"""Reads the students out of a class list: a plain table, or an export from Moodle, Kolibri or OneRoster 1.1."""
+"""Reads the people out of a class list: a table, a bare list of names, or another system's export."""
 
-import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from appliance.classroom.names import clean_name, clean_username, name_key, split_names
+from appliance.classroom.names import clean_name, clean_username, name_key, plain_key, split_names
+from appliance.classroom.people import roster_rows
+from appliance.classroom.people.oneroster import Membership, read_memberships
 from appliance.errors import PrecisError
-from appliance.readers.tables.reading import Column, Row, read_table
+from appliance.readers.tables.reading import Row, read_names
 
 MAX_STUDENTS = 5_000
-
-_NAME = ("name", "full name", "student name", "pupil name", "learner name", "student", "pupil", "learner")
-_GIVEN = ("first name", "given name", "forename", "student first name", "legal forename", "first")
-_FAMILY = ("last name", "family name", "surname", "student last name", "legal surname", "last")
-_CLASS = ("class", "classes", "class name", "enrolled in", "group", "groups", "cohort", "form", "homeroom")
-_TUTOR_GROUP = ("teaching group", "tutor group", "form group", "reg group", "registration group", "reg", "section")
-_USERNAME = ("username", "login", "user id")
-_COHORTS = [f"{column}{n}" for column in ("cohort", "group") for n in range(1, 6)]  # Moodle's
-_OPTIONAL: list[Column] = [
-    ("full", *_NAME),
-    _GIVEN,
-    _FAMILY,
-    _USERNAME,
-    (*_CLASS, *_TUTOR_GROUP),
-    ("role", "user type", "role1"),
-    ("email", "email address"),
-    *("sourcedId", "status", "enabledUser", "suspended", "deleted", *_COHORTS),
-]
-_TOTAL = re.compile(r"((grand|class) )?(total|count)( (students|pupils|learners))?[\s:=]*\d*", re.IGNORECASE)
-_STUDENT_ROLES = {"", "student", "learner", "pupil", "5"}  # 5 is the student's role in Moodle
-_STAFF_ROLES = ("teacher", "coach", "admin", "staff", "manager", "aide", "guardian", "parent", "proctor", "relative")
 
 
 @dataclass(frozen=True)
 class Entry:
     line: int
     name: str
-    username: str  # empty if the file gives none
+    username: str  # these three are empty if the file gives none
     email: str
+    number: str
     classes: tuple[str, ...]
+    left_out: str = ""  # the reason, unless this is a present student
 
 
 @dataclass(frozen=True)
 class ClassList:
     path: Path
     entries: tuple[Entry, ...]
-    passed_over: int  # rows of staff, of people who have left, and of totals
+    assumed_encoding: str  # empty if there is no doubt
+    has_roles: bool
+
+    @property
+    def encoding_note(self) -> str:
+        return self.assumed_encoding and (
+            f"This file is not Unicode, and was read as {self.assumed_encoding}. "
+            "If a name looks wrong, open the file in a spreadsheet and use Save As, CSV UTF-8."
+        )
 
 
 def read_class_list(path: Path) -> ClassList:
-    rows = read_table(path, required=[(*_NAME, *_GIVEN, *_USERNAME)], optional=_OPTIONAL)
-    if len(rows) > MAX_STUDENTS:
-        raise PrecisError(f"{path} has {len(rows):,} rows, and one import takes {MAX_STUDENTS:,}. Split the file.")
-    enrolled = _oneroster_classes(path) if "sourcedId" in rows[0].cells else {}
-    entries: dict[str, Entry] = {}
-    for row in rows:
+    table = read_names(path, roster_rows.NAME_COLUMNS, roster_rows.OTHER_COLUMNS)
+    if len(table.rows) > MAX_STUDENTS:
+        raise PrecisError(
+            f"{path} has {len(table.rows):,} rows, and one import takes {MAX_STUDENTS:,}. Split the file."
+        )
+    columns = table.rows[0].cells.keys()
+    memberships = read_memberships(path) if "sourcedId" in columns else None
+    entries = []
+    for row in table.rows:
         try:
-            if _is_footer(row) or not _is_student(row):
-                continue
-            entry = _entry(row, enrolled.get(row.cells.get("sourcedId", ""), []))
+            if any(row.cells.values()):  # or else it is a note in a column that is not read
+                entries.append(_entry(row, (memberships or {}).get(row.cells.get("sourcedId", ""), Membership())))
         except PrecisError as error:
             raise PrecisError(f"{path}, line {row.line}: {error}") from error
-        key = f"username {name_key(entry.username)}" if entry.username else f"name {name_key(entry.name)}"
-        if (first := entries.setdefault(key, entry)) is not entry:
-            raise PrecisError(
-                f"{path}: lines {first.line} and {entry.line} have the same {key.split()[0]} "
-                f"({first.username or first.name}, {entry.username or entry.name}). "
-                "Give each student one row, with a username of their own. Nothing was imported."
-            )
-    if not entries:
-        raise PrecisError(f"{path} lists no students, only staff or people who have left. Choose another file.")
-    return ClassList(path, tuple(entries.values()), len(rows) - len(entries))
+    if all(entry.left_out in (roster_rows.STAFF, roster_rows.FILLER) for entry in entries):
+        raise PrecisError(f"{path} lists no students, only staff or totals. Choose another file.")
+    has_roles = bool(memberships or columns & roster_rows.ROLE_COLUMNS)
+    return ClassList(path, _one_for_each_child(path, entries), table.assumed_encoding, has_roles)
 
 
-def _is_footer(row: Row) -> bool:
-    """A total, or a note in a column that is not read. `Total Eclipse` would be a student."""
-    filled = [cell for cell in row.cells.values() if cell]
-    return not filled or bool(_TOTAL.fullmatch(" ".join(cell for cell in filled if not cell.isdecimal())))
-
-
-def _is_student(row: Row) -> bool:
-    role = row.cells.get("role", "").casefold()
-    if role not in _STUDENT_ROLES and not any(staff in role for staff in _STAFF_ROLES):
-        raise PrecisError(f"The role “{row.cells['role']}” is not known. Write student or teacher.")
-    return role in _STUDENT_ROLES and _is_current(row)
-
-
-def _is_current(row: Row) -> bool:
-    ended = {"status": "tobedeleted", "enabledUser": "false", "suspended": "1", "deleted": "1"}
-    return all(row.cells.get(column, "").casefold() != value for column, value in ended.items())
-
-
-def _entry(row: Row, enrolled: list[str]) -> Entry:
-    cells = defaultdict(str, row.cells)
-    parts = f"{cells['first name'] or cells['full']} {cells['last name']}".strip()  # `Name, Surname` is common too
-    name = parts if cells["first name"] and cells["last name"] else cells["full"] or parts
-    if name_key(cells["last name"]) not in name_key(name):
-        name = parts
-    listed = ",".join([*(cells[column] for column in ("class", *_COHORTS)), *enrolled])
-    classes = {name_key(class_name): class_name for class_name in split_names(listed)}
-    username = cells["username"] and clean_username(cells["username"])
-    if not (name or username):
+def _entry(row: Row, membership: Membership) -> Entry:
+    cells = defaultdict(str, row.cells if len(row.cells) > 1 else {"full": row.cells["name"]})
+    name, username = _name(cells), cells["username"] and clean_username(cells["username"])
+    shown = name or username or " ".join(filter(None, cells.values()))
+    if (
+        left_out := roster_rows.reason_to_leave_out(cells, name or ("" if username or cells["class"] else shown))
+        or membership.left_out
+    ):
+        name = shown
+    elif not (name or username):
         raise PrecisError("This row has no name. Add one, or remove the row.")
-    if not any(map(str.isalnum, name or username)):
-        raise PrecisError(f"“{name or username}” is not a name. Remove the row.")
-    email = cells["email"] and clean_name(cells["email"], "email address")
-    return Entry(row.line, clean_name(name or username), username, email, tuple(classes.values()))
+    elif not any(map(str.isalnum, shown)):
+        raise PrecisError(f"“{shown}” is not a name. Remove the row.")
+    listed = ",".join([*(cells[column] for column in ("class", *roster_rows.COHORTS)), *membership.classes])
+    classes = {name_key(class_name): class_name for class_name in split_names(listed) if class_name != "No groups"}
+    email = clean_name(cells["email"], "email address") if "@" in cells["email"] else ""
+    number = clean_name(cells["pupil number"], "number") if any(map(str.isdigit, cells["pupil number"])) else ""
+    return Entry(row.line, clean_name(name or username), username, email, number, (*classes.values(),), left_out)
 
 
-def _oneroster_classes(users: Path) -> dict[str, list[str]]:
-    """Class titles by student, from the files that OneRoster puts beside users.csv."""
-    enrolments, classes = users.with_name("enrollments.csv"), users.with_name("classes.csv")
-    if not enrolments.exists():
-        return {}
-    titles: dict[str, str] = {}
-    for row in read_table(classes, ["sourcedId", "title"]) if classes.exists() else []:
-        key, title = row.cells["sourcedId"], row.cells["title"].replace(",", " ").replace(";", " ") or "Class"
-        titles[key] = f"{title} ({key})" if title in titles.values() else title
-    enrolled = defaultdict(list)
-    for row in filter(_is_current, read_table(enrolments, ["userSourcedId", "classSourcedId"], ["status"])):
-        enrolled[row.cells["userSourcedId"]].append(titles.get(key := row.cells["classSourcedId"], key))
-    return enrolled
+def _name(cells: dict[str, str]) -> str:
+    full = cells["full"] or _given_name_first(cells["surname forename"])
+    parts = f"{cells['first name'] or full} {cells['last name']}".strip()  # `Name, Surname` is common too
+    name = parts if cells["first name"] and cells["last name"] else full or parts
+    return name if name_key(cells["last name"]) in name_key(name) else parts
+
+
+def _given_name_first(listed: str) -> str:
+    """The surname ends at a comma, or where its capitals do, or else before the last word."""
+    family, comma, given = listed.partition(",")
+    if comma:
+        return f"{given} {family}".strip()
+    words = listed.split()
+    capitals = next((count for count, word in enumerate(words) if not word.isupper()), 0)
+    cut = capitals or len(words) - 1
+    return " ".join(words[cut:] + words[:cut])
+
+
+def _one_for_each_child(path: Path, entries: list[Entry]) -> tuple[Entry, ...]:
+    """Some systems give a child a row for each class."""
+    children: dict[object, Entry] = {}
+    for entry in entries:
+        identity = entry.number or entry.username or entry.email.casefold()
+        key = (identity, plain_key(entry.name)) if identity and not entry.left_out else entry.line
+        first = children.setdefault(key, entry)
+        children[key] = replace(first, classes=(*dict.fromkeys(first.classes + entry.classes),))
+    students = [entry for entry in children.values() if not entry.left_out]
+    owners: dict[str, Entry] = {}
+    for entry in students:
+        if entry.username and (first := owners.setdefault(name_key(entry.username), entry)) is not entry:
+            raise PrecisError(
+                f"{path}: lines {first.line} and {entry.line} have the same username ({first.username}, "
+                f"{entry.username}). Give each student one row, with a username of their own. Nothing was imported."
+            )
+    # A number that two children share tells neither of them apart.
+    numbers = Counter(entry.number for entry in students)
+    return tuple(replace(entry, number="") if numbers[entry.number] > 1 else entry for entry in children.values())

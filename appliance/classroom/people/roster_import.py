@@ -1,100 +1,137 @@
 """What importing a class list would change, and then the change itself: all of it or none. It removes nobody."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from appliance.classroom.names import clean_name, invent_username, name_key
+from appliance.classroom.names import clean_name, invent_username, name_key, plain_key, typeable
 from appliance.classroom.people.roster import Roster, Student
 from appliance.classroom.people.roster_file import ClassList, Entry
+from appliance.classroom.people.roster_matching import Match, match_entries
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
 
 @dataclass(frozen=True)
+class Choices:
+    """What the teacher has said in the preview. Rows are named by their lines."""
+
+    class_name: str = ""  # one more class for everyone
+    ticks: Mapping[int, bool] = field(default_factory=dict)
+    answers: Mapping[int, int | None] = field(default_factory=dict)  # a student's id, or None for a new child
+
+
+@dataclass(frozen=True)
 class Change:
+    entry: Entry
     name: str
     username: str
-    email: str
     joins: tuple[str, ...]
-    known: Student | None
+    match: Match
+    shares_name: bool  # with another row
+
+    @property
+    def known(self) -> Student | None:
+        return self.match.student
 
     @property
     def classes(self) -> tuple[str, ...]:
         return (*(self.known.classes if self.known else ()), *self.joins)
 
     @property
-    def description(self) -> str:
+    def effects(self) -> list[str]:
         if self.known is None:
-            return "new"
+            return ["new"]
         notes = {
             f"renamed from {self.known.name}": self.name != self.known.name,
             "back from the archive": self.known.archived,
             f"joins {', '.join(self.joins)}": bool(self.joins),
         }
-        return "; ".join(note for note, applies in notes.items() if applies) or "no change"
+        return [note for note, applies in notes.items() if applies]
+
+    @property
+    def question(self) -> str:
+        others = (f"{one.username} ({', '.join(one.classes) or one.name})" for one in self.match.candidates)
+        return f"Same child as {' or '.join(others)}?" if self.match.candidates else ""
+
+    @property
+    def description(self) -> str:
+        effects = "; ".join(self.effects) or "no change"
+        if not self.question:
+            return effects + "; another row has this name" * (self.shares_name and not self.known)
+        return self.question if self.match.is_open else f"{self.question} {'Yes' if self.known else 'No'}: {effects}"
 
 
 @dataclass(frozen=True)
 class Plan:
     source: ClassList
-    class_name: str
+    choices: Choices
     changes: tuple[Change, ...]
+    left_out: tuple[Entry, ...]
 
     @property
     def summary(self) -> str:
         new = sum(change.known is None for change in self.changes)
-        same = sum(change.description == "no change" for change in self.changes)
-        others = (
-            f" Staff, leavers and totals passed over: {self.source.passed_over}." if self.source.passed_over else ""
-        )
-        return f"{new} new, {len(self.changes) - new - same} changed, {same} unchanged.{others}"
+        same = sum(not change.effects for change in self.changes)
+        left_out = f", {len(self.left_out)} left out" if self.left_out else ""
+        return f"{new} new, {len(self.changes) - new - same} changed, {same} unchanged{left_out}."
+
+    def check(self) -> None:
+        lines: dict[int, int] = {}
+        for change in self.changes:
+            where = f"{self.source.path}, line {change.entry.line}: {change.entry.name}"
+            if change.match.is_open:
+                usernames = " or ".join(student.username for student in change.match.candidates)
+                raise PrecisError(f"{where} could be {usernames}. Say which in the preview, or add a username column.")
+            if change.known and (first := lines.setdefault(change.known.id, change.entry.line)) != change.entry.line:
+                raise PrecisError(f"{where} cannot be {change.username}, who is line {first}. Change one of them.")
 
 
-def plan_import(store: Store, source: ClassList, class_name: str = "") -> Plan:
-    """Writes nothing. `class_name` is one more class for everyone in the file."""
+def plan_import(store: Store, source: ClassList, choices: Choices | None = None) -> Plan:
+    """Writes nothing."""
+    choices = choices or Choices()
     students = [student for student in Roster(store).students() if student.is_local]
-    by_username = {name_key(student.username): student for student in students}
-    taken = {name_key(entry.username) for entry in source.entries}
-    by_name = defaultdict(list)
-    for student in students:
-        if not student.archived and name_key(student.username) not in taken:
-            by_name[name_key(student.name)].append(student)
-    taken |= by_username.keys()
-    extra = [clean_name(class_name, "class")] if class_name.strip() else []
-    changes = []
-    for entry in source.entries:
-        known = by_username.get(name_key(entry.username)) if entry.username else _namesake(source, entry, by_name)
-        username = known.username if known else entry.username or invent_username(entry.name, taken)
-        taken.add(name_key(username))
-        present = set(map(name_key, known.classes if known else ()))
+    ticks = {entry.line: not entry.left_out for entry in source.entries} | dict(choices.ticks)
+    entries = [entry for entry in source.entries if ticks[entry.line]]
+    extra = [clean_name(choices.class_name, "class")] if choices.class_name.strip() else []
+    matches = match_entries(entries, students, "".join(extra), choices.answers)
+    taken = {plain_key(student.username) for student in students}
+    reserved = taken | {plain_key(entry.username) for entry in entries}
+    names, changes = Counter(plain_key(entry.name) for entry in entries), []
+    for entry in entries:
+        match = matches[entry.line]
+        username = match.student.username if match.student else typeable(entry.username)
+        if not match.student and (not username or plain_key(username) in taken):
+            username = invent_username(entry.name, reserved)
+        taken.add(plain_key(username))
+        reserved.add(plain_key(username))
+        present = set(map(name_key, match.student.classes if match.student else ()))
         joins = {key: name for name in (*extra, *entry.classes) if (key := name_key(name)) not in present}
-        name = known.name if known and entry.name == entry.username else entry.name
-        changes.append(Change(name, username, entry.email, tuple(joins.values()), known))
-    return Plan(source, class_name, tuple(changes))
+        name = _name_after(entry, match.student)
+        changes.append(Change(entry, name, username, (*joins.values(),), match, names[plain_key(entry.name)] > 1))
+    return Plan(source, choices, tuple(changes), tuple(entry for entry in source.entries if not ticks[entry.line]))
 
 
 def apply_import(store: Store, plan: Plan) -> list[int]:
     """Returns the new students' ids. They have no PIN yet."""
+    plan.check()
     roster, added = Roster(store), []
     with store.transaction():
-        if plan_import(store, plan.source, plan.class_name) != plan:
+        if plan_import(store, plan.source, plan.choices) != plan:
             raise PrecisError("The students changed while the preview was open. Nothing was imported; start again.")
         for change in plan.changes:
+            entry = change.entry
+            listed = {"email": entry.email, "pupil_number": entry.number, "school_username": entry.username}
             if change.known is None:
-                added.append(roster.add(change.name, change.joins, change.username, change.email))
+                added.append(roster.add(change.name, change.joins, change.username, **listed))
                 continue
-            email = {"email": change.email} if change.email else {}
-            names = {"name": change.name, "name_key": name_key(change.name)}
-            store.revise("students", {"id": change.known.id}, archived=False, **names, **email)
+            fields = {column: value for column, value in listed.items() if value}
+            fields |= {"name": change.name, "name_key": name_key(change.name)}
+            store.revise("students", {"id": change.known.id}, archived=False, **fields)
             roster.enrol(change.known.id, change.joins)
     return added
 
 
-def _namesake(source: ClassList, entry: Entry, by_name: dict[str, list[Student]]) -> Student | None:
-    namesakes = by_name.get(name_key(entry.name), [])
-    if len(namesakes) > 1:
-        raise PrecisError(
-            f"{source.path}, line {entry.line}: {entry.name} could be "
-            f"{' or '.join(student.username for student in namesakes)}. Add a username column to say which."
-        )
-    return next(iter(namesakes), None)
+def _name_after(entry: Entry, known: Student | None) -> str:
+    """A list that still has an earlier name does not undo a teacher's correction."""
+    return known.name if known and entry.name in (entry.username, *known.former_names) else entry.name

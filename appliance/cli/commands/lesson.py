@@ -9,6 +9,7 @@ from appliance.cli.output import PATH, json_option, print_json, print_table, say
 if TYPE_CHECKING:
     from appliance.classroom.lessons.book import Book
     from appliance.classroom.lessons.library import Library
+    from appliance.text.document import Document
 
 
 @click.group()
@@ -140,11 +141,20 @@ def _print_preview(books: Sequence["Book"], as_json: bool) -> None:
             ("[x]" if s.is_ticked else "[ ]", title, s.document.name, f"{s.words:,}", s.reason) for title, s in rows
         )
         print_table(["Add", "From", "Section", "Words", "Left out as"], cells)
+        _say_aids([lesson for book in books for lesson in book.lessons])
         return
     for title, section in rows:
         if section.is_ticked:
             print_json({"book": title, "title": section.document.name, "words": section.words})
     _say_left_out(books)
+
+
+def _say_aids(lessons: Sequence["Document"]) -> None:
+    aids = [
+        name for name in ("objectives", "summary", "glossary", "questions") if any(getattr(x, name) for x in lessons)
+    ]
+    if aids:
+        say(f"Kept beside the lessons, not in them: {', '.join(aids)}.")
 
 
 def _say_left_out(books: Sequence["Book"]) -> None:

@@ -7,9 +7,11 @@ import click
 
 from appliance.cli.output import PATH, json_option, print_json, print_table, say
 from appliance.errors import PrecisError
+from appliance.text.terminal import printable
 
 if TYPE_CHECKING:
     from appliance.classroom.people.roster import Student
+    from appliance.classroom.people.roster_import import Plan
     from appliance.store.database import Store
 
 class_option = click.option("--class", "class_name", default="", metavar="NAME", help="Only this class.")
@@ -23,25 +25,36 @@ def roster() -> None:
 @roster.command("import")
 @click.argument("file", type=PATH)
 @click.option("--class", "class_name", default="", metavar="NAME", help="Put everyone in this class too.")
-@click.option("--yes", is_flag=True, help="Import without asking.")
+@click.option("--skip", multiple=True, type=int, metavar="LINE", help="Leave this row out. Can be repeated.")
+@click.option("--keep", multiple=True, type=int, metavar="LINE", help="Import this row, which would be left out.")
+@click.option(
+    "--match", multiple=True, type=(int, str), metavar="LINE USERNAME", help="Say who a row is; `new` for a new child."
+)
+@click.option("--yes", is_flag=True, help="Import as the preview shows, without asking.")
 @json_option
-def import_(file: Path, class_name: str, yes: bool, as_json: bool) -> None:
-    """Add the students of a table, or of a Moodle, Kolibri or OneRoster export. Nobody is removed."""
+def import_(
+    file: Path,
+    class_name: str,
+    skip: tuple[int, ...],
+    keep: tuple[int, ...],
+    match: tuple[tuple[int, str], ...],
+    yes: bool,
+    as_json: bool,
+) -> None:
+    """Add the students of a table, a list of names, or another system's export. Nobody is removed."""
     from appliance.classroom.people.roster_file import read_class_list
-    from appliance.classroom.people.roster_import import apply_import, plan_import
+    from appliance.classroom.people.roster_import import Choices, apply_import, plan_import
     from appliance.store.database import Store
 
-    source = read_class_list(file)
-    store = Store()
-    plan = plan_import(store, source, class_name)
-    if not as_json:
-        rows = ((row.username, row.name, ", ".join(row.classes), row.description) for row in plan.changes)
-        print_table(["Username", "Name", "Classes", "Change"], rows)
-    elif not yes:
-        for row in plan.changes:
-            say(f"{row.username}: {row.name} ({row.description})")
-    say(plan.summary)
-    if not (yes or _agrees()):
+    source, store = read_class_list(file), Store()
+    if unknown := {*skip, *keep, *dict(match)} - {entry.line for entry in source.entries}:
+        raise PrecisError(f"{file} has nobody in line {min(unknown)}. Use a line that the preview shows.")
+    ticks = dict.fromkeys(keep, True) | dict.fromkeys(skip, False)
+    answers = _answers(plan_import(store, source, Choices(class_name, ticks)), dict(match), ask=not yes)
+    plan = plan_import(store, source, Choices(class_name, ticks, answers))
+    _print_preview(plan, as_json, in_full=not yes)
+    plan.check()
+    if not (yes or _ask("Import them? [y/N] ").lower() in ("y", "yes")):
         raise PrecisError(f"{file} was not imported: that was only a preview. Add --yes to import it.")
     added = apply_import(store, plan)
     for row in plan.changes if as_json else ():
@@ -98,9 +111,44 @@ def _students(store: "Store", class_name: str) -> Sequence["Student"]:
     return [student for student in students if name_key(class_name) in map(name_key, student.classes)]
 
 
-def _agrees() -> bool:
-    click.echo("Import them? [y/N] ", nl=False, err=True)
+def _answers(plan: "Plan", given: dict[int, str], *, ask: bool) -> dict[int, int | None]:
+    """From the options and, at a terminal, from the teacher, who is not asked where nothing would change."""
+    answers = {}
+    for change in plan.changes:
+        line = change.entry.line
+        ids = {"new": None} | {one.username.casefold(): one.id for one in change.match.candidates}
+        answer = given.get(line, "")
+        if not answer and ask and sys.stdin.isatty() and change.question and (change.effects or change.match.is_open):
+            usual = "" if change.match.is_open else change.username if change.known else "new"
+            say(f"Line {line}, {change.entry.name}: {change.question}")
+            answer = _ask(f"Type that username, or new. [{usual}] ")
+        if answer and answer.casefold() not in ids:
+            raise PrecisError(f"{plan.source.path}, line {line} cannot be {answer}. Choose {' or '.join(ids)}.")
+        if answer:
+            answers[line] = ids[answer.casefold()]
+    return answers
+
+
+def _print_preview(plan: "Plan", as_json: bool, *, in_full: bool) -> None:
+    rows = [(row.entry.line, row.username, row.name, ", ".join(row.classes), row.description) for row in plan.changes]
+    rows += [(row.line, "", row.name, "", f"left out: {row.left_out or 'you asked'}") for row in plan.left_out]
+    if not as_json:
+        print_table(["Line", "Username", "Name", "Classes", "Change"], ((str(n), *row) for n, *row in sorted(rows)))
+    for line, username, name, _, description in sorted(rows) if as_json else ():
+        if in_full or "?" in description:
+            say(f"Line {line}: {name} {username} ({description})")
+    say(plan.summary)
+    if any(change.question for change in plan.changes):
+        say("To answer a question otherwise, add --match LINE USERNAME, or --match LINE new.")
+    if in_full and not plan.source.has_roles:
+        say("The file does not say who is staff. To leave a row out, add --skip LINE.")
+    if plan.source.encoding_note:
+        say(plan.source.encoding_note)
+
+
+def _ask(question: str) -> str:
+    click.echo(printable(question), nl=False, err=True)
     answer = sys.stdin.readline()
     if not sys.stdin.isatty():
         click.echo(err=True)
-    return answer.strip().lower() in ("y", "yes")
+    return answer.strip()

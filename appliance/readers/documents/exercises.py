@@ -12,13 +12,14 @@ INSTRUCTION = re.compile(
     r"|Estimate|Evaluate|Explain|Fill in|Find|Give|Identify|Know|Label|List|Match|Name|Outline|Predict|Prove|Recall"
     r"|Recogni[sz]e|Show|Solve|State|Suggest|Summari[sz]e|True or false|Understand|Use|Verify|Work out|Write)\b[ :]"
 )
+_ASKING = re.compile(r"\?(?![\"'”’])|___")  # but not in a story's dialogue
 _ANSWER = re.compile(r"(?:(?:Correct |Model )?[Aa]nswer|Ans|Solution) ?[:.] *(?=\S)")
 _MARKER = re.compile(r"(?:Q ?)?\(?(?:\d{1,3}|[A-Ha-h])[.)] +(?=\S)")
 _LONGEST_OPTION = 20  # words
 
 
 def is_question(piece: Piece) -> bool:
-    return "?" in piece.text or "___" in piece.text or bool(INSTRUCTION.search(piece.text))
+    return bool(_ASKING.search(piece.text) or INSTRUCTION.search(piece.text))
 
 
 def _is_wordy(piece: Piece) -> bool:

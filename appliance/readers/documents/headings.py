@@ -10,6 +10,7 @@ from appliance.readers.documents.pieces import Piece, ends_sentence, looks_like_
 from appliance.text.blocks import Part
 
 _LONGEST_TITLE = 25  # words
+_LONGEST_CONTENTS = 50_000  # letters
 _SMALL_WORD = 3  # letters, which a title may leave in lower case
 
 
@@ -43,7 +44,7 @@ def find_headings(pieces: list[Piece]) -> list[Piece]:
         guess_headings(text)
         _spare_study_aids(text)
         contents = heading_key(" ".join(piece.text for piece in pieces if piece.part is Part.CONTENTS))
-        _rank(text, chapters or _listed(text, contents) or _in_capitals(text))
+        _rank(text, chapters or _listed(text, contents[:_LONGEST_CONTENTS]) or _in_capitals(text))
     found = list(pieces)
     for index, piece in zip(places, text, strict=True):
         is_kept = not piece.heading_level and found[index].heading_level

@@ -20,6 +20,7 @@ from appliance.readers.files import LOCKED, UnreadableError, too_large
 
 MAX_PAGES = 1_000
 _PAGES_AT_ONCE = 50
+_ISOTOPE = re.compile(r"\d{1,3}[A-Z][a-z]?[.,]?")
 _MAY_HAVE_SCRIPT = re.compile(r".[\d+−–*†]|\d.")
 _LINE_END_HYPHEN = "\x02"  # how PDFium reports one
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHEN}]+{_LINE_END_HYPHEN}?")
@@ -86,35 +87,34 @@ def _lines(page: pypdfium2.PdfTextPage) -> Iterator[Line]:
 
 def _word(page: pypdfium2.PdfTextPage, match: re.Match[str]) -> Line:
     first, last = match.start(), match.end() - 1
-    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-    raw.FPDFText_GetCharOrigin(page.raw, first, x, y)
-    raw.FPDFText_GetMatrix(page.raw, first, matrix)
-    font = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(page.raw, first, font, len(font), None)
-    size = raw.FPDFText_GetFontSize(page.raw, first) * math.hypot(matrix.c, matrix.d)
+    level = last if _ISOTOPE.fullmatch(match[0]) else first  # a character that stands on the line
+    matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    raw.FPDFText_GetMatrix(page.raw, level, matrix)
+    raw.FPDFText_GetFontInfo(page.raw, level, font, len(font), None)
+    size = raw.FPDFText_GetFontSize(page.raw, level) * math.hypot(matrix.c, matrix.d)
     # Measure along the text, which on a page in landscape may run up the sheet.
     turn = cmath.rect(1, -math.atan2(matrix.b, matrix.a))
     box = page.get_charbox(last, loose=True)
-    origin = complex(x.value, y.value) * turn
+    origin = _origin(page, first) * turn
     right = max((complex(*corner) * turn).real for corner in (box[:2], box[2:]))
     # Characters beyond the first plane, such as emoji, arrive as two halves.
     text = match[0].replace(_LINE_END_HYPHEN, "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    baseline = origin.imag
     if len(text) == last - first + 1 and _MAY_HAVE_SCRIPT.search(text):
-        text = _with_scripts(page, text, first, turn, size)
+        heights = [(_origin(page, index) * turn).imag for index in range(first, last + 1)]
+        baseline = heights[level - first]
+        runs = groupby(zip(text, heights, strict=True), key=lambda placed: _position(placed[1] - baseline, size))
+        text = "".join(mark("".join(letter for letter, _ in run), position) for position, run in runs)
     if not text.isascii() and b"Symbol" in font.value:
         text = re.sub("[\uf020-\uf0ff]+", lambda signs: as_shown(signs[0], "Symbol"), text)
     bold = bool(re.search(rb"bold|black|cmbx|-medi\b", font.value, re.I))
-    return Line(text, origin.real, right, origin.imag, round(size * 2) / 2, bold, first_word_width=right - origin.real)
+    return Line(text, origin.real, right, baseline, round(size * 2) / 2, bold, first_word_width=right - origin.real)
 
 
-def _with_scripts(page: pypdfium2.PdfTextPage, text: str, first: int, turn: complex, size: float) -> str:
-    """Mark the characters of a word that stand above or below its first."""
-    x, y, heights = ctypes.c_double(), ctypes.c_double(), []
-    for index in range(first, first + len(text)):
-        raw.FPDFText_GetCharOrigin(page.raw, index, x, y)
-        heights.append((complex(x.value, y.value) * turn).imag)
-    runs = groupby(zip(text, heights, strict=True), key=lambda placed: _position(placed[1] - heights[0], size))
-    return "".join(mark("".join(letter for letter, _ in run), position) for position, run in runs)
+def _origin(page: pypdfium2.PdfTextPage, index: int) -> complex:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(page.raw, index, x, y)
+    return complex(x.value, y.value)
 
 
 def _position(rise: float, size: float) -> str:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from appliance.readers.documents.pieces import BULLET, CELL_DIVIDER, NUMBER, Piece, ends_sentence, looks_like_heading
+from appliance.readers.documents.superscripts import LOWERED, RAISED
 
 _PAGE_NUMBER = re.compile(r"[-–—\[( ]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\]) ]*", re.I)
 _NOTE = re.compile(r"\d{1,3}\.? ?\W?[A-Z]|[*†‡]")
@@ -130,7 +131,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float) -> bool:
     in_list = ends_sentence(last.text) or NUMBER.match(paragraph[0].text)
     if abs(line.size - last.size) > 0.5 or BULLET.match(line.text) or (in_list and NUMBER.match(line.text)):
         return False
-    if not new_column and step > leading + 0.25 * line.size:
+    is_taller = LOWERED in last.text or RAISED in line.text
+    if not new_column and step > leading + (0.6 if is_taller else 0.25) * line.size:
         return False
     if CELL_DIVIDER in line.text or CELL_DIVIDER in last.text[8:]:
         return runs_on and CELL_DIVIDER not in line.text

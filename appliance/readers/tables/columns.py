@@ -14,6 +14,10 @@ _LONGEST_NAME = 200
 _MOST_COLUMNS = 16_384  # as in a spreadsheet
 
 
+class MissingColumnError(UnreadableError):
+    """No row names the columns."""
+
+
 class Record(NamedTuple):
     line: int
     cells: list[str]
@@ -55,7 +59,7 @@ class Columns:
             raise UnreadableError("is empty. Check that it is the right file, and that it was saved.")
         if missing := [" or ".join(f"'{name}'" for name in names) for names in self.required if names[0] not in found]:
             seen = ", ".join(filter(None, header.cells))[:100]
-            raise UnreadableError(
+            raise MissingColumnError(
                 f"has no column named {', and none named '.join(missing)}. "
                 f"Put the columns' names in a row at the top; {unit} {header.line} has: {seen}"
             )

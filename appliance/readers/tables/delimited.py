@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from appliance.readers.files import MAX_FILE_BYTES, UnreadableError, decode
+from appliance.readers.files import MAX_FILE_BYTES, UnreadableError
 from appliance.readers.tables.columns import HEADER_SEARCH_ROWS, Columns, Record
 
 UNIT = "line"
@@ -15,9 +15,9 @@ _NO_SEPARATOR = "\x1f"  # for a file of one column, whose commas are text
 csv.field_size_limit(MAX_FILE_BYTES)
 
 
-def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
+def read(text: str, columns: Columns) -> tuple[Record, Iterator[Record]]:
     """The header, and the rows below it."""
-    lines = io.StringIO(decode(data), newline=None).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
     declared = re.match(r'"?sep=([^"\n])', lines[0], re.I) if lines else None
     if declared:
         lines[0] = "\n"
@@ -30,6 +30,12 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     separator = max(headers, key=lambda key: (columns.fit(headers[key]), -headers[key].line, len(headers[key].cells)))
     header = headers[separator]
     return header, islice(_records(lines, header, separator if len(header.cells) > 1 else _NO_SEPARATOR), 1, None)
+
+
+def read_lines(text: str) -> Iterator[Record]:
+    """A file with no header. `Lopez, Maria` is one cell."""
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        yield Record(number, [_unquote(cell.strip()) for cell in re.split(r"[;\t]|,(?! +[^\W\d])", line)])
 
 
 def _first_row(lines: list[str], separator: str) -> list[str]:

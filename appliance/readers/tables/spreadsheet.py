@@ -3,28 +3,21 @@
 import datetime
 import io
 from collections.abc import Iterator, Sequence
+from zipfile import ZipFile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from appliance.readers.files import MEGABYTE, UnreadableError, open_archive
+from appliance.readers.files import UnreadableError, open_zip
 from appliance.readers.tables.columns import Columns, Record
-from appliance.readers.tables.sheet_errors import errors_as_text
+from appliance.readers.tables.sheet_cells import only_cells
 from appliance.readers.tables.sheet_size import check_size
 
 UNIT = "row"
-MAX_MARKUP_BYTES = 300 * MEGABYTE
 
 
 def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
     """The header, and the rows below it."""
-    archive = open_archive(data, max_markup_bytes=MAX_MARKUP_BYTES)
-    check_size(archive)
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(errors_as_text(data, archive)))
-    sheets = [
-        workbook.get_sheet_by_name(sheet.name)
-        for sheet in workbook.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-    ]
+    sheets = _visible_sheets(data)
     headed = [(sheet, columns.likeliest_header(_records(sheet))) for sheet in sheets]
     usable = [
         (sheet, header)
@@ -36,6 +29,22 @@ def read(data: bytes, columns: Columns) -> tuple[Record, Iterator[Record]]:
         raise UnreadableError(f"has the columns on more than one sheet ({names}). Save each sheet as its own file.")
     sheet, header = max(usable or headed, key=lambda pair: (columns.fit(pair[1]), bool(pair[1].cells)))
     return header, (record for record in _records(sheet) if record.line > header.line)
+
+
+def read_lines(data: bytes) -> Iterator[Record]:
+    """The first sheet, if it has no header."""
+    return (record for sheet in _visible_sheets(data)[:1] for record in _records(sheet))
+
+
+def _visible_sheets(data: bytes) -> list[CalamineSheet]:
+    cells = only_cells(open_zip(io.BytesIO(data)))
+    check_size(ZipFile(cells))
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(cells.getvalue()))
+    return [
+        workbook.get_sheet_by_name(sheet.name)
+        for sheet in workbook.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+    ]
 
 
 def _records(sheet: CalamineSheet) -> Iterator[Record]:

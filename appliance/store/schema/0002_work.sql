@@ -204,3 +204,11 @@ ALTER TABLE teachers ADD COLUMN password_key TEXT;
 ALTER TABLE teachers ADD COLUMN code_key TEXT;
 ALTER TABLE teachers DROP COLUMN wrong_guesses;
 ALTER TABLE students DROP COLUMN wrong_guesses;
+
+-- What the school's own systems call a student. Until now nothing recorded whether the box had made a username up,
+-- so one that is an initial and a piece of the name is taken to be the box's.
+ALTER TABLE students ADD COLUMN pupil_number TEXT NOT NULL DEFAULT '';
+ALTER TABLE students ADD COLUMN school_username TEXT NOT NULL DEFAULT '';
+UPDATE students SET school_username = username
+WHERE NOT instr(replace(replace(name_key, '-', ''), '''', ''), rtrim(substr(username_key, 2), '0123456789'))
+    OR length(rtrim(username_key, '0123456789')) < 2;

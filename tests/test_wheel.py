@@ -8,6 +8,8 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+from appliance.inference.pack import MODELS
+
 SCORE_OFFLINE = """
 import sys
 
@@ -31,6 +33,9 @@ def test_the_wheel_scores_from_any_folder_with_no_torch_and_no_network(tmp_path)
     site = tmp_path / "site"
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
+    for model in ("default", "judge"):
+        shipped = {path.name for path in (site / "appliance/models" / model).iterdir()}
+        assert shipped == {path.name for path in (MODELS / model).iterdir()}
     [licences] = site.glob("*.dist-info/licenses/licences")
     cited = set(re.findall(r"\]\((.+?)\)", (licences / "README.md").read_text("utf-8")))
     assert "Apache-2.0.txt" in cited
@@ -38,4 +43,6 @@ def test_the_wheel_scores_from_any_folder_with_no_torch_and_no_network(tmp_path)
     printed = subprocess.check_output(
         [sys.executable, "-c", SCORE_OFFLINE, site], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}
     )
-    assert json.loads(printed.splitlines()[0])["status"] == "passed"
+    strong = json.loads(printed.splitlines()[0])
+    assert strong["status"] == "passed"
+    assert any(idea["said"] for idea in strong["ideas"])

@@ -31,10 +31,10 @@ def load_scorer(pack: Path | None) -> "Scorer":
 
 
 def check_pack(scorer: "Scorer") -> Finding:
-    """To have a scorer at all, the pack passed its checksums and repeated its references."""
-    return Finding(
-        "pack", State.OK, f"{scorer.pack_id} is whole, and gives the right results on {scorer.pack.runs_on}."
-    )
+    """To have a scorer at all, the pack and the judge passed their checksums and repeated their references."""
+    assert scorer.judge
+    models = f"{scorer.pack_id} and its judge, {scorer.judge.id},"
+    return Finding("pack", State.OK, f"{models} are whole, and give the right results on {scorer.pack.runs_on}.")
 
 
 def check_worker(store: Store) -> Finding:
@@ -66,7 +66,8 @@ def check_speed(scorer: "Scorer") -> Finding:
         times.append(time.perf_counter() - began)
     each, memory = median(times), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     found = (
-        f"A summary takes {each * 1000:.0f} ms, so thirty take {each * _CLASS:.1f} s. Memory: {memory / 1e9:.1f} GB."
+        f"Scoring and judging a summary takes {each * 1000:.0f} ms, so thirty take {each * _CLASS:.1f} s. "
+        f"Memory: {memory / 1e9:.1f} GB."
     )
     if each * _CLASS > _SLOW_SECONDS:
         advice = "A class will wait for feedback. Close other programs, and check the box's fan and power supply."

@@ -7,33 +7,45 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_manifest
+from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_checked, read_manifest
 from appliance.kinds.sample import SAMPLES
 from appliance.store.disk import require_room
 from appliance.store.home import IN_USE, PACKS, scratch, wait_for_lock
 from appliance.worker.packs import RESCORING
 
 MAX_PACK_BYTES = 1_000_000_000  # five times a Longformer-base in INT8
-_NAMES = (MANIFEST, "README.md", *FILES, *LONGFORMER_FILES, STATIC_ENCODER)
+_PAPERS = (MANIFEST, "README.md")
+_NAMES = (*_PAPERS, *FILES, *LONGFORMER_FILES, STATIC_ENCODER)
 
 
 def install_pack(home: Path, source: Path) -> str:
-    """`source` is the pack's folder, or a file in it. Returns the pack's id."""
+    """`source` is the pack's folder, or a file in it. Returns the pack's id, with its judge's if it has its own."""
+    from appliance.inference import judge  # which a seat does without
+
     folder = source.parent if source.is_file() else source
     with _reading(folder):
-        files = [folder / name for name in _NAMES if (folder / name).is_file()]
+        own_judge = folder / judge.JUDGE_FOLDER
+        wanted = [*(folder / name for name in _NAMES), *(own_judge / name for name in (*_PAPERS, *judge.FILES))]
+        files = [file for file in wanted if file.is_file()]
         if (size := sum(file.stat().st_size for file in files)) > MAX_PACK_BYTES:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
         pack_id = read_manifest(folder).id
+        if own_judge.is_dir():
+            pack_id += f"+{read_checked(own_judge, judge.JudgeManifest).id}"
         require_room(home, size)
     with scratch(home) as work:
-        (copy := work / pack_id).mkdir()
+        copy = work / pack_id
         with _reading(folder):
             for file in files:
-                shutil.copyfile(file, copy / file.name)
+                shutil.copyfile(file, _place_for(copy / file.relative_to(folder)))
         _try_out(copy, folder)
         _put_in_use(home, copy)
     return pack_id
+
+
+def _place_for(file: Path) -> Path:
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return file
 
 
 @contextmanager
@@ -67,8 +79,8 @@ def _put_in_use(home: Path, copy: Path) -> None:
     with wait_for_lock(home / "packs.lock"):
         (packs / copy.name).mkdir(mode=0o700, parents=True, exist_ok=True)
         os.sync()  # before each rename, so that a power cut leaves a whole pack in use
-        for file in copy.iterdir():  # one by one, as this may be mending the pack in use
-            file.replace(packs / copy.name / file.name)
+        for file in list(filter(Path.is_file, copy.rglob("*"))):  # one by one, as this may be mending the pack in use
+            file.replace(_place_for(packs / file.relative_to(copy.parent)))
         link.symlink_to(copy.name)
         os.sync()
         (home / RESCORING).unlink(missing_ok=True)

@@ -188,6 +188,8 @@ class Worker:
         prepared = analyst.prepare(version.document)
         with self._store.transaction():
             if not self._store.row(sql, *key.values()):  # the other lane may have got there first
+                # Seats do not know which models are in use, and show whichever preparation is here.
+                self._store.run("DELETE FROM preparations WHERE text_id = ? AND kind = ?", key["text_id"], key["kind"])
                 self._store.insert("preparations", **key, detail=encode(prepared.detail), vectors=prepared.vectors)
         return prepared
 

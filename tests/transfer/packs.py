@@ -3,8 +3,9 @@
 import shutil
 from dataclasses import replace
 
-from appliance.inference.manifest import TOKENIZER, checksum, read_manifest, write_manifest
-from appliance.inference.pack import DEFAULT_PACK
+from appliance.inference.judge import JUDGE_FOLDER, JudgeManifest
+from appliance.inference.manifest import TOKENIZER, checksum, read_checked, read_manifest, write_manifest
+from appliance.inference.pack import DEFAULT_PACK, MODELS
 
 
 def another_pack(folder):
@@ -15,3 +16,14 @@ def another_pack(folder):
     manifest = replace(manifest, checksums=manifest.checksums | {TOKENIZER: checksum(folder / TOKENIZER)})
     write_manifest(manifest, folder)
     return manifest.id
+
+
+def give_a_judge(pack):
+    """The same network under another id. Returns its manifest."""
+    folder = shutil.copytree(MODELS / JUDGE_FOLDER, pack / JUDGE_FOLDER)
+    manifest = read_checked(folder, JudgeManifest)
+    with (folder / TOKENIZER).open("a") as file:
+        file.write("\n")
+    manifest.checksums[TOKENIZER] = checksum(folder / TOKENIZER)
+    write_manifest(manifest, folder)
+    return manifest

@@ -3,19 +3,22 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
+from msgspec import structs
 
 from appliance.classroom.records import Outcome
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
+from appliance.doctor.scoring import check_pack
 from appliance.inference.manifest import ENCODER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
+from appliance.kinds.scorers import shared_scorer
 from appliance.store.home import installed_pack
 from appliance.transfer import pack_install
 from appliance.worker import packs
 from appliance.worker.loop import Worker
 from appliance.worker.packs import is_rescoring
 from tests.classroom.school import SUMMARIES, TRIES, VOLCANOES
-from tests.transfer.packs import another_pack
+from tests.transfer.packs import another_pack, give_a_judge
 
 SHIPPED = read_manifest(DEFAULT_PACK)
 
@@ -25,7 +28,8 @@ def run(*arguments):
 
 
 def analyses(school):
-    return [tuple(row) for row in school.store.rows("SELECT attempt_id, pack FROM analyses ORDER BY 1, number")]
+    rows = school.store.rows("SELECT attempt_id, pack FROM analyses ORDER BY 1, number")
+    return [(attempt, models.partition("+")[0]) for attempt, models in rows]
 
 
 def test_a_running_worker_changes_pack_and_leaves_earlier_results(school, tmp_path):
@@ -61,6 +65,30 @@ def test_rescoring_keeps_old_analyses_marks_and_dismissed_flags(school, tmp_path
     assert ada.attempts(lesson)[-1].outcome is Outcome.REVISE
     assert ada.assignment(lesson).progress.state is State.REVISING
     assert (school.reasons(), is_rescoring(school.store.home)) == ([], False)
+
+
+def test_a_packs_own_judge_is_proved_then_reads_lessons_again_and_can_rescore(school, tmp_path):
+    ada, lesson, worker = school.enrol("Ada One"), school.assign(VOLCANOES), Worker(school.store)
+    before = school.hand_in(ada, lesson, SUMMARIES["strong"]).analysis.pack
+    pack = shutil.copytree(DEFAULT_PACK, tmp_path / "pack")
+    judge = give_a_judge(pack)
+    wrong = [structs.replace(one, finding=[9] * 5) for one in judge.references]
+    write_manifest(structs.replace(judge, references=wrong), pack / "judge")
+    refusal = run("pack", "install", pack)
+    assert (refusal.exit_code, installed_pack(school.store.home)) == (2, None)
+    assert f"{pack / 'judge'} gives wrong results" in refusal.output
+
+    write_manifest(judge, pack / "judge")
+    run("pack", "install", pack)
+    shutil.rmtree(pack)
+    worker.catch_up()
+    after = f"{SHIPPED.id}+{judge.id}"
+    assert [row[0] for row in school.store.rows("SELECT pack FROM preparations")] == [after]
+    assert ada.attempts(lesson)[0].analysis.pack == before != after
+    run("pack", "rescore")
+    worker.catch_up()
+    assert ada.attempts(lesson)[0].analysis.pack == after
+    assert judge.id in check_pack(shared_scorer(installed_pack(school.store.home))).found
 
 
 def cut_short(folder):

@@ -185,4 +185,4 @@ async def test_a_teacher_installs_a_pack_and_has_summaries_scored_again(school, 
         while is_rescoring(school.store.home):
             school.score()
         await teacher.sees(f"Pack {new} scores summaries")
-    assert ada.attempts(lesson)[0].analysis.pack == new
+    assert ada.attempts(lesson)[0].analysis.pack.startswith(new)

@@ -17,8 +17,8 @@ _INSTALL, _RESCORE, _RESET = (
     "Go back to the pack that came with Précis",
 )
 _QUESTION = (
-    "Summaries that another pack scored get new results, so a pass can become a revise, or the reverse. Teachers' "
-    "marks and the old results are kept. The class can work meanwhile."
+    "Summaries that another pack or an earlier release scored get new results, so a pass can become a revise, "
+    "or the reverse. Teachers' marks and the old results are kept. The class can work meanwhile."
 )
 
 

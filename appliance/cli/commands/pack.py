@@ -34,7 +34,7 @@ def reset() -> None:
 
 @pack.command()
 def rescore() -> None:
-    """Have the worker score again the summaries that another pack scored. Teachers' marks stay."""
+    """Have the worker score again the summaries that other models scored. Teachers' marks stay."""
     from appliance.store.database import Store
     from appliance.worker.packs import ask_for_rescoring
 

@@ -1,15 +1,18 @@
 """The summary scorer, fitted to the worker."""
 
-from msgspec import to_builtins
+from collections.abc import Sequence
+
+from msgspec import convert, to_builtins
 
 from appliance.classroom.analyst import Preparation
 from appliance.classroom.records import Analysis, Attempt, Outcome, Reason, Version
+from appliance.classroom.work.attempts import history
 from appliance.kinds.scorers import shared_scorer
 from appliance.kinds.summary.calibration import agreement
-from appliance.kinds.summary.settings import SummarySettings, assessment_of
+from appliance.kinds.summary.settings import Prepared, SummarySettings, assessment_of
 from appliance.store.database import Store
 from appliance.store.home import installed_pack
-from appliance.summary.assessment import Filter, KeyPhrase, MainIdea
+from appliance.summary.assessment import Assessment, Filter
 from appliance.summary.keyphrases.matching import locate_phrase
 from appliance.summary.lesson import Lesson
 from appliance.text.document import Document
@@ -21,25 +24,41 @@ class SummaryAnalyst:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._offsets: dict[int, tuple[int, float]] = {}  # by lesson, with the latest mark at the time
-        self._scorer = shared_scorer(installed_pack(store.home))
+        self._scorer = scorer = shared_scorer(installed_pack(store.home))
         self._lessons: dict[int, Lesson] = {}
-        self.pack_id = self._scorer.pack_id
+        assert scorer.judge
+        self.pack_id = f"{scorer.pack_id}+{scorer.judge.id}"  # a change to either has lessons read again
 
     def prepare(self, document: Document) -> Preparation:
         lesson = self._scorer.prepare(document)
-        found = {"key_phrases": lesson.key_phrases, "ideas": lesson.ideas}
-        return Preparation(to_builtins(found), lesson.vectors)
+        return Preparation(to_builtins(Prepared(lesson.key_phrases, lesson.ideas)), lesson.vectors)
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
-        settings = SummarySettings.of(version)
-        lesson = self._lessons.pop(version.id, None) or _lesson(version.document, settings, preparation)
+        lesson = self._lessons.pop(version.id, None) or self._lesson(version, preparation)
         self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
-        offset, filters = self._offset(attempt.lesson_id), not attempt.mark.released
-        result = self._scorer.score(lesson, attempt.text, settings.rules, filters=filters, offset=offset)
+        attempts, filters = history(self._store, attempt.student_id, attempt.lesson_id), not attempt.mark.released
+        result = self._scorer.score(
+            lesson,
+            attempt.text,
+            SummarySettings.of(version).rules,
+            filters=filters,
+            offset=self._offset(attempt.lesson_id),
+            earlier=_last_advised(attempts[: attempt.number - 1]),
+        )
         analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, result)
         was_flagged = (before := assessment_of(attempt)) and Filter.OFFENSIVE in before.rejected
         offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged
         return analysis, Reason.LANGUAGE if offensive else None
+
+    def _lesson(self, version: Version, preparation: Preparation) -> Lesson:
+        settings, prepared = SummarySettings.of(version), convert(preparation.detail, Prepared)
+        found = {key.phrase: key for key in prepared.key_phrases}
+        wanted = found if settings.key_phrases is None else settings.key_phrases
+        located = (found.get(phrase) or locate_phrase(version.document, phrase) for phrase in wanted)
+        lesson = Lesson(
+            version.document, (key for key in located if key.paragraphs), preparation.vectors, prepared.ideas
+        )
+        return self._scorer.with_ideas(lesson, settings.ideas) if settings.ideas else lesson
 
     def _offset(self, lesson_id: int) -> float:
         latest = self._store.value("SELECT coalesce(max(id), 0) FROM marks")
@@ -48,12 +67,6 @@ class SummaryAnalyst:
         return self._offsets[lesson_id][1]
 
 
-def _lesson(document: Document, settings: SummarySettings, preparation: Preparation) -> Lesson:
-    found = {
-        fields["phrase"]: KeyPhrase(fields["phrase"], tuple(fields["paragraphs"]))
-        for fields in preparation.detail["key_phrases"]
-    }
-    wanted = found if settings.key_phrases is None else settings.key_phrases
-    located = (found.get(phrase) or locate_phrase(document, phrase) for phrase in wanted)
-    ideas = (MainIdea(**fields) for fields in preparation.detail["ideas"])
-    return Lesson(document, tuple(phrase for phrase in located if phrase.paragraphs), preparation.vectors, ideas)
+def _last_advised(attempts: Sequence[Attempt]) -> Assessment | None:
+    """A rejected attempt gets no advice, and so does not make the advice before it new again."""
+    return next((assessment_of(one) for one in reversed(attempts) if one.box_score is not None), None)

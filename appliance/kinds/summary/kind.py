@@ -11,6 +11,7 @@ from appliance.kinds.summary.bands import HIGHEST_BAND, LOWEST_BAND, band_name, 
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, pass_mark_of
 from appliance.store.database import Store
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Assessment
+from appliance.summary.ideas.typed import checked_ideas
 from appliance.text.document import Document
 
 MAX_WORD_LIMIT = 1_000
@@ -37,6 +38,7 @@ class SummaryKind(Kind[SummarySettings]):
             raise PrecisError(f"The pass mark is a score from {PASS_MARKS[0]:g} to {PASS_MARKS[1]:g}, not {pass_mark}.")
         if (phrases := len(settings.key_phrases or ())) > MAX_KEY_PHRASES:
             raise PrecisError(f"That is {phrases} key phrases. Keep the best {MAX_KEY_PHRASES}.")
+        checked_ideas(settings.ideas)
 
     def check_grade(self, settings: SummarySettings, grade: float) -> None:
         if not GRADES[0] <= grade <= GRADES[1]:
@@ -70,7 +72,7 @@ class SummaryKind(Kind[SummarySettings]):
         return [(band_name(edge), count) for edge, count in spread(scores).items()]
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
-        names = ("wording", "similarity", "containment", "js_divergence", "rejected")
+        names = ("wording", "similarity", "containment", "js_divergence", "rejected", "ideas", "disagreements")
         return {name: getattr(found, name) for name in names} if (found := assessment_of(attempt)) else {}
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-from msgspec import structs
+from msgspec import Struct, convert, structs
 
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.names import clean_name
 from appliance.classroom.records import Attempt, Settings, Version
 from appliance.errors import PrecisError
 from appliance.store.database import Store
-from appliance.summary.assessment import Assessment, Filter, Rules
+from appliance.summary.assessment import Assessment, Filter, KeyPhrase, MainIdea, Rules
 from appliance.text.document import Document
 
 if TYPE_CHECKING:
@@ -30,10 +30,23 @@ class SummarySettings(Settings, frozen=True):
     kind: ClassVar[str] = "summary"
     rules: Rules = Rules()
     key_phrases: tuple[str, ...] | None = None  # None leaves them to the box
+    ideas: tuple[str, ...] = ()  # the main ideas in a teacher's words; none leaves them to the box
 
     @classmethod
     def of(cls, version: Version) -> "SummarySettings":
         return cast(SummarySettings, version.settings)
+
+
+class Prepared(Struct, frozen=True):
+    """What the box proposes for a lesson's text."""
+
+    key_phrases: tuple[KeyPhrase, ...]
+    ideas: tuple[MainIdea, ...]
+
+    @classmethod
+    def of(cls, library: Library, version: Version) -> "Prepared | None":
+        """None while the worker has yet to read the lesson."""
+        return convert(detail, cls) if (detail := library.prepared(version)) else None
 
 
 def add_summaries(library: Library, sections: Sequence[Document], book: str = "") -> list[int]:
@@ -52,7 +65,7 @@ def add_book(library: Library, book: "Book") -> list[int]:
 
 
 def set_rules(store: Store, /, lesson_ids: Iterable[int], tries: int | None = None, **rules: Any) -> None:
-    """For all of those lessons or none. Each keeps its own key phrases, and the rules that are not given."""
+    """For all of those lessons or none. Each keeps its own ideas and key phrases, and the rules that are not given."""
     library = Library(store)
     with store.transaction():
         for lesson_id in lesson_ids:
@@ -66,8 +79,8 @@ def key_phrases(library: Library, version: Version) -> tuple[str, ...] | None:
     """The teacher's, or else the box's; None while the worker has yet to read the lesson."""
     if (chosen := SummarySettings.of(version).key_phrases) is not None:
         return chosen
-    prepared = library.prepared(version)
-    return tuple(phrase["phrase"] for phrase in prepared["key_phrases"]) if prepared else None
+    prepared = Prepared.of(library, version)
+    return tuple(key.phrase for key in prepared.key_phrases) if prepared else None
 
 
 def checked_phrases(document: Document, typed: Sequence[str]) -> tuple[str, ...] | None:

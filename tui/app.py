@@ -12,6 +12,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 
+from appliance.classroom.people.displays import Display
 from appliance.classroom.sign_in import SignIn
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
@@ -22,7 +23,7 @@ from appliance.worker.presence import Presence
 from tui.awaiting import await_feedback
 from tui.page import Page
 from tui.sign_in import SignInPage
-from tui.terminal import Terminal
+from tui.terminal import Terminal, succeeds
 
 TICK_SECONDS = 1.0
 IDLE_WARNING_SECONDS = 30
@@ -41,6 +42,7 @@ class Seat(Terminal):
         self._stamp = self.accounts.stamp()
         self.last_touched = time.monotonic()
         self._untouched = True
+        self.unsaved: dict[StudentDesk | TeacherDesk, list[Callable[[], object]]] = {}  # by those who signed out
         self.after_sign_in: Callable[[], None] = lambda: None
 
     def on_mount(self) -> None:
@@ -64,6 +66,7 @@ class Seat(Terminal):
             if (not self.desk and self._is_newly_damaged()) or self._store.is_replaced:
                 self.start_afresh()
                 return
+            self._retry_saving()
             if self._presence:
                 self._presence.ensure_worker()
             allowed = self.accounts.idle_seconds if self.desk or len(self.screen_stack) > 2 else SIGN_IN_SECONDS
@@ -77,6 +80,14 @@ class Seat(Terminal):
             self.look_for_changes()
         except (PrecisError, OSError) as error:
             self.tell(str(error))
+
+    def _retry_saving(self) -> None:
+        for desk, savings in list(self.unsaved.items()):
+            savings[:] = [saving for saving in savings if not succeeds(saving)]
+            if not savings:
+                desk.close()
+                del self.unsaved[desk]
+                self.tell("That writing is saved now.")
 
     def _is_newly_damaged(self) -> bool:
         return not self._began_damaged and (self.home / DAMAGE_NOTE).exists()
@@ -103,8 +114,9 @@ class Seat(Terminal):
             await self._change_hands(desk, Home(desk))
 
     async def sign_out(self, greeting: str = "") -> None:
-        self._save()
-        if self.desk:
+        if self.desk and (failed := self._save()):
+            self.unsaved[self.desk], greeting = failed, ""
+        elif self.desk:
             self.desk.close()
         await self._change_hands(None, SignInPage(greeting))
 
@@ -118,12 +130,24 @@ class Seat(Terminal):
         self.clear_notifications()
         if self.browser:
             self.browser.begin_visit(is_signed_in=desk is not None)
+        self.set_display()
         self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()
         self._untouched = True
         await self.push_screen(first)
 
     def action_sign_out(self) -> None:
         self.call_later(self.sign_out)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "choose_display" or not self.is_console
+
+    def action_choose_display(self) -> None:
+        from tui.display import DisplayDialog
+
+        self.push_screen(DisplayDialog())
+
+    def keep_display(self, display: Display) -> None:
+        self.set_display(display.theme, display.text_size)
 
     def action_help(self) -> None:
         from tui.guide import Guide
@@ -132,11 +156,11 @@ class Seat(Terminal):
 
     def action_leave(self) -> None:
         """Behind the program there may be a shell, so only a teacher can close it."""
-        if self._is_teachers():
+        if self._is_teachers() and not (self.browser or self.unsaved):  # a page is closed by closing its tab
             self._close()
         elif self.desk:
             self.action_sign_out()
-        else:
+        elif not self.browser:
             self.tell("To close Précis, sign in as a teacher and press Ctrl+Q.")
 
     def _is_teachers(self) -> bool:
@@ -146,10 +170,12 @@ class Seat(Terminal):
 
     def _close(self) -> None:
         self._save()
+        self._retry_saving()
         self.exit()
 
     def _hang_up(self) -> None:
         self._save()
+        self._retry_saving()
         if self.browser:
             self.browser.remove_files()
         os._exit(0)  # the terminal is gone, and restoring it could block for ever

@@ -1,5 +1,7 @@
 """Text as it is shown. Colours are named by role, such as $good; themes.py has them."""
 
+import re
+
 from textual.content import Content
 from textual.style import Style
 
@@ -34,5 +36,15 @@ def counted(count: int, noun: str) -> str:
 
 def link(text: Content | str, action: str) -> Content:
     """A click or a tap on it runs that action of the screen."""
-    content = plain(text) if isinstance(text, str) else text
-    return content.stylize(Style.from_meta({"@click": f"screen.{action}"}))
+    return (plain(text) if isinstance(text, str) else text).stylize(_clicking(action))
+
+
+def link_paragraphs(text: Content) -> Content:
+    """Each "paragraph 2" in it runs the screen's action `paragraph(2)`."""
+    for found in re.finditer(r"\b[Pp]aragraphs? ([1-9][0-9]{0,3})\b", text.plain):
+        text = text.stylize(_clicking(f"paragraph({found[1]})"), *found.span())
+    return text
+
+
+def _clicking(action: str) -> Style:
+    return Style.from_meta({"@click": f"screen.{action}"})

@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 AnyPage = TypeVar("AnyPage", bound="Page")
 Keys = list[BindingType]
 BACK = Binding("escape", "back", "Back")
+DISPLAY = Binding("ctrl+b", "app.choose_display", "Display")
 
 
 def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> Callable[..., None]:
@@ -57,11 +58,16 @@ class Page(Screen[Any]):
             self._heading = self.heading()
             yield Static(self._heading, id="place")
             yield Static(plain(self.seat.desk.name if self.seat.desk else ""), id="who")
+        yield from self.banners()
         yield from self.body()
         yield ButtonBar()
 
     def heading(self) -> Content:
         return plain(f"Précis › {self.place}" if self.place else "Précis", "bold")
+
+    def banners(self) -> ComposeResult:
+        """What a family of pages has above the body."""
+        yield from ()
 
     def body(self) -> ComposeResult:
         yield from ()
@@ -69,8 +75,9 @@ class Page(Screen[Any]):
     def reload(self) -> None:
         """Read the store, and show it."""
 
-    def save(self) -> None:
-        """Keep anything unsaved: the seat is about to sign out or close."""
+    def unsaved(self) -> Callable[[], object] | None:
+        """What saves any unsaved typing, as the seat signs out or closes. If it raises, it is called again later."""
+        return None
 
     def on_screen_resume(self) -> None:
         self.show_changes()
@@ -108,10 +115,13 @@ class Page(Screen[Any]):
 
     async def wait_for(self, doing: str, work: Callable[..., Result], *args: Any) -> Result:
         """Run slow work off the UI's thread, behind a message."""
+        return await self.busy_with(doing, partial(asyncio.to_thread, work, *args))
+
+    async def busy_with(self, doing: str, steps: Callable[[], Awaitable[Result]]) -> Result:
         busy = Busy(doing)
         await self.app.push_screen(busy)
         try:
-            return await asyncio.to_thread(partial(work, *args))
+            return await steps()
         finally:
             if busy.is_active and not self.seat.is_changing_hands:
                 await self.app.pop_screen()

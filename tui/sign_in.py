@@ -12,12 +12,13 @@ from textual.widgets import Input, Static
 from appliance.classroom.people.credentials import MIN_PASSWORD
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from tui.dialogs import Confirm, Dialog, Form
+from tui.dialogs import Dialog, Form
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
 from tui.widgets.fields import Field, Push, line
 
 Result = TypeVar("Result")
+_UNSAVED = "Some writing here is not saved yet. Précis keeps trying. Do not close this, and tell your teacher."
 
 
 class Welcome(Form[Result]):
@@ -79,7 +80,7 @@ class SignInPage(Page):
     def body(self) -> ComposeResult:
         with Vertical(classes="card") as card:
             card.border_title = "Sign in"
-            yield Static(plain(self._greeting or "Type the name and the PIN on your slip."), classes="intro")
+            yield Static(id="greeting", classes="intro")
             yield self._who
             yield self._secret.add_class("spaced")
             yield Static(id="problem")
@@ -89,6 +90,10 @@ class SignInPage(Page):
         self.place = self.seat.accounts.box_name
         if self.seat.accounts.is_first_run:
             self._set_up()
+
+    def reload(self) -> None:
+        greeting = plain(self._greeting or "Type the name and the PIN on your slip.")
+        self.write("#greeting", plain(_UNSAVED, "bold $bad") if self.seat.unsaved else greeting)
 
     def action_submit(self) -> None:
         """Each field acts once it has taken in the keys typed ahead."""
@@ -134,8 +139,7 @@ class SignInPage(Page):
 
     @flow
     async def _set_up(self) -> None:
-        from appliance.kinds.sample import add_sample_class
-        from tui.teacher.slips import Slips
+        from tui.teacher.sample import offer_sample_class
 
         while not (made := await self.ask(self._first_teacher_form())):
             if made is not None:
@@ -147,12 +151,7 @@ class SignInPage(Page):
         desk, code = made
         self.seat.desk = desk
         await self.ask(RecoveryCode(code))
-        offer = (
-            "Add a sample class? It has lessons and six made-up students, to try things on. "
-            "You can also add it later, under Settings."
-        )
-        if await self.ask(Confirm("Sample class", offer, "Add it", "Start empty")):
-            await self.ask(Slips(await self.wait_for("Adding the sample class", add_sample_class, desk.store)))
+        await self.attempt(offer_sample_class(self, desk))
         self.app.call_later(self.seat.sit_down, desk)
 
     def _first_teacher_form(self) -> Form[tuple[TeacherDesk, str]]:

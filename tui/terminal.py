@@ -1,7 +1,7 @@
 """What pages need of their app, even when there is no store to open."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from textual.widgets import Input, TextArea
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.errors import PrecisError
 from appliance.text.terminal import printable
 from tui.browser import find_browser
 from tui.key_order import KeysInOrder
@@ -71,7 +72,15 @@ class Terminal(KeysInOrder, inherit_bindings=False):
         with suppress(Exception):
             self._save()
 
-    def _save(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page):
-                screen.save()
+    def _save(self) -> list[Callable[[], object]]:
+        """Returns the savings that failed."""
+        savings = (screen.unsaved() for screen in self.screen_stack if isinstance(screen, Page))
+        return [saving for saving in savings if saving and not succeeds(saving)]
+
+
+def succeeds(saving: Callable[[], object]) -> bool:
+    try:
+        saving()
+    except PrecisError:
+        return False
+    return True

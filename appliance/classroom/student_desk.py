@@ -10,6 +10,7 @@ from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import clean_note
 from appliance.classroom.records import Attempt, Lesson, Reason, Version
 from appliance.classroom.work.attempts import history
+from appliance.classroom.work.drafts import merge_drafts
 from appliance.classroom.work.flags import raise_flag
 from appliance.classroom.work.messages import Message, add_message, note_as_read, thread, unread_counts
 from appliance.classroom.work.notes import read_notes, write_notes
@@ -37,10 +38,12 @@ class StudentDesk:
         self._store = store
         self._id = student_id
         self._pin_hash: str | None = pin_hash
+        self._opened: set[int] = set()  # lessons
         self.name = name
 
     def close(self) -> None:
         self._pin_hash = None
+        self._opened.clear()
 
     @property
     def is_open(self) -> bool:
@@ -78,7 +81,7 @@ class StudentDesk:
         for assignment in self.assignments():
             if assignment.lesson.id == lesson_id:
                 if assignment.progress.state is State.LOCKED:
-                    raise PrecisError("This section opens when you finish the one before it.")
+                    raise PrecisError("This lesson opens when you finish the one before it.")
                 return assignment
         raise PrecisError("This lesson is not assigned to you. Ask your teacher.")
 
@@ -95,8 +98,8 @@ class StudentDesk:
 
     def draft(self, lesson_id: int) -> str:
         self.assignment(lesson_id)
-        sql = "SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
-        return self._store.value(sql, self._id, lesson_id) or ""
+        self._opened.add(lesson_id)
+        return self._stored_draft(lesson_id)
 
     def most_characters(self, lesson_id: int) -> int:
         return kind_named(self._store.value("SELECT kind FROM lessons WHERE id = ?", lesson_id)).most_characters
@@ -106,17 +109,18 @@ class StudentDesk:
         settings = self.version(lesson_id).settings
         return self.may_paste or kind_named(settings.kind).may_paste(settings)
 
-    def save_draft(self, lesson_id: int, text: str) -> None:
+    def save_draft(self, lesson_id: int, text: str, base: str | None = None) -> str:
+        """Returns what is stored. That includes what another seat has written since the draft was `base`."""
         if len(text) > (most := self.most_characters(lesson_id)):
             raise PrecisError(f"That is {len(text):,} characters long. Shorten it to {most:,}.")
+        text = printable(text)
         with self._store.transaction():
-            # A lesson that is withdrawn while they type must not cost them their last words.
-            sql = "SELECT 1 FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
-            if not (self.is_open and self._store.row(sql, self._id, lesson_id)):
-                self.assignment(lesson_id)
-            self._store.run("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", self._id, lesson_id, printable(text))
-            sql = "INSERT OR IGNORE INTO progress VALUES (?, ?, 'writing', 0, 0, NULL, NULL, 0)"
-            self._store.run(sql, self._id, lesson_id)
+            if self._may_finish(lesson_id):
+                text = text if base is None else merge_drafts(base, self._stored_draft(lesson_id), text)
+                self._store.run("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", self._id, lesson_id, text)
+                sql = "INSERT OR IGNORE INTO progress VALUES (?, ?, 'writing', 0, 0, NULL, NULL, 0)"
+                self._store.run(sql, self._id, lesson_id)
+        return text
 
     def submit(self, lesson_id: int, text: str) -> int:
         """Save an attempt and queue it. When this returns, it is on the disk."""
@@ -134,7 +138,8 @@ class StudentDesk:
     def change_notes(self, lesson_id: int, change: Callable[[Any], object]) -> None:
         """The change is made to the notes as stored, so that two seats do not undo each other's."""
         with self._store.transaction():
-            write_notes(self._store, self._id, lesson_id, change(self.notes(lesson_id)))
+            if self._may_finish(lesson_id):
+                write_notes(self._store, self._id, lesson_id, change(read_notes(self._store, self._id, lesson_id)))
 
     def thread(self, lesson_id: int) -> list[Message]:
         self.assignment(lesson_id)
@@ -160,6 +165,17 @@ class StudentDesk:
         sql = "SELECT count(*) FROM queue WHERE id <= (SELECT id FROM queue WHERE attempt_id = ?)"
         return int(self._store.value(sql, attempt_id))
 
+    def _stored_draft(self, lesson_id: int) -> str:
+        sql = "SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
+        return self._store.value(sql, self._id, lesson_id) or ""
+
+    def _may_finish(self, lesson_id: int) -> bool:
+        """A new PIN or a withdrawn lesson must not cost them their last words. False if they have been erased."""
+        if lesson_id not in self._opened:
+            self.assignment(lesson_id)
+            self._opened.add(lesson_id)
+        return self._store.row("SELECT 1 FROM students WHERE id = ?", self._id) is not None
+
 
 def _check_submission(text: str, version_id: int, earlier: list[Attempt]) -> None:
     if not text.strip():
@@ -167,6 +183,6 @@ def _check_submission(text: str, version_id: int, earlier: list[Attempt]) -> Non
     if earlier and (earlier[-1].text.split(), earlier[-1].version_id) == (text.split(), version_id):
         raise PrecisError("You have already handed this in. Change something first.")
     if sum(attempt.waiting for attempt in earlier) >= MAX_WAITING:
-        raise PrecisError("Your last attempts are still waiting for feedback. Your draft is saved; try again soon.")
+        raise PrecisError("Your last tries are still waiting for feedback. Your draft is saved; try again soon.")
     if len(earlier) >= MAX_ATTEMPTS:
-        raise PrecisError(f"You have made {MAX_ATTEMPTS} attempts, the most for one lesson. Ask your teacher to look.")
+        raise PrecisError(f"You have made {MAX_ATTEMPTS} tries, the most for one lesson. Ask your teacher to look.")

@@ -132,7 +132,7 @@ def time_student(home: Path, slip: Slip, summary: str) -> None:
         for n in range(21):
             seat.rest()
             seat.send(f" {n}".encode(), "saved")
-            waits.append(seat.send(b"\x04", "Well done|Revise it"))
+            waits.append(seat.send(b"\x04", "You passed|Not there yet|did not count|You can go on"))
             seat.rest()
             seat.send(b"\r", "Hand in")
         report("Submit to feedback", waits[1:], 250)  # the first may wait for the worker to load its models

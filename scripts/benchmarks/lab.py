@@ -74,7 +74,7 @@ class Room:
 
         async def wait(seat: Visitor) -> float:
             self._attempts[seat] += 1
-            return await seat.send(HAND_IN, f"(?s)on attempt {self._attempts[seat]} of.*({FEEDBACK})")
+            return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._attempts[seat]} of).*({FEEDBACK})")
 
         return await asyncio.gather(*map(wait, self.seats[:count]))
 

@@ -30,8 +30,8 @@ PASSWORD, PIN = "proof password", "246810"
 PATIENCE = 120
 SIGN_IN, CONFIRMED, FEEDBACK = (
     "PIN or password",
-    "Handed in and saved|Feedback on attempt",
-    "Well done|Revise it|Not scored",
+    "Handed in and saved|Feedback on try",
+    "You passed|Not there yet|did not count|You can go on",
 )
 HAND_IN = "\x04"
 _COLOURS = re.compile(rb"\x1b\[[\d;]*m")

@@ -17,7 +17,8 @@ from scripts.proofs.driving import PATIENCE
 
 _QUIET = ("no-first-run", "disable-background-networking", "disable-component-update", "disable-sync", "disable-quic")
 _CTRL = 2
-_ROWS = "Array.from({length: terminal.rows}, (_, y) => terminal.buffer.active.getLine(y).translateToString())"
+_ROWS = """Array.from({length: terminal.rows}, (_, y) =>
+    terminal.buffer.active.getLine(y).translateToString(false, 0, terminal.cols))"""
 _MIDDLE_OF_TEXT = """{
     const rows = %s, text = %s, area = document.querySelector(".xterm-screen").getBoundingClientRect();
     const row = rows.findLastIndex((row) => row.includes(text)), column = rows[row].indexOf(text) + text.length / 2;
@@ -86,8 +87,10 @@ class Tab:
         """With the mouse, or with a finger if the tab has a touch screen."""
         place = await self.place_of(text)
         if self._has_touch:
+            await self.evaluate("addEventListener('click', () => window.isTapped = true, window.isTapped = false)")
             await self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
             await self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            await self.until("window.isTapped")
         else:
             for kind in ("mousePressed", "mouseReleased"):
                 await self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
@@ -99,6 +102,7 @@ class Tab:
         await self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
         for y in range(int(place["y"]), 30, -40):
             await self.call("Input.dispatchTouchEvent", type="touchMove", touchPoints=[place | {"y": y}])
+        await asyncio.sleep(0.3)  # or it is a fling, which the next tap would only stop
         await self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     async def resize(self, width, height, touch=False):
@@ -127,9 +131,9 @@ class Tab:
             await self.sees(then)
 
     async def sign_in(self, name, secret):
-        await self.click("Name      ")
+        await self.click("Name".ljust(44))  # its middle is in the field
         await self.type(name, then=name)
-        await self.click("PIN or password")
+        await self.click("PIN or password".ljust(44))
         await self.type(secret, then="•" * len(secret))
         await self.click("Sign in", then="Sign out")
 

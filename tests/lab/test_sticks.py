@@ -1,11 +1,11 @@
 """Every seat sees the box's sticks and files, so those in the lab are shown less."""
 
 from appliance.worker.presence import PEER
-from scripts.proofs.driving import PASSWORD, PIN
+from scripts.proofs.driving import PASSWORD
+from tests.kinds.essays import set_essay
 from tests.tui.conftest import stick
 from tests.tui.seat import seat
-from tui.essay.sticks import StickPicker
-from tui.teacher.files import FilePicker
+from tui.files.picker import FilePicker
 
 __all__ = ["stick"]
 
@@ -21,10 +21,16 @@ async def test_a_teacher_in_the_lab_has_sticks_but_cannot_roam_the_box(store, st
         assert "started" not in teacher.screen
 
 
-async def test_a_student_in_the_lab_sees_nobodys_stick(store, stick, monkeypatch):
+async def test_a_student_over_ssh_is_offered_no_files(school, stick, monkeypatch):
     monkeypatch.setenv(PEER, "192.168.1.9")
+    ada = school.enrol("Ada One")
+    school.hand_in(ada, set_essay(school), "Trees give shade to the streets of a town.")
     async with seat() as student:
-        await student.sign_in("s0", PIN)
-        student.app.push_screen(StickPicker("Open", for_file=True))
-        await student.sees("only at the box's own screen")
+        await student.sign_in("Ada One", school.pins["Ada One"])
+        await student.press("enter", then="Your essay")
+        assert "Open a file" not in student.screen
+        await student.push("Feedback", then="Draft 1 of 1")
+        assert "▐Save" not in student.screen
+        student.app.push_screen(FilePicker("Open", [".txt"]))
+        await student.sees("No stick is plugged in")
         assert "LESSONS" not in student.screen

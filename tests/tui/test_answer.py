@@ -15,19 +15,19 @@ async def test_a_student_hears_ideas_first_and_a_level_once_there_are_marks(scho
         await ada.press("enter", then="why the fish died")
         await ada.type(BEGINNER, "ctrl+d", then="on its way")
         school.score()
-        await ada.sees("+ You mention: What the rain did", "? Think about: What the fish were", "level will come")
+        await ada.sees("+ You mention: What the rain did", "? Think about: What the fish were", "teacher will mark it")
         review.lesson.import_examples(MARKED)
         school.score()
         await ada.sees("Beginning: one step of the chain.")
         review.give_level(school.teacher.review.attempts(school.ids["Ada One"], lesson)[0].id, 3)
-        await ada.sees("Secure: three steps", "Marked by Teacher. Passed.")
+        await ada.sees("Secure: three steps", "Marked by Teacher.", "You passed!")
 
 
 async def test_earlier_feedback_starts_with_the_answer_that_it_is_about(school):
     school.hand_in(school.enrol("Ada One"), set_question(school)[0], "It was too hot for the fish.", EXPERT)
     async with seat() as ada:
         await ada.sign_in("Ada One", school.pins["Ada One"])
-        await ada.press("enter", then="attempt 2 of 2")
+        await ada.press("enter", then="try 2 of 2")
         await ada.press("f3", "left", then="You wrote: It was too hot")
 
 

@@ -27,7 +27,7 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         await student.matches("sign-in")
         await student.sign_in(ADA, school.pins[ADA])
         await student.matches("student-home")
-        await student.press("down", "enter", then="This section opens when")
+        await student.press("down", "enter", then="This lesson opens when")
         student.app.clear_notifications()
         await student.press("up", "enter", then="Your summary")
         await student.type("Melted rock below the surface is called magma.", then="8 words, need 50")
@@ -35,32 +35,32 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         await student.matches("student-writing")
         await student.press("ctrl+d", then="on its way")
         school.score()
-        await student.sees("Not scored. Fix this first.")
-        await student.press("end", then="«Melted rock below the surface is")
-        await student.press("1", then="» 5 ")
-        await student.sees("Lesson: geothermal energy")
-        await student.press("enter", "f7")
+        await student.sees("This try did not count. Write at least 50 words.")
+        await student.press("ctrl+f", "end", then="«Melted rock below the surface is")
+        await student.press("5", then="» 5 ")
+        await student.press("enter", "ctrl+a")
         await student.paste(SUMMARIES["strong"])
-        await student.press("ctrl+d", then="attempt 2 of 2")
+        await student.press("ctrl+d", then="try 2 of 2")
         school.score()
-        await student.sees("Passed. Well done!")
+        await student.sees("You passed!")
         assert str(round(ada.attempts(lesson)[-1].analysis.score, 2)) not in student.screen
         await student.sees("Better than last time", "Now mentioned: shield volcano.")
-        await student.press("left", then="attempt 1 of 2")
+        await student.push("Feedback")
+        await student.push("Earlier try", then="try 1 of 2")
+        await student.push("Next lesson", then="Why Bees Matter")
         await student.press("escape", then="1 of 2 lessons done")
-        await student.press("down", "enter", then="Why Bees Matter")
 
 
-async def test_going_on_asking_for_help_and_hearing_back(school, ada):
+async def test_the_headline_says_when_a_try_did_not_count_and_when_to_go_on(school, ada):
     lesson = school.assign(VOLCANOES, pass_mark=HARD)
-    attempt = school.hand_in(ada, lesson, *TRIES)
+    school.hand_in(ada, lesson, TRIES[0])
     async with writing(school, ADA) as student:
-        await student.sees("You have worked hard on this.")
-        await student.press("f4", then="What is hard?")
-        await student.fill("The plates", then="has been asked")
-        assert school.teacher.review.flags()[0].note == "The plates"
-        school.teacher.review.comment(attempt.id, "Start with why [/] rock melts.")
-        await student.sees("From Teacher", "Start with why [/] rock melts.")
+        await student.sees("Not there yet.")
+        school.hand_in(ada, lesson, f"{TRIES[0]} Yes.")
+        await student.sees("This try did not count. It is almost the same")
+        school.hand_in(ada, lesson, *TRIES[1:])
+        await student.sees("You can go on now.")
+        assert "try again" not in student.screen
 
 
 async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, ada):
@@ -68,8 +68,8 @@ async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, a
     school.hand_in(ada, lesson, SUMMARIES["fair"])
     school.teacher.library.edit(lesson, document=BEES)
     async with writing(school, ADA, (140, 40)) as student:
-        await student.sees("Why Bees Matter", "Feedback on attempt 1")
-        await student.click("1 geothermal energy")
+        await student.sees("Why Bees Matter", "Feedback on try 1")
+        await student.click("paragraph 5")
         await student.sees("Lesson as it was", "» 5 ")
         await student.push("Lesson")
         await student.sees("Why Bees Matter")

@@ -26,7 +26,7 @@ async def test_the_first_run_and_a_lost_password():
         await teacher.press("tab", "enter", then="Add a sample class?")
         await teacher.press("enter", then="sample6")
         await teacher.press("escape", then="Close the slips?")
-        await teacher.press("enter", then="Sample class, 6 students")
+        await teacher.push("Close", then="Sample class, 6 students")
         await teacher.press("f1", then="Précis for teachers")
         await teacher.press("escape", "escape", then="PIN or password")
         await teacher.press("f2", then="Lost password")
@@ -63,7 +63,7 @@ async def test_from_a_stick_to_a_class_with_a_book(school, stick):
         pin = re.search(r"smuller +(\d{6})", teacher.screen)[1]
         await teacher.press("s", then="LESSONS")
         await teacher.press("enter", then="Save here")
-        await teacher.press("s", then="Slips saved")
+        await teacher.press("s", then="Print the slips")
         assert pin in (stick / "pin-slips-1.html").read_text()
         await teacher.press("enter", then="PIN slips")
         await teacher.press("escape", then="2 students")
@@ -166,7 +166,11 @@ async def test_a_students_whole_life_on_the_roster(school):
         await teacher.press("space", "enter", then="may paste")
         assert [(s.name, s.classes, s.username) for s in students()] == [("Ada Two", ("7B",), "ada")]
         await teacher.press("p", then="New PINs for whom?")
-        await teacher.press("enter", then="Name to type")
+        await teacher.press("enter", then="will stop working")
+        await teacher.press("enter", then="1 student")  # one Enter too many replaces nothing
+        await teacher.press("p", then="New PINs for whom?")
+        await teacher.press("enter", then="will stop working")
+        await teacher.push("Replace", then="Name to type")
         await teacher.until(lambda: re.search(r"\d{6}", teacher.screen))
         assert SignIn(school.store).sign_in("ada", re.search(r"\d{6}", teacher.screen)[0]).name == "Ada Two"
         await teacher.press("escape", then="1 student")
@@ -187,14 +191,14 @@ async def test_a_new_year_a_second_teacher_and_the_idle_time(school):
         await teacher.fill("Room 4", "5", then="Room 4; idle seats sign out after 5 min")
         await teacher.press("down", "down", "enter", then="8A")
         await teacher.press("enter", then="Start the new year?")
-        await teacher.press("enter", then="has begun")
+        await teacher.push("Start it", then="has begun")
         await teacher.press("down", "down", "enter", then="Their name")
         await teacher.fill("Second", PASSWORD, PASSWORD, then="Recovery code")
         await teacher.push("I have written it down", then="Second, Teacher")
         await teacher.press("down", "enter", then="Which teacher?")
         await teacher.press("enter", then="Remove this teacher")
         await teacher.press("down", "enter", then="will stay")
-        await teacher.press("enter")
+        await teacher.push("Remove")
         await teacher.until(lambda: len(school.teacher.staff.teachers()) == 1)
     assert school.teacher.roster.students()[0].classes == ("8A",)
 

@@ -38,11 +38,18 @@ async def tour(school, look):
         await visit(("", "Your lessons"), ("enter", "Feedback on"), ("f2", "How Volcanoes"))
         await visitor.press("ctrl+q")
         await visitor.sign_in()
-        await visit(("", "[1 "), ("enter", "Attempt 2"), ("d", "[-cut-]"), ("c", "Comment on"), ("escape l", "How Vol"))
+        await visit(
+            ("", "[1 "), ("enter", "Attempt 2"), ("d", "[-cut-]"), ("c", "Your message"), ("escape l", "How Vol")
+        )
         await visit(("escape escape i", "Content scores"), ("enter", "not proof"), ("escape escape c", "Which class?"))
         await visit(("escape 2", "Asks for help"), ("3", "Words"), ("e", "Pass mark"), ("escape a", "which classes"))
         await visit(("escape t", "Start a heading"), ("escape 4", "Username"), ("enter", "May paste"))
-        await visit(("escape delete", "for good"), ("escape p", "for whom?"), ("enter", "Name to type"))
+        await visit(
+            ("escape delete", "for good"),
+            ("escape p", "for whom?"),
+            ("enter", "stop working"),
+            ("left enter", "Name to type"),
+        )
 
 
 async def test_markup_and_escape_sequences_stay_legible_text_on_every_screen(school):
@@ -55,7 +62,7 @@ async def test_markup_and_escape_sequences_stay_legible_text_on_every_screen(sch
             assert abs(sum(ink) - sum(paper)) > 100, f"{segment} cannot be read"
 
     await tour(school, look)
-    assert len(screens) == 21
+    assert len(screens) == 22
     assert not any("\x1b" in screen for screen in screens)
 
 
@@ -68,7 +75,7 @@ async def test_the_linux_console_gets_only_its_own_glyphs_and_colours(school, mo
             colour, background = segment.style.color, segment.style.bgcolor
             assert not segment.text.strip() or colour.number in range(16), segment
             assert background is None or background.number in range(8), segment
-        assert "╔" in visitor.screen or "Next field" in visitor.screen  # the focus shows without colour
+        assert any(sign in visitor.screen for sign in ("╔", "Next field", "> Cancel <"))  # without colour
 
     await tour(school, look)
 
@@ -92,7 +99,7 @@ def writing_at(school, home):
 def test_a_real_seat_bears_a_stray_byte_gets_feedback_and_saves_on_hanging_up(writing_at):
     terminal, draft = writing_at()
     terminal.send(b"Caf\xe9 lava", then="2 words")
-    terminal.send(b"\x04", then="Not scored")
+    terminal.send(b"\x04", then="did not count")
     loaded = Path(f"/proc/{terminal.process.pid}/maps").read_text()
     assert [library for library in ("numpy", "onnxruntime", "tokenizers") if library in loaded] == []
     terminal.send(b"s", then="lavas")

@@ -16,10 +16,7 @@ def marked_text(attempt: Attempt) -> Content:
 
 def for_student(attempts: Sequence[Attempt], question: Question) -> Content:
     """On the last of these."""
-    attempt = attempts[-1]
-    parts: list[Content | str] = [*_headline(attempt, question)]
-    parts += (plain(f"From {one.teacher}: ", "bold $focus") + plain(one.text) for one in attempt.comments)
-    return lines(*parts, *_ideas(attempts, "You mention", "Think about"))
+    return lines(*_level(attempts[-1], question), *_ideas(attempts, "You mention", "Think about"))
 
 
 def findings(attempts: Sequence[Attempt]) -> Content:
@@ -34,21 +31,12 @@ def findings(attempts: Sequence[Attempt]) -> Content:
     return lines(verdict, plain(yours, "$focus"), "", *_ideas(attempts, "Mentions", "Lacks"))
 
 
-def _headline(attempt: Attempt, question: Question) -> Iterator[Content]:
+def _level(attempt: Attempt, question: Question) -> Iterator[Content]:
     if (level := level_of(attempt)) is not None:
-        passed = attempt.outcome is Outcome.PASSED
         words = question.describe(level) or f"Level {level}"
-        yield plain(words, "bold $good" if passed else "bold $care")
-        by = f"Marked by {attempt.ruling.teacher}. " if attempt.ruling else ""
-        yield plain(by + ("Passed. Well done!" if passed else "Revise it to go higher."))
-    elif attempt.waiting or attempt.analysis is None:
-        yield plain("Handed in and saved. Your feedback is on its way...", "$quiet")
-    elif attempt.outcome is Outcome.FAILED:
-        yield plain("The box could not read this one. It is saved, and your teacher will look.", "bold $care")
-    elif attempt.outcome is Outcome.REJECTED:
-        yield plain(attempt.feedback[0], "bold $care")
-    else:
-        yield plain("Handed in. Your level will come when your teacher has done some marking.", "bold")
+        yield plain(words, "bold $good" if attempt.outcome is Outcome.PASSED else "bold $care")
+        if attempt.ruling:
+            yield plain(f"Marked by {attempt.ruling.teacher}.")
 
 
 def _ideas(attempts: Sequence[Attempt], has: str, lacks: str) -> Iterator[Content]:

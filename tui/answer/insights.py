@@ -23,9 +23,9 @@ from appliance.readers.tables.reading import TABLE_SUFFIXES
 from tui.answer.marking import MarkingScreen, standing_line
 from tui.answer.terms import TermsScreen
 from tui.dialogs import Confirm, Pick
+from tui.files.picker import FilePicker
 from tui.look import counted, lines, plain
 from tui.page import BACK, Keys, Page, flow
-from tui.teacher.files import FilePicker
 from tui.widgets.text_pane import text_pane
 
 _BAR = 12

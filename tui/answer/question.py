@@ -13,8 +13,8 @@ from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from tui.dialogs import Form, Pick
+from tui.files.picker import FilePicker
 from tui.page import Page
-from tui.teacher.files import FilePicker
 from tui.widgets.fields import line, text_box
 
 Result = TypeVar("Result")

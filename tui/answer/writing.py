@@ -1,14 +1,12 @@
 """Answering a science question. The question, the answer and the feedback are all in sight at once."""
 
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 
-from appliance.classroom.records import Outcome
 from appliance.classroom.student_desk import StudentDesk
-from appliance.classroom.work.results import State
 from appliance.kinds.answer.settings import question_of
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
@@ -22,9 +20,8 @@ class AnswerScreen(WorkPage):
     BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+l,f2", "look('question')", "Question"),
         Binding("ctrl+f,f3", "look('feedback')", "Feedback"),
-        Binding("enter", "write", "Write"),
-        Binding("left", "step(-1)", "Attempts", key_display="←→", priority=True),
-        Binding("right", "step(1)", show=False, priority=True),
+        Binding("left", "step(-1)", "Earlier try", priority=True),
+        Binding("right", "step(1)", "Later try", priority=True),
     ]
     DEFAULT_CSS = "AnswerScreen Editor { min-height: 4; }"
 
@@ -49,12 +46,7 @@ class AnswerScreen(WorkPage):
         parts: list[Content | str] = [for_student(shown, question_of(version))]
         if self._back:  # first, or the feedback would seem to be about the answer in the editor
             parts.insert(0, plain("You wrote: ", "bold $focus") + plain(shown[-1].text))
-        elif self.assignment.progress.state is State.PASSED and shown[-1].outcome not in (Outcome.PASSED, None):
-            parts += ["Your earlier pass still counts."]
-        earlier_news = any(attempt.mark.judges or attempt.comments for attempt in shown[:-1])
-        pane = self._panes["feedback"]
-        pane.border_title = f"Feedback on attempt {len(shown)} of {len(self.attempts)}"
-        pane.border_subtitle = "F3, then ←: your teacher marked an earlier one" * earlier_news
+        self._panes["feedback"].border_title = f"Feedback on try {len(shown)} of {len(self.attempts)}"
         self.write("#feedback", lines(*parts))
         self.refresh_bindings()
 
@@ -63,17 +55,14 @@ class AnswerScreen(WorkPage):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "step":
-            return self._panes["feedback"].has_focus and len(self.attempts) > 1
-        return action != "write" or self.focused is not self.editor
+            return self._panes["feedback"].has_focus and 0 <= self._back - cast(int, parameters[0]) < len(self.attempts)
+        return super().check_action(action, parameters)
 
     def handed_in(self) -> None:
         self.action_step(len(self.attempts))
 
     def action_look(self, name: str) -> None:
         self.set_focus(self._panes[name])
-
-    def action_write(self) -> None:
-        self.set_focus(self.editor)
 
     def action_step(self, by: int) -> None:
         self._back = max(0, min(self._back - by, len(self.attempts) - 1))

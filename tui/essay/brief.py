@@ -87,7 +87,7 @@ class LessonPicker(Page):
 
     @flow
     async def action_choose(self) -> None:
-        from tui.teacher.files import FilePicker  # it can browse the box, so a student's seat never loads it
+        from tui.files.picker import FilePicker
 
         if isinstance(chosen := self._listing.current, Lesson):
             self.dismiss([self._desk.library.version(chosen.version_id).document])

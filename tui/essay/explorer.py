@@ -16,10 +16,10 @@ from appliance.essay.notes import Notes
 from appliance.kinds.essay.drafts import Draft, why_unread
 from tui.dialogs import Pick
 from tui.essay.drafts import DraftsView
+from tui.essay.files import save_report
 from tui.essay.graph import CloudView, GraphView
 from tui.essay.reflect import ReflectView
 from tui.essay.spread import SpreadView
-from tui.essay.sticks import save_report
 from tui.essay.text import SummaryView, TextView
 from tui.essay.themes import ThemesView
 from tui.essay.view import CHOSEN, Study, View

@@ -1,7 +1,6 @@
 """A student's own essay: here they also answer its questions and arrange its themes."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import ClassVar
 
 from textual.binding import Binding
@@ -9,9 +8,9 @@ from textual.binding import Binding
 from appliance.classroom.names import MAX_NOTE, clean_name, clean_note
 from appliance.classroom.records import Lesson
 from appliance.classroom.student_desk import StudentDesk
-from appliance.errors import PrecisError
 from appliance.essay.notes import Notes, lemma_of
 from appliance.essay.result import Essay
+from appliance.worker.presence import is_served_seat
 from tui.dialogs import Confirm, Form, Pick
 from tui.essay.explorer import Explorer
 from tui.essay.reflect import ReflectView
@@ -33,6 +32,7 @@ class OwnExplorer(Explorer):
     def __init__(self, desk: StudentDesk, lesson: Lesson) -> None:
         super().__init__(desk.name, lesson.title, lambda: (desk.attempts(lesson.id), desk.notes(lesson.id)))
         self._desk, self._lesson_id = desk, lesson.id
+        self._may_save = desk.may_bring_text(lesson.id)
         self._answering: tuple[str, Field] | None = None
 
     @property
@@ -40,6 +40,8 @@ class OwnExplorer(Explorer):
         return self.query_one(ThemesView).listing.current or Entry(None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "save_report" and is_served_seat() and not (self.seat.browser and self._may_save):
+            return False
         if action == "answer":
             return isinstance(self.view, ReflectView)
         if action not in ("move_word", "rename_theme", "new_theme", "add_word", "take_out"):
@@ -49,10 +51,9 @@ class OwnExplorer(Explorer):
         in_theme, is_word = self._entry.theme is not None, bool(self._entry.lemma)
         return {"move_word": is_word, "rename_theme": in_theme and not is_word, "take_out": in_theme}.get(action, True)
 
-    def save(self) -> None:
+    def unsaved(self) -> Callable[[], object] | None:
         """An answer that is half written when the seat signs out is kept."""
-        with suppress(PrecisError):
-            self._keep_answer()
+        return self._keep_answer if self._answering else None
 
     @flow
     async def action_answer(self) -> None:
@@ -73,7 +74,7 @@ class OwnExplorer(Explorer):
     @flow
     async def action_add_word(self) -> None:
         typed = line("Word or phrase")
-        intro = "Add a word that matters to your essay, whether or not the box found it."
+        intro = "Add a word that matters to your essay, whether or not Précis found it."
         form = Form("Add a word", [typed], lambda: clean_name(typed.value, "word"), intro=intro, verb="Next")
         if (word := await self.ask(form)) and self.study:
             await self._place(lemma_of(self.study.essay, word), word, self._entry.theme)

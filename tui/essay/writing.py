@@ -13,10 +13,10 @@ from appliance.errors import PrecisError
 from appliance.kinds.essay.drafts import Brief
 from appliance.text.words import count_words
 from tui.dialogs import Pick
+from tui.essay.files import open_essay, save_essay
 from tui.essay.own import OwnExplorer
-from tui.essay.reflect import teachers_word
-from tui.essay.sticks import open_from_stick
 from tui.essay.view import heading
+from tui.files.places import reaches_files
 from tui.look import counted, lines, plain
 from tui.page import Keys, flow
 from tui.student.work import WorkPage
@@ -33,10 +33,10 @@ class EssayScreen(WorkPage):
     EssayScreen.reading LessonPane { display: block; }
     """
     BINDINGS: ClassVar[Keys] = [
-        Binding("ctrl+l,f2", "read", "Lesson or question"),
+        Binding("ctrl+l,f2", "read", "Lesson"),
         Binding("ctrl+f,f3", "explore", "Feedback"),
         Binding("ctrl+o", "open_file", "Open a file"),
-        Binding("tab", "app.focus_next", "Other pane"),
+        Binding("ctrl+u", "save_file", "Save a copy"),
     ]
 
     def __init__(self, desk: StudentDesk, lesson_id: int) -> None:
@@ -65,8 +65,12 @@ class EssayScreen(WorkPage):
         return plain(counted(count_words(self.editor.text), "word"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        wanted = {"read": bool(self._brief.lesson), "explore": bool(self.attempts), "open_file": self._may_open}
-        return wanted.get(action, True)
+        wanted = {
+            "read": bool(self._brief.lesson),
+            "explore": bool(self.attempts),
+        }
+        wanted |= dict.fromkeys(("open_file", "save_file"), self._may_open and reaches_files(self.seat))
+        return wanted.get(action, super().check_action(action, parameters))
 
     def handed_in(self) -> None:
         self.action_explore()
@@ -88,7 +92,7 @@ class EssayScreen(WorkPage):
     @flow
     async def action_open_file(self) -> None:
         self.save()
-        if not self.desk.may_bring_text(self.lesson_id) or not (text := await open_from_stick(self)):
+        if not self.desk.may_bring_text(self.lesson_id) or not (text := await open_essay(self)):
             return
         if draft := self.editor.text.strip():
             ways = {
@@ -105,11 +109,13 @@ class EssayScreen(WorkPage):
         self.set_focus(self.editor)
         self.save()
 
+    @flow
+    async def action_save_file(self) -> None:
+        if self.desk.may_bring_text(self.lesson_id):
+            await save_essay(self, f"{self.desk.name[:20]} {self.place}", self.editor.text)
+
     def _beside(self) -> Iterator[Content | str]:
         yield from (plain(self._brief.question, "bold"), "")
-        marked = (attempt for attempt in reversed(self.attempts) if attempt.mark.outcome or attempt.comments)
-        if attempt := next(marked, None):
-            yield from teachers_word(attempt)
         if self.attempts:
             yield heading(f"{counted(len(self.attempts), 'draft')} handed in")
             yield plain("Press Feedback to see your questions to think about.", "$quiet")

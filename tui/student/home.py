@@ -10,24 +10,34 @@ from appliance.classroom.student_desk import Assignment, StudentDesk
 from appliance.classroom.work.results import State
 from tui.kinds import views_of
 from tui.look import STATE_LOOKS, counted, lines, plain
-from tui.page import Keys, Page, flow
+from tui.page import DISPLAY, Keys, Page, flow
 from tui.widgets.listing import Cells, Column, Listing
 
 _BAR = 30
-_OWN_WORDS = {State.STUCK: "Revising", State.MOVED_ON: "Done for now"}  # nobody is told that they are stuck
+_NEW_MESSAGE = plain("New message", "bold $care")
+_OWN_WORDS = {  # nobody is told that they are stuck
+    State.REVISING: ("Try again", "$care"),
+    State.STUCK: ("Try again", "$care"),
+    State.MOVED_ON: ("Done for now", "$care"),
+    State.WAITING: ("Handed in", "$good"),
+}
 
 
 class Home(Page):
-    BINDINGS: ClassVar[Keys] = [Binding("enter", "open", "Open"), Binding("escape", "app.sign_out", "Sign out")]
+    BINDINGS: ClassVar[Keys] = [
+        Binding("enter", "open", "Open"),
+        DISPLAY,
+        Binding("escape", "app.sign_out", "Sign out"),
+    ]
     place = "Your lessons"
 
     def __init__(self, desk: StudentDesk) -> None:
         super().__init__()
         self._desk = desk
         self._listing = Listing[Assignment](
-            [Column("Lesson"), Column("Progress", 13), Column("Attempts", 8), Column("", 15)],
+            [Column("Lesson"), Column("Progress", 13), Column("Tries", 5), Column("", 13)],
             _cells,
-            empty="You have no lessons yet. They appear here as soon as your teacher assigns one.",
+            empty="You have no lessons yet. They appear here as soon as your teacher gives you one.",
             key=lambda assignment: assignment.lesson.id,
             one_click=True,
         )
@@ -51,17 +61,19 @@ class Home(Page):
 
     @flow
     async def action_open(self) -> None:
-        if chosen := self._listing.current:
-            if chosen.progress.state is State.LOCKED:
-                self.seat.tell("This section opens when you finish the one before it.")
-            else:
-                await self.ask(views_of(chosen.lesson.kind).work(self._desk, chosen.lesson.id))
+        chosen = self._listing.current
+        if chosen and chosen.progress.state is State.LOCKED:
+            self.seat.tell("This lesson opens when you finish the one before it.")
+            return
+        while chosen:
+            following = await self.ask(views_of(chosen.lesson.kind).work(self._desk, chosen.lesson.id))
+            chosen = self._desk.assignment(following) if following else None
 
 
 def _cells(assignment: Assignment) -> Cells:
     lesson, state = assignment.lesson, assignment.progress.state
     _, words, style = STATE_LOOKS[state]
     title = plain(lesson.label) + plain(f"  {lesson.book}", "$quiet")
-    news = "Help requested" if assignment.asked else "Teacher's note" if assignment.unread else ""
-    progress = plain(_OWN_WORDS[state], "$care") if state in _OWN_WORDS else plain(words, style)
-    return title, progress, str(assignment.progress.attempts or ""), plain(news, "$focus")
+    news = plain("Asked teacher" * assignment.asked, "$quiet")
+    progress = plain(*_OWN_WORDS.get(state, (words, style)))
+    return title, progress, str(assignment.progress.attempts or ""), _NEW_MESSAGE if assignment.unread else news

@@ -1,27 +1,40 @@
-"""What writing any kind of assignment involves: a draft that saves itself, handing in, and asking for help."""
+"""The frame around any kind of writing: the headline, the teacher's news, a draft that saves itself, and handing in."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
+from textual.events import Key
 from textual.timer import Timer
+from textual.widgets import Static
 
 from appliance.classroom.records import Attempt
 from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
-from tui.dialogs import Discard, Form
-from tui.page import Keys, Page, flow
+from tui.dialogs import Discard
+from tui.look import link, plain
+from tui.page import DISPLAY, Keys, Page, flow
+from tui.student.asking import AskTeacher, news
+from tui.student.draft import Draft
+from tui.student.headline import headline
 from tui.widgets.editor import Editor
-from tui.widgets.fields import line
 
 SAVE_SECONDS = 2.0
+_FROM_ELSEWHERE = "You also wrote on another computer. That writing is here now."
 
 
 class WorkPage(Page):
+    """Answers with the id of the lesson to open next, if the student goes on."""
+
     BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+d", "submit", "Hand in"),
         Binding("ctrl+s", "keep", show=False),
+        Binding("ctrl+e", "go_on", "Next lesson"),
         Binding("ctrl+k,f4", "ask_teacher", "Ask teacher"),
+        DISPLAY,
         Binding("escape", "leave", "Back"),
     ]
     AUTO_FOCUS = "Editor"
@@ -32,20 +45,28 @@ class WorkPage(Page):
         self.assignment = desk.assignment(lesson_id)
         self.attempts: list[Attempt] = []
         self.place = self.assignment.lesson.title
-        self._saved = desk.draft(lesson_id)
-        self._save_timer: Timer | None = None
-        self._shown: object = None
         limit = desk.most_characters(lesson_id)
-        self.editor = Editor(self._saved, limit=limit, may_paste=self._may_paste, placeholder=placeholder)
+        self.editor = Editor(desk.draft(lesson_id), limit=limit, may_paste=self._may_paste, placeholder=placeholder)
+        self._draft = Draft(desk, lesson_id, self.editor)
+        self._save_timer: Timer | None = None
+        self._has_failed = False
+        self._shown: object = None
+        self._next: int | None = None
+
+    def banners(self) -> ComposeResult:
+        yield from (Static(id="news"), Static(id="headline", classes="note"))
 
     def on_mount(self) -> None:
         self.editor.move_cursor(self.editor.document.end)
 
     def reload(self) -> None:
+        if self._draft.follow():
+            self.seat.tell(_FROM_ELSEWHERE)
         work = self.desk.assignment(self.lesson_id), self.desk.attempts(self.lesson_id)
         if work != self._shown:  # most changes to the store are other students' drafts
             self._shown = self.assignment, self.attempts = work
             self.place = self.assignment.lesson.title
+            self._show_banners()
             self.show_work()
             self._show_status()
 
@@ -56,58 +77,105 @@ class WorkPage(Page):
         """What stands under the editor, such as a word count."""
         return Content()
 
+    def handed_in(self) -> None:
+        """Called once an attempt is saved. The focus should stay in the editor, as the student may type on."""
+
+    def takes_key(self, key: str) -> bool:
+        """Whether the screen has its own use for a key that is typed outside the editor."""
+        return False
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "go_on" or self._next is not None
+
+    def on_key(self, event: Key) -> None:
+        """A student who starts typing while reading means to write."""
+        is_typing = event.is_printable or event.key in ("backspace", "enter")
+        if is_typing and self.focused is not self.editor and not self.takes_key(event.key):
+            event.stop()
+            self.set_focus(self.editor)
+            if event.key == "backspace":
+                self.editor.action_delete_left()
+            elif event.key != "enter":
+                self.editor.insert(event.character or "")
+
     def on_text_area_changed(self) -> None:
-        self._save_timer = self._save_timer or self.set_timer(SAVE_SECONDS, self.save)
+        self._save_soon()
         self._show_status()
 
-    def save(self) -> None:
-        self._save_timer = None
-        if (text := self.editor.text) != self._saved:
-            try:
-                self.desk.save_draft(self.lesson_id, text)
-                self._saved = text
-            except PrecisError as error:
-                self.seat.tell(f"Your draft is not saved. {error}")
-            self._show_status()
+    def unsaved(self) -> Callable[[], object] | None:
+        return self._draft.unsaved()
 
-    @flow
-    async def action_leave(self) -> None:
-        self.save()
-        if self.editor.text == self._saved or await self.ask(Discard("Your latest writing could not be saved.")):
-            self.action_back()
+    def save(self) -> bool:
+        """Whether the draft is on the disk. If it is not, this goes on trying."""
+        try:
+            if self._draft.save():
+                self.seat.tell(_FROM_ELSEWHERE)
+            if self._has_failed:
+                self.app.clear_notifications()
+            self._has_failed = False
+        except PrecisError as error:
+            if not self._has_failed:
+                self.seat.tell(f"Your writing is not saved yet. Keep this open, and tell your teacher. {error}")
+            self._has_failed = True
+            self._save_soon()
+        self._show_status()
+        return self._draft.is_saved
 
     def action_keep(self) -> None:
-        self.save()
-        if self.editor.text == self._saved:
+        self._has_failed = False  # so that a failure is told again
+        if self.save():
             self.seat.tell("Saved. When you are ready, press Hand in.")
 
     def action_submit(self) -> None:
         try:
-            attempt_id = self.desk.submit(self.lesson_id, self.editor.text)
+            attempt_id = self._draft.hand_in()
         except PrecisError as error:
+            self.save()
             self.seat.tell(str(error))
             return
-        self._saved = self.editor.text
+        if attempt_id is None:
+            self.seat.tell(f"{_FROM_ELSEWHERE} Read it, and press Hand in again.")
+            return
         self.seat.await_feedback(attempt_id)
         self.app.clear_notifications()
+        self.set_focus(self.editor)
         self.show_changes()
         self.handed_in()
 
-    def handed_in(self) -> None:
-        """Called once an attempt is saved."""
+    @flow
+    async def action_leave(self, to: int | None = None) -> None:
+        if (self.save() or await self.ask(Discard("Your latest writing could not be saved."))) and self.is_active:
+            self.dismiss(to)
+
+    def action_go_on(self) -> None:
+        self.action_leave(self._next)
 
     @flow
     async def action_ask_teacher(self) -> None:
         self.save()
-        note = line("What is hard?", "", "You can leave this empty.")
-        intro = "Your teacher will see your draft and your attempts."
-
-        def send() -> bool:
-            self.desk.ask_for_help(self.lesson_id, note.value)
-            return True
-
-        if await self.ask(Form("Ask your teacher to look", [note], send, intro=intro, verb="Ask")):
+        if await self.ask(AskTeacher(self.desk, self.lesson_id, self.place)):
             self.seat.tell("Your teacher has been asked. You can keep working.")
+
+    def _show_banners(self) -> None:
+        self.write("#news", news(self.desk.thread(self.lesson_id), self.attempts) if self.assignment.unread else "")
+        self._next = self._next_lesson() if self.assignment.progress.state.opens_next else None
+        offer = Content() if self._next is None else plain(" ") + link("Next lesson", "go_on")
+        self.write("#headline", headline(self.assignment, self.attempts) + offer)
+        self.refresh_bindings()
+
+    def _next_lesson(self) -> int | None:
+        states = {each.lesson.id: each.progress.state for each in self.desk.assignments()}
+        ids = list(states)
+        after = ids.index(self.lesson_id) + 1
+        to_do = (each for each in ids[after:] + ids[:after] if not states[each].opens_next)
+        return next((each for each in to_do if states[each] is not State.LOCKED), None)
+
+    def _save_soon(self) -> None:
+        def save() -> None:
+            self._save_timer = None
+            self.save()
+
+        self._save_timer = self._save_timer or self.set_timer(SAVE_SECONDS, save)
 
     def _may_paste(self) -> bool:
         try:
@@ -116,5 +184,7 @@ class WorkPage(Page):
             return self.desk.may_paste
 
     def _show_status(self) -> None:
-        saved = " · saved" if self._saved and self.editor.text == self._saved else ""
-        self.editor.border_subtitle = self.status() + saved
+        if self._has_failed and not self._draft.is_saved:
+            self.editor.border_subtitle = plain("NOT saved", "bold $bad")
+        else:
+            self.editor.border_subtitle = self.status() + " · saved" * bool(self._draft.is_saved and self.editor.text)

@@ -11,9 +11,9 @@ from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.settings import add_book
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
+from tui.files.picker import FilePicker
 from tui.look import counted, plain
 from tui.page import Keys, Page, flow
-from tui.teacher.files import FilePicker
 from tui.teacher.reading import Reading
 from tui.widgets.listing import Cells, Column, Listing
 

@@ -1,38 +1,27 @@
 """Feedback on a summary: in words for its writer, and with the figures for a teacher."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.events import Click
-from textual.style import Style
 from textual.widgets import Static
 
-from appliance.classroom.records import Attempt, Outcome
-from appliance.classroom.student_desk import Assignment
-from appliance.classroom.work.results import State
+from appliance.classroom.records import Attempt
 from appliance.kinds.summary.settings import assessment_of, improvements
-from appliance.summary.assessment import Assessment, MissingPhrase
+from appliance.summary.assessment import Assessment
 from appliance.summary.feedback.phrasebook import describe_sentence, describe_untouched
-from tui.look import lines, plain
+from tui.look import lines, link_paragraphs, plain
 
-_HEADLINES = {
-    None: ("Handed in and saved. Your feedback is on its way...", "$quiet"),
-    Outcome.PASSED: ("Passed. Well done!", "bold $good"),
-    Outcome.REVISE: ("Not there yet. Revise it.", "bold $care"),
-    Outcome.REJECTED: ("Not scored. Fix this first.", "bold $care"),
-    Outcome.FAILED: ("The box could not read this one. It is saved, and your teacher will look.", "bold $care"),
-}
 _STAR_STYLES = {1: "$bad", 2: "$care", 3: "$good"}
 
 
 class FeedbackPane(VerticalScroll):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", "Attempts", key_display="←→"),
-        Binding("right", "step(1)", show=False),
+        Binding("left", "step(-1)", "Earlier try"),
+        Binding("right", "step(1)", "Later try"),
     ]
 
     def __init__(self) -> None:
@@ -40,8 +29,6 @@ class FeedbackPane(VerticalScroll):
         self._label = Static(plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
         self._attempts: Sequence[Attempt] = ()
         self._index = 0
-        self._standing = ""
-        self.ideas: Sequence[MissingPhrase] = ()
         self.border_title = "Feedback"
 
     def compose(self) -> ComposeResult:
@@ -51,46 +38,30 @@ class FeedbackPane(VerticalScroll):
     def attempt(self) -> Attempt | None:
         return self._attempts[self._index] if self._attempts else None
 
-    def show(self, attempts: Sequence[Attempt], assignment: Assignment) -> None:
+    def show(self, attempts: Sequence[Attempt]) -> None:
         if len(attempts) != len(self._attempts):
             self._index = len(attempts) - 1
             self.scroll_home(animate=False)
         self._attempts = attempts
-        if assignment.progress.state is State.MOVED_ON:
-            self._standing = "You have worked hard on this. You can go on now, and your teacher will help with it."
-        elif assignment.progress.state is State.PASSED and attempts[-1].outcome not in (Outcome.PASSED, None):
-            self._standing = "Your earlier pass still counts."
-        else:
-            self._standing = ""
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "step" or len(self._attempts) > 1
+        return action != "step" or 0 <= self._index + cast(int, parameters[0]) < len(self._attempts)
 
     def action_step(self, by: int) -> None:
         self._index = max(0, min(self._index + by, len(self._attempts) - 1))
         self._draw()
-
-    async def on_click(self, event: Click) -> None:
-        if number := event.style.meta.get("idea"):
-            self.screen.set_focus(self)
-            await self.screen.run_action(f"jump({number})")
+        self.refresh_bindings()
 
     def _draw(self) -> None:
         if (attempt := self.attempt) is None:
             return
         assessment = None if attempt.waiting else assessment_of(attempt)
-        self.ideas = assessment.missing[:9] if assessment else ()
-        self.border_title = f"Feedback on attempt {attempt.number} of {len(self._attempts)}"
-        parts: list[Content | str] = [plain(*_HEADLINES[attempt.outcome])]
-        if self._standing and attempt is self._attempts[-1]:
-            parts.append(self._standing)
-        parts += _teachers_word(attempt)
-        if assessment:
-            parts += _advice(self._attempts[: self._index + 1], assessment)
+        self.border_title = f"Feedback on try {attempt.number} of {len(self._attempts)}"
+        parts = list(_advice(self._attempts[: self._index + 1], assessment))[1:] if assessment else []
         copied = assessment and assessment.copied
         parts += ["", _heading("Your text; «copied» is marked" if copied else "Your text"), marked_text(attempt)]
-        self._label.update(lines(*parts))
+        self._label.update(link_paragraphs(lines(*parts)))
 
 
 def marked_text(attempt: Attempt) -> Content:
@@ -127,19 +98,12 @@ def _heading(text: str) -> Content:
     return plain(text, "bold $focus")
 
 
-def _teachers_word(attempt: Attempt) -> Iterator[Content | str]:
-    if attempt.ruling:
-        verdict = "I have passed this." if attempt.outcome is Outcome.PASSED else "Please revise this."
-        yield from ("", _heading(f"From {attempt.ruling.teacher}"), verdict)
-    for comment in attempt.comments:
-        yield from ("", _heading(f"From {comment.teacher}"), comment.text)
-
-
 def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:
     # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
     comparable = len(attempts) > 1 and attempts[-2].version_id == attempts[-1].version_id
     if comparable and (before := assessment_of(attempts[-2])) and (gains := improvements(before, assessment)):
-        yield lines("", _heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
+        yield from ("", _heading("Better than last time"))
+        yield from (plain(f"+ {gain}", "$good") for gain in gains)
     yield from ("", " ".join(assessment.feedback))
     if assessment.verdicts:
         yield ""
@@ -148,10 +112,7 @@ def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Con
         yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
     if assessment.missing:
         yield from ("", _heading("Ideas to reread"))
-    for number, idea in enumerate(assessment.missing[:9], 1):
-        entry = (
-            plain(f"{number} ", "bold $care") + plain(idea.phrase) + plain(f", paragraph {idea.paragraph}", "$quiet")
-        )
-        yield entry.stylize(Style.from_meta({"idea": number}))
+    for idea in assessment.missing[:9]:
+        yield f"{idea.phrase}: paragraph {idea.paragraph}"
     if assessment.content is not None and assessment.untouched:
         yield from ("", describe_untouched(assessment.untouched))

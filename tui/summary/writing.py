@@ -1,12 +1,13 @@
 """Reading a lesson, summarising it, and revising. On a narrow terminal the lesson and the feedback take turns."""
 
+import time
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.events import Key, Resize
+from textual.events import Resize
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
@@ -19,23 +20,22 @@ from tui.summary.feedback import FeedbackPane
 from tui.widgets.lesson_pane import LessonPane
 
 _THREE_PANES = 120  # columns
+_DIGIT_SECONDS = 1
 
 
 class SummaryScreen(WorkPage):
     BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+l,f2", "read", "Lesson"),
         Binding("ctrl+f,f3", "feedback", "Feedback"),
-        Binding("enter", "write", "Write"),
-        Binding("pagedown", "page(1)", "Scroll", key_display="PgDn", priority=True),
+        Binding("pagedown", "page(1)", show=False, priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),
-        Binding("1", "jump(1)", "Reread", key_display="1-9"),
-        *(Binding(str(n), f"jump({n})", show=False) for n in range(2, 10)),
     ]
 
     def __init__(self, desk: StudentDesk, lesson_id: int) -> None:
         super().__init__(desk, lesson_id, "Read the lesson, then sum it up here in your own words.")
         self._version = desk.version(lesson_id)
         self._lesson, self._feedback = LessonPane(), FeedbackPane()
+        self._typed = "", 0.0
         self.editor.border_title = "Your summary"
 
     def body(self) -> ComposeResult:
@@ -53,7 +53,7 @@ class SummaryScreen(WorkPage):
             self._version = self.desk.version(self.lesson_id)
             self._lesson.show(self._version.document)
             self.seat.tell("Your teacher has just changed this lesson.")
-        self._feedback.show(self.attempts, self.assignment)
+        self._feedback.show(self.attempts)
         if self.attempts and (assessment := assessment_of(latest := self.attempts[-1])):
             self.editor.mark_copied([latest.text[start:end] for start, end in assessment.copied])
         self.refresh_bindings()
@@ -66,22 +66,19 @@ class SummaryScreen(WorkPage):
             return plain(f"{words} words, {words - rules.most_words} too many", "$bad")
         return plain(f"{words} words, up to {rules.most_words}", "$good")
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("write", "jump") and self.focused is self.editor:
+    def takes_key(self, key: str) -> bool:
+        """Outside the editor, a number goes to that paragraph. Two digits in quick turn make one number."""
+        if not (key.isdecimal() and key.isascii()):
             return False
-        return action != "jump" or bool(self._feedback.ideas)
-
-    def on_key(self, event: Key) -> None:
-        """A student who starts typing while reading means to write."""
-        if self.focused is not self.editor and event.character and event.character.isalpha():
-            self.set_focus(self.editor)
-            self.editor.insert(event.character)
+        digits, then = self._typed
+        self._typed = (digits[-2:] if time.monotonic() - then < _DIGIT_SECONDS else "") + key, time.monotonic()
+        is_paragraph = int(self._typed[0]) <= len(self._version.document.paragraphs)
+        self.action_paragraph(int(self._typed[0] if is_paragraph else key))
+        self.set_focus(self._lesson)
+        return True
 
     def handed_in(self) -> None:
-        self.action_feedback()
-
-    def action_write(self) -> None:
-        self.set_focus(self.editor)
+        self.add_class("feedback")
 
     def action_page(self, pages: int) -> None:
         """Turn the pages of what is being read, without leaving the editor."""
@@ -91,24 +88,21 @@ class SummaryScreen(WorkPage):
     def action_read(self) -> None:
         self._lesson.show(self._version.document)
         self.remove_class("feedback")
-        self._lesson.focus()
+        self.set_focus(self._lesson)
 
     def action_feedback(self) -> None:
         self.add_class("feedback")
-        self._feedback.focus()
+        self.set_focus(self._feedback)
 
-    def action_jump(self, number: int) -> None:
-        """Show the paragraph behind a missed idea, in the lesson as it was for that attempt."""
+    def action_paragraph(self, number: int) -> None:
+        """Show it in the lesson as it was for the try whose feedback is shown."""
         attempt = self._feedback.attempt
-        if attempt is None or number > len(self._feedback.ideas):
-            return
         try:
-            version = self.desk.version(self.lesson_id, attempt.version_id)
+            version = self.desk.version(self.lesson_id, attempt.version_id if attempt else None)
         except PrecisError as error:
             self.seat.tell(str(error))
             return
-        idea = self._feedback.ideas[number - 1]
         title = "Lesson" if version.text_id == self._version.text_id else "Lesson as it was"
         self.remove_class("feedback")
-        self._lesson.show(version.document, f"{title}: {idea.phrase}", idea.paragraph)
-        self._lesson.focus()
+        self._lesson.show(version.document, title, number)
+        self.set_focus(self.editor)

@@ -10,17 +10,16 @@ from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
 from appliance.classroom.kind import kind_named
-from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.records import Attempt, Lesson, Outcome, Reason
 from appliance.classroom.review import can_release
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.classroom.work.results import Result
 from appliance.text.differences import word_differences
-from tui.dialogs import Form
 from tui.kinds import views_of
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
 from tui.teacher.reading import Reading
-from tui.widgets.fields import text_box
+from tui.teacher.reply import Reply, teachers_thread
 from tui.widgets.listing import Cells, Column, Listing
 from tui.widgets.text_pane import text_pane
 
@@ -46,7 +45,7 @@ _DIFFERENCES = {"same": ("{}", ""), "removed": ("[-{}-]", "$bad"), "added": ("[+
 class AttemptsScreen(Page):
     BINDINGS: ClassVar[Keys] = [
         Binding("m", "mark", "Mark"),
-        Binding("c", "comment", "Comment"),
+        Binding("c", "comment", "Messages"),
         Binding("r", "release", "Release"),
         Binding("d", "differences", "Differences"),
         Binding("v", "explore", "Views"),
@@ -57,7 +56,7 @@ class AttemptsScreen(Page):
     def __init__(self, desk: TeacherDesk, student_id: int, name: str, lesson: Lesson, start: int | None = None) -> None:
         super().__init__()
         self._desk, self._student_id, self._lesson, self._start = desk, student_id, lesson, start
-        self._draft, self._differences = "", False
+        self._draft, self._thread, self._differences = "", Content(), False
         self.place = f"{name} › {lesson.title}"
         columns = [Column("No.", 3), Column("When", 17), Column("Model", 16), Column("Teacher", 16), Column("Comment")]
         self._listing = Listing[Attempt](
@@ -78,6 +77,10 @@ class AttemptsScreen(Page):
         review, first_look = self._desk.review, not self._listing.items
         attempts = review.attempts(self._student_id, self._lesson.id)
         self._draft = review.draft(self._student_id, self._lesson.id)
+        self._thread = teachers_thread(self._desk, self._student_id, self._lesson.id, last=1)
+        best = review.progress(self._student_id).get(self._lesson.id, Result())
+        percent = "" if best.percent is None else f", with {best.percent}%"
+        self._listing.border_title = f"Attempt {best.best} counts{percent}" if best.best else ""
         self._listing.show(attempts[::-1])
         if first_look:
             self._listing.go_to(next((n for n, a in enumerate(self._listing.items) if a.id == self._start), 0))
@@ -99,7 +102,8 @@ class AttemptsScreen(Page):
             parts += ["", plain("Draft, not handed in", "bold $focus"), self._draft] if so_far else [self._draft]
         self._text.border_title = plain(title)
         self.write("#text", lines(*parts))
-        self.write("#findings", views.findings(so_far) if so_far else "")
+        thread = [self._thread, Content()] if self._thread else []
+        self.write("#findings", lines(*thread, views.findings(so_far) if so_far else ""))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         attempt = self._listing.current
@@ -109,7 +113,7 @@ class AttemptsScreen(Page):
             return attempt is not None and views_of(self._lesson.kind).explore is not None
         if action == "differences":
             return len(self._listing.items) > 1
-        return action not in ("mark", "comment") or attempt is not None
+        return action != "mark" or attempt is not None
 
     def action_differences(self) -> None:
         self._differences = not self._differences
@@ -127,12 +131,8 @@ class AttemptsScreen(Page):
 
     @flow
     async def action_comment(self) -> None:
-        if attempt := self._listing.current:
-            comment = text_box("", "", MAX_NOTE)
-            title, intro = f"Comment on attempt {attempt.number}", "The student sees this above their feedback."
-            await self.ask(
-                Form(title, [comment], lambda: self._desk.review.comment(attempt.id, comment.value), intro=intro)
-            )
+        attempt_id = self._listing.current.id if self._listing.current else None
+        await self.ask(Reply(self._desk, self._student_id, self._lesson.id, attempt_id, self.place))
 
     @flow
     async def action_release(self) -> None:

@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from appliance.classroom.records import Reason
 from appliance.classroom.work.flags import Flag
 from tui.dialogs import Notice
 from tui.look import lines, plain
@@ -34,7 +35,9 @@ class InboxTab(Tab):
     async def action_open(self) -> None:
         if (flag := self._listing.current) and flag.student_id and flag.lesson_id:
             lesson = self.desk.library.lesson(flag.lesson_id)
-            await self.ask(AttemptsScreen(self.desk, flag.student_id, flag.student, lesson, flag.attempt_id))
+            # A student who needs help needs it with their latest work, whichever attempt they asked at.
+            start = None if flag.reason in (Reason.HELP, Reason.STUCK) else flag.attempt_id
+            await self.ask(AttemptsScreen(self.desk, flag.student_id, flag.student, lesson, start))
         elif flag:
             facts = filter(None, (flag.student, flag.lesson, flag.note))
             await self.ask(Notice(REASONS[flag.reason][0], lines(*facts)))

@@ -14,6 +14,7 @@ from tui.page import Keys, flow
 from tui.sign_in import RecoveryCode, password_form
 from tui.teacher.doctor import Doctor
 from tui.teacher.grid import class_label
+from tui.teacher.sample import offer_sample_class
 from tui.teacher.tabs import Tab
 from tui.widgets.fields import line, yes_or_no
 from tui.widgets.listing import Column, Listing
@@ -48,6 +49,7 @@ class MenuTab(Tab):
 class SettingsTab(MenuTab):
     def fill(self) -> None:
         box = self.desk.box
+        has_display = not self.seat.is_console
         teachers = ", ".join(teacher.name for teacher in self.desk.staff.teachers())
         self._listing.show(
             [
@@ -59,9 +61,15 @@ class SettingsTab(MenuTab):
                 Setting("Teachers", teachers, self._other_teacher),
                 Setting("Check the box", "Its health, and the lab's address", self._check),
                 Setting("The date is right", "Clears a warning about the clock", self._accept_clock),
-                Setting("Close Précis", "Ends this seat (Ctrl+Q)", self.seat.action_leave),
+                Setting("Sample class", "Made-up students and lessons, to try things on", self._sample),
+                *[Setting("Display", "Colours and text size", self.seat.action_choose_display)] * has_display,
+                *[Setting("Close Précis", "Ends this seat (Ctrl+Q)", self.seat.action_leave)] * (not self.seat.browser),
             ]
         )
+
+    @flow
+    async def _sample(self) -> None:
+        await offer_sample_class(self, self.desk)
 
     @flow
     async def _box(self) -> None:
@@ -94,7 +102,7 @@ class SettingsTab(MenuTab):
                 "This year's classes become past classes, with their work. The new ones start with no lessons. "
                 "Students left with no class are archived. PINs stay the same."
             )
-            if await self.ask(Confirm("Start the new year?", question, "Start it")):
+            if await self.ask(Confirm("Start the new year?", question, "Start it", careful=True)):
                 self.desk.classes.roll_over({class_id: field.value for class_id, field in fields.items()})
                 self.desk.class_id = 0
                 self.seat.tell("The new year has begun. Press 3 to assign lessons.")
@@ -122,7 +130,9 @@ class SettingsTab(MenuTab):
         choice = await self.ask(Pick(other.name, ["Set a new password", "Remove this teacher"]))
         if choice == 0:
             await self._show_code(password_form(other.name, [], lambda new: staff.set_password(other.id, new)))
-        elif choice and await self.ask(Confirm("Remove?", f"The marks that {other.name} gave will stay.", "Remove")):
+        elif choice and await self.ask(
+            Confirm("Remove?", f"The marks that {other.name} gave will stay.", "Remove", careful=True)
+        ):
             staff.remove(other.id)
 
     @flow

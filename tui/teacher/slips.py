@@ -9,15 +9,16 @@ from textual.widgets import Static
 
 from appliance.classroom.people.roster import Slip
 from appliance.classroom.people.slips import save_slips
-from tui.dialogs import Confirm, Notice
+from tui.dialogs import Confirm
+from tui.files.picker import FilePicker
+from tui.files.saved import tell_saved
 from tui.look import plain
 from tui.page import Keys, Page, flow
-from tui.teacher.files import FilePicker
 from tui.widgets.listing import Column, Listing
 
 
 class Slips(Page):
-    BINDINGS: ClassVar[Keys] = [Binding("s", "save_page", "Save slips to print"), Binding("escape", "close", "Close")]
+    BINDINGS: ClassVar[Keys] = [Binding("s", "save_page", "Print or save"), Binding("escape", "close", "Close")]
     place = "PIN slips"
 
     def __init__(self, slips: Sequence[Slip]) -> None:
@@ -30,7 +31,7 @@ class Slips(Page):
         )
 
     def body(self) -> ComposeResult:
-        advice = "These PINs are shown only now. Write them down, or save a page of slips."
+        advice = "These PINs are shown only now. Write them down, or print a page of slips."
         yield Static(plain(advice), classes="warning")
         yield self._listing
 
@@ -41,11 +42,14 @@ class Slips(Page):
     async def action_save_page(self) -> None:
         if folder := await self.ask(FilePicker("Save the slips")):
             path = await self.wait_for("Saving", save_slips, self._slips, folder)
-            self._kept = True
-            await self.ask(Notice("Slips saved", f"Open {path} in a browser and print it. Then delete the file."))
+            self._kept |= await tell_saved(self, "Print the slips. Then delete any file of them, as it has PINs.", path)
 
     @flow
     async def action_close(self) -> None:
         question = "These PINs cannot be shown again, though you can make new ones under Students."
-        if self._kept or not self._slips or await self.ask(Confirm("Close the slips?", question, "Close", "Go back")):
+        if (
+            self._kept
+            or not self._slips
+            or await self.ask(Confirm("Close the slips?", question, "Close", "Go back", careful=True))
+        ):
             self.action_back()

@@ -13,9 +13,9 @@ from appliance.classroom.people.roster_import import apply_import
 from appliance.errors import PrecisError
 from appliance.readers.tables.reading import NAME_LIST_SUFFIXES
 from tui.dialogs import Confirm, Form, Pick
+from tui.files.picker import FilePicker
 from tui.look import counted, plain
 from tui.page import Keys, flow
-from tui.teacher.files import FilePicker
 from tui.teacher.import_preview import ImportPreview
 from tui.teacher.slips import Slips
 from tui.teacher.tabs import Tab
@@ -110,8 +110,9 @@ class StudentsTab(Tab):
                 return
             chosen = list(choices.values())[index]
             replaced = sum(other.has_pin for other in chosen)
-            warning = f"{replaced} students' present PINs will stop working, and they will be signed out."
-            if replaced <= 1 or await self.ask(Confirm("Replace their PINs?", warning, "Replace")):
+            whose = f"{chosen[0].name}'s PIN" if len(chosen) == 1 else f"The PINs of {counted(replaced, 'student')}"
+            warning = f"{whose} will stop working, and they will be signed out. Their work is kept."
+            if not replaced or await self.ask(Confirm("Replace the PIN?", warning, "Replace", careful=True)):
                 await self._issue_pins(other.id for other in chosen)
 
     @flow

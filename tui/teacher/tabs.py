@@ -22,7 +22,7 @@ TABS = [
     ("Lessons", "teacher.lessons", "LessonsTab"),
     ("Students", "teacher.students", "StudentsTab"),
     ("Settings", "teacher.settings", "SettingsTab"),
-    ("USB", "transfer.tab", "UsbTab"),
+    ("Files", "transfer.tab", "FilesTab"),
 ]
 _MARGINS = 2
 

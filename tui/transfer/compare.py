@@ -16,11 +16,10 @@ from appliance.readers.tables.reading import TABLE_SUFFIXES
 from appliance.reports.comparison import BY_CLASS, BY_DRAFT, class_samples, lesson_sources
 from appliance.reports.scope import Selection
 from appliance.reports.tables import save_comparison
-from appliance.store.saving import SAFE_TO_PULL
-from tui.dialogs import Notice
+from tui.files.picker import FilePicker
+from tui.files.saved import tell_saved
 from tui.look import plain
 from tui.page import BACK, Keys, Page, flow
-from tui.teacher.files import FilePicker
 from tui.widgets.listing import Cells, Column, Listing
 
 _WIDTHS = (4, 5, 5, 5, 7, 7)
@@ -89,8 +88,8 @@ class Comparison(Page):
     @flow
     async def action_save_table(self) -> None:
         if folder := await self.ask(FilePicker("Save the table")):
-            path = await self.wait_for("Saving. Leave the stick in", save_comparison, self._standings, folder)
-            await self.ask(Notice("Saved", f"{path}\n\n{SAFE_TO_PULL}"))
+            path = await self.wait_for("Saving", save_comparison, self._standings, folder)
+            await tell_saved(self, "The table opens in any spreadsheet.", path)
 
     async def _show(self, view: _View) -> None:
         self._standings, self._view = await self.wait_for("Measuring", self._tabulate, view), view

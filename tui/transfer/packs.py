@@ -8,8 +8,8 @@ from appliance.store.home import installed_pack
 from appliance.transfer.pack_install import use_shipped_pack
 from appliance.worker.packs import ask_for_rescoring, is_rescoring
 from tui.dialogs import Confirm, Pick
+from tui.files.picker import FilePicker
 from tui.page import Page
-from tui.teacher.files import FilePicker
 
 _INSTALL, _RESCORE, _RESET = (
     "Install a pack from a stick",
@@ -34,7 +34,7 @@ async def change_pack(page: Page, home: Path) -> None:
         return
     title = "Score earlier summaries again?"
     if options[index] == _INSTALL:
-        if not (path := await page.ask(FilePicker("Choose the pack's manifest.json", [".json"]))):
+        if not (path := await page.ask(FilePicker("Choose the pack's manifest.json", [".json"], most_bytes=0))):
             return
         await page.wait_for("Checking and copying the pack. Leave the stick in", _install, home, path)
         title = f"Installed. {title}"

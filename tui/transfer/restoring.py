@@ -1,4 +1,4 @@
-"""Restoring a backup: from the USB tab, on a new box, or when the store is damaged."""
+"""Restoring a backup: from the Files tab, on a new box, or when the store is damaged."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -9,13 +9,14 @@ from appliance.errors import PrecisError
 from appliance.transfer.archive import BACKUP, SUFFIXES, PassphraseError
 from appliance.transfer.restore import restoring
 from tui.dialogs import Confirm, Form
+from tui.files.picker import FilePicker
 from tui.look import lines
 from tui.page import Page
-from tui.teacher.files import FilePicker
 from tui.widgets.fields import line
 
 Result = TypeVar("Result")
 BACKUP_FILES = [SUFFIXES[BACKUP]]
+LARGEST_BACKUP = 2_000_000_000  # bytes, of one that is uploaded
 
 
 class Keyring:
@@ -37,7 +38,7 @@ class Keyring:
 
 
 async def restore_from_stick(page: Page, home: Path) -> None:
-    if path := await page.ask(FilePicker("Restore a backup", BACKUP_FILES)):
+    if path := await page.ask(FilePicker("Restore a backup", BACKUP_FILES, most_bytes=LARGEST_BACKUP)):
         await restore(page, home, path)
 
 

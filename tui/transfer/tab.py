@@ -2,28 +2,27 @@
 
 import time
 from functools import partial
-from pathlib import Path
 
 from appliance.classroom.box import describe_time
 from appliance.errors import PrecisError
 from appliance.reports.scope import Selection, parse_day
-from appliance.store.saving import SAFE_TO_PULL
 from appliance.transfer import archive
 from appliance.transfer.backup import back_up, describe_encryption
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import checked_backups, merge
 from tui.dialogs import Confirm, Form, Notice, Pick
-from tui.look import counted, lines, plain
+from tui.files.picker import FilePicker
+from tui.files.saved import tell_saved
+from tui.look import counted, lines
 from tui.page import flow
-from tui.teacher.files import FilePicker
 from tui.teacher.settings import MenuTab, Setting
 from tui.transfer.packs import change_pack, describe_pack
-from tui.transfer.restoring import BACKUP_FILES, Keyring, restore, restore_from_stick
+from tui.transfer.restoring import BACKUP_FILES, LARGEST_BACKUP, Keyring, restore, restore_from_stick
 from tui.widgets.fields import line, yes_or_no
 
 
-class UsbTab(MenuTab):
+class FilesTab(MenuTab):
     NOUN = "Task"
 
     def on_mount(self) -> None:
@@ -31,7 +30,7 @@ class UsbTab(MenuTab):
 
     def fill(self) -> None:
         kept = LocalBackups(self.seat.home).files()
-        on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a stick" if kept else "From a stick"
+        on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a file" if kept else "From a file"
         self._listing.show(
             [
                 Setting("Save everything", "An encrypted backup, and reports anyone can read", self._everything),
@@ -52,9 +51,9 @@ class UsbTab(MenuTab):
 
         store = self.desk.store
         if folder := await self.ask(FilePicker("Save everything")):
-            backup = await self.wait_for("Saving a backup. Leave the stick in", back_up, store, folder)
-            done = await self.wait_for("The backup is saved. Saving results. Leave the stick in", export, store, folder)
-            await self._saved(f"{describe_encryption(backup)}\n\n{done.summary}", done.folder, backup)
+            backup = await self.wait_for("Saving a backup", back_up, store, folder)
+            done = await self.wait_for("The backup is saved. Saving results", export, store, folder)
+            await tell_saved(self, f"{describe_encryption(backup)}\n\n{done.summary}", done.folder, backup)
 
     @flow
     async def _export(self) -> None:
@@ -76,8 +75,8 @@ class UsbTab(MenuTab):
         selection = await self.ask(Form("Export results", [first, last, hide, keep], select, verb="Next"))
         if selection and (folder := await self.ask(FilePicker("Export results"))):
             job = partial(export, store, folder, selection, pseudonyms=hide.is_yes, with_writing=keep.is_yes)
-            done = await self.wait_for("Saving results. Leave the stick in", job)
-            await self._saved(done.summary, done.folder)
+            done = await self.wait_for("Saving results", job)
+            await tell_saved(self, done.summary, done.folder)
 
     @flow
     async def _back_up(self) -> None:
@@ -98,15 +97,15 @@ class UsbTab(MenuTab):
         )
         form = Form("Back up", [passphrase, again], check, intro=intro, verb="Next")
         if await self.ask(form) and (folder := await self.ask(FilePicker("Back up"))):
-            doing = "Saving a backup. Leave the stick in"
+            doing = "Saving a backup"
             path = await self.wait_for(doing, back_up, self.desk.store, folder, passphrase.value)
-            await self._saved(describe_encryption(path), path)
+            await tell_saved(self, describe_encryption(path), path)
 
     @flow
     async def _restore(self) -> None:
         home = self.desk.store.home
         kept = LocalBackups(home).files()
-        options = ["A backup on a stick", *(backup.description for backup in kept)]
+        options = ["A backup in a file", *(backup.description for backup in kept)]
         if index := (await self.ask(Pick("Restore which backup?", options)) if kept else 0):
             await restore(self, home, kept[index - 1].path)
         elif index == 0:
@@ -118,10 +117,8 @@ class UsbTab(MenuTab):
             raise PrecisError("There is no lesson to save. Press 3, and add one.")
         lesson_ids = await self._choose_lessons("Save which lessons?")
         if lesson_ids is not None and (folder := await self.ask(FilePicker("Save lessons"))):
-            path = await self.wait_for(
-                "Saving. Leave the stick in", export_lessons, self.desk.store, folder, lesson_ids
-            )
-            await self._saved("On the other box, choose Load lessons.", path)
+            path = await self.wait_for("Saving", export_lessons, self.desk.store, folder, lesson_ids)
+            await tell_saved(self, "On the other box, choose Load lessons.", path)
 
     @flow
     async def _load_lessons(self) -> None:
@@ -131,7 +128,11 @@ class UsbTab(MenuTab):
 
     @flow
     async def _merge(self) -> None:
-        if not (place := await self.ask(FilePicker("Merge other boxes", BACKUP_FILES, or_folder=True))):
+        if not (
+            place := await self.ask(
+                FilePicker("Merge other boxes", BACKUP_FILES, or_folder=True, most_bytes=LARGEST_BACKUP)
+            )
+        ):
             return
         store, paths = self.desk.store, await self.wait_for("Checking", checked_backups, [place])
         question = (
@@ -171,9 +172,3 @@ class UsbTab(MenuTab):
         """The ids of the choice, none for everything, or None if it is cancelled."""
         index = await self.ask(Pick(title, [everything, *choices])) if len(choices) > 1 else 0
         return None if index is None else [[], *choices.values()][index]
-
-    async def _saved(self, note: str, *paths: Path) -> None:
-        names = (plain(f"  {path.name}", "bold") for path in paths)
-        await self.ask(
-            Notice("Saved", lines(f"In {paths[0].parent}:", *names, "", note, "", plain(SAFE_TO_PULL, "$good")))
-        )

@@ -12,7 +12,15 @@ from textual.widget import Widget
 from tui.browser import find_browser
 
 _KEY_NAMES = {"escape": "Esc", "slash": "/", "left": "←", "right": "→", "delete": "Del", "backspace": "Bksp"}
-_ORDER = {"ctrl+d": -1, "ctrl+k": 1, "ctrl+b": 2, "escape": 3, "ctrl+g": 4}  # the same place on every screen
+# These have the same place on every screen.
+_ORDER = {
+    "ctrl+d": -2,
+    "ctrl+e": -1,
+    "ctrl+k": 1,
+    "ctrl+b": 2,
+    "escape": 3,
+    "ctrl+g": 4,
+}
 _ROWS_FOR_WORK = 23  # with more to spare, buttons are three rows high, which a finger can hit
 
 

@@ -1,13 +1,13 @@
 """Where text is written."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.events import Paste
 from textual.widgets import TextArea
-from textual.widgets.text_area import Edit, EditResult
+from textual.widgets.text_area import Document, Edit, EditResult
 
 from appliance.text.terminal import printable
 from tui.textual_private import UndoSafeTextArea
@@ -46,6 +46,15 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         self._copied = [line for passage in passages for line in passage.split("\n") if line.strip()]
         self.notify_style_update()
         self.refresh()
+
+    def become(self, text: str) -> None:
+        """Take in a change that was made elsewhere. The cursor keeps its place, and undo cannot take the change out."""
+        old = self.text
+        start = _shared_start(old, text)
+        tail = _shared_start(old[start:][::-1], text[start:][::-1])
+        place = cast(Document, self.document).get_location_from_index
+        super().edit(Edit(text[start : len(text) - tail], place(start), place(len(old) - tail), True))
+        self.history.clear()
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
@@ -86,3 +95,7 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
             self.notify(f"There is room for {self._limit:,} characters, and no more.", severity="warning")
             edit = Edit("", edit.bottom, edit.bottom, maintain_selection_offset=False)
         return super().edit(edit)
+
+
+def _shared_start(one: str, other: str) -> int:
+    return next((n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))

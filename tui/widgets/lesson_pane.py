@@ -5,6 +5,7 @@ from itertools import count
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.geometry import NULL_REGION
 from textual.widgets import Static
 
 from appliance.text.document import Document
@@ -18,6 +19,7 @@ class LessonPane(VerticalScroll):
         super().__init__(classes="pane")
         self._parts = Static(), Static(classes="marked"), Static()
         self._shown: tuple[Document, int] | None = None
+        self._revealed = NULL_REGION
 
     def compose(self) -> ComposeResult:
         yield from self._parts
@@ -42,7 +44,15 @@ class LessonPane(VerticalScroll):
                 part.update(Content("\n\n").join(group))
                 part.display = bool(group)
         if paragraph:
+            self._revealed = NULL_REGION
             self.call_after_refresh(self._reveal)
 
+    def on_mount(self) -> None:
+        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._reveal())
+
     def _reveal(self) -> None:
-        self.scroll_to(y=self._parts[1].virtual_region.y, animate=False)
+        """A newly marked paragraph has no place until the screen is laid out again."""
+        marked = self._parts[1]
+        if marked.display and marked.virtual_region not in (NULL_REGION, self._revealed):
+            self._revealed = marked.virtual_region
+            self.scroll_to(y=self._revealed.y, animate=False)

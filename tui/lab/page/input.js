@@ -1,7 +1,8 @@
 // Keys, the mouse and fingers, as a child expects them to work.
 import { terminal } from "./terminal.js";
 
-const BARE_MOTION = /^\x1b\[<35;\d+;\d+M$/; // the seat has no use for it, and each one costs the box
+// Reports of the window's focus, and of a mouse that only moves. The seat has no use for them, and each costs the box.
+const NOISE = /^\x1b\[(I|O|<35;\d+;\d+M)$/;
 const ESCAPE = "\x1b[27u"; // unlike a bare Esc, it cannot join the next key
 const WHEEL = { up: 64, down: 65, rows: 2 }; // Textual scrolls two rows for each notch
 const field = terminal.textarea;
@@ -10,7 +11,7 @@ let isComposing = false;
 let emptying;
 
 export function listen(type) {
-  terminal.onData((keys) => BARE_MOTION.test(keys) || type(keys === "\x1b" ? ESCAPE : keys));
+  terminal.onData((keys) => NOISE.test(keys) || type(keys === "\x1b" ? ESCAPE : keys));
   terminal.attachCustomKeyEventHandler(isForSeat);
   addEventListener("blur", () => (hasOwnCopy = false));
   addEventListener("click", attend);

@@ -7,8 +7,8 @@ const USUAL = { pixels: 18, columns: 80, rows: 24 };
 const LEAST = { columns: 64, rows: 18, rowsOverKeyboard: 12 };
 const STEP = 1.2;
 // Textual sets these when it starts, which a reloaded page has missed: its own screen, no cursor or wrapping, the
-// mouse, focus and bracketed paste.
-const MODES = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1003h\x1b[?1006h\x1b[?1004h\x1b[?2004h";
+// mouse and bracketed paste.
+const MODES = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1003h\x1b[?1006h\x1b[?2004h";
 
 await document.fonts.load(`${USUAL.pixels}px ${FONT}`).catch(() => {});
 export const terminal = new Terminal({ allowProposedApi: true, scrollback: 0, fontFamily: `${FONT}, monospace` });

@@ -1,7 +1,7 @@
-"""Choosing a file or a folder, on a stick or on the box. Only teachers' screens lead here."""
+"""Choosing a file or a folder, on a stick, on the box, or on the computer whose browser shows the seat."""
 
+import asyncio
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,24 +10,19 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from appliance.errors import PrecisError
+from appliance.kinds.essay.files import is_on_stick
 from appliance.transfer.drives import Drive, find_drives, list_folder
 from appliance.worker.presence import is_served_seat
+from tui.browser import Upload
 from tui.dialogs import Form
+from tui.files.places import THIS_COMPUTER, Place, folders_on_the_box, is_students, sticks
 from tui.look import plain
 from tui.page import Keys, Page, flow
 from tui.widgets.fields import line
 from tui.widgets.listing import Cells, Column, Listing
 
 _LOOK_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Place:
-    label: str
-    path: Path | None
-    is_folder: bool = True
-    drive: Drive | None = None
-    note: str = ""
+_LARGEST_UPLOAD = 100_000_000  # bytes
 
 
 class FilePicker(Page):
@@ -42,14 +37,20 @@ class FilePicker(Page):
         Binding("escape", "back", "Cancel"),
     ]
 
-    def __init__(self, title: str, suffixes: Collection[str] = (), *, or_folder: bool = False) -> None:
-        """With `or_folder`, the answer may be a folder of such files."""
+    def __init__(
+        self, title: str, suffixes: Collection[str] = (), *, or_folder: bool = False, most_bytes: int = _LARGEST_UPLOAD
+    ) -> None:
+        """With `or_folder`, the answer may be a folder of such files. `most_bytes` limits an upload; 0 offers none.
+
+        What is uploaded, or saved for downloading, is deleted when the flow that made this picker ends.
+        """
         super().__init__()
         self.place, self._suffixes = title, suffixes
-        self._or_folder = or_folder
+        self._or_folder, self._most_bytes = or_folder, most_bytes
+        self._asker = asyncio.current_task()
         self._trail: list[Path] = []
         self._drive: Drive | None = None  # where the trail began
-        self._listing = Listing[Place]([Column("")], _cells, empty="Nothing here fits. Press ← to go up.")
+        self._listing = Listing[Place]([Column("")], _cells, one_click=True)
 
     def body(self) -> ComposeResult:
         yield Static(id="advice", classes="note")
@@ -57,32 +58,39 @@ class FilePicker(Page):
 
     def on_mount(self) -> None:
         self.set_interval(_LOOK_SECONDS, self.show_changes)  # a stick may be plugged in at any time
+        if self.seat.browser and is_students(self.seat):  # there is nowhere else to choose
+            self.call_after_refresh(self.action_open)
 
     def reload(self) -> None:
-        wanted = (
-            f"Choose a file: {' '.join(self._suffixes)}." if self._suffixes else "Choose where to save, and press S."
-        )
+        kinds = " ".join(self._suffixes)
+        wanted = f"Choose a file: {kinds}." if kinds else "Choose where to save, and press Save here."
         self._listing.border_title = plain(str(self._trail[-1])[-60:] if self._trail else "Places")
+        self._listing.empty = "Nothing here fits. Press Up." if self._trail else ""
         try:
             places = self._folder() if self._trail else self._sticks()
         except PrecisError as error:
             places, wanted = [], str(error)
         if not self._trail:
-            wanted += "" if places else " No stick is plugged in; one will appear here."
-            places += [Place("Home folder on this box", Path.home())]
-            places += [] if is_served_seat() else [Place("Where Précis was started", Path.cwd())]
+            if not places and not (self.seat.browser and is_students(self.seat)):
+                wanted += " No stick is plugged in; one will appear here."
+            is_linked = bool(self.seat.browser and self.seat.desk and self._most_bytes)
+            places = [*[THIS_COMPUTER] * is_linked, *places, *folders_on_the_box(self.seat)]
         self.write("#advice", wanted)
         self._listing.show(places)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         inside = bool(self._trail)
-        allowed = {"here": not self._suffixes, "all": inside and self._or_folder, "up": inside}
-        return allowed.get(action, action != "type" or not is_served_seat())  # the lab does not roam the box
+        may_roam = not (is_served_seat() or is_students(self.seat))
+        allowed = {"here": not self._suffixes, "all": inside and self._or_folder, "up": inside, "type": may_roam}
+        return allowed.get(action, True)
 
     @flow
     async def action_open(self) -> None:
-        if place := self._listing.current:
-            self._enter(await self._reach(place), place.is_folder)
+        if self._listing.current is THIS_COMPUTER:
+            await self._use_browser()
+        elif place := self._listing.current:
+            saves_at_once = is_students(self.seat) and not self._suffixes  # a child need not choose a folder
+            self._enter(await self._reach(place), place.is_folder and not saves_at_once)
 
     @flow
     async def action_type(self) -> None:
@@ -104,7 +112,9 @@ class FilePicker(Page):
 
     @flow
     async def action_here(self) -> None:
-        if not self._trail:
+        if self._listing.current is THIS_COMPUTER:
+            await self._use_browser()
+        elif not self._trail:
             if place := self._listing.current:
                 self.dismiss(await self._reach(place))
         elif self._drive and self._drive not in find_drives():  # its folder may still be there, on the box's own disk
@@ -115,6 +125,17 @@ class FilePicker(Page):
 
     def action_all(self) -> None:
         self.dismiss(self._trail[-1])
+
+    async def _use_browser(self) -> None:
+        if not ((browser := self.seat.browser) and self._asker):
+            return
+        folder = browser.new_folder(self._asker)
+        if not self._suffixes:
+            self.dismiss(folder)
+            return
+        upload = Upload(self.place, str(folder), list(self._suffixes), self._most_bytes)
+        name = await self.busy_with("Choose your file", lambda: browser.transfer(upload))
+        self.dismiss(folder / name if name else None)
 
     async def _reach(self, place: Place) -> Path:
         """Its path, once its stick is mounted and fit for use."""
@@ -139,10 +160,15 @@ class FilePicker(Page):
             self.dismiss(path)
 
     def _sticks(self) -> list[Place]:
-        return [Place(drive.label, drive.folder, drive=drive, note=self._problem(drive)) for drive in find_drives()]
+        where = ", in the box" if is_served_seat() else ""
+        return [
+            Place(each.label + where, each.folder, drive=each, note=self._problem(each)) for each in sticks(self.seat)
+        ]
 
     def _folder(self) -> list[Place]:
         items = list_folder(self._trail[-1], self._suffixes)
+        if is_students(self.seat):  # a link could lead to the box's own files
+            items = [item for item in items if is_on_stick(item.path, self._trail[0])]
         return [Place(item.path.name + "/" * item.is_folder, item.path, item.is_folder) for item in items]
 
 

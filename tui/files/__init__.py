@@ -1,0 +1,1 @@
+"""Files on sticks, on the box, and on the computer of whoever is in a browser."""

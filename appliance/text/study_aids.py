@@ -11,6 +11,7 @@ _LONGEST_TERM = 6  # words
 _CLOSE = 70  # of 100
 _DIVIDED = re.compile(r"(.{1,80}?)(?:: | [-–=|] | ?— ?)(.+)")
 _UNDIVIDED = re.compile(r"((?:\S+ ){1,4}?)((?:[Aa]n?|[Tt]he) .+)")  # the term was told apart only by its bold type
+_OPTION_START = re.compile(r" \(?([a-hA-H])[.)] ")
 _OPTION_LETTER = re.compile(r"\(?([a-h])[.)]?", re.I)
 
 
@@ -56,7 +57,7 @@ def terms_in(blocks: Iterable[Block]) -> tuple[Term, ...]:
             above = block.text.rstrip(":")
         elif undivided := _UNDIVIDED.fullmatch(block.text):
             terms.append(Term(undivided[1].strip().removesuffix(" is"), undivided[2]))
-    return tuple(terms)
+    return tuple(term for term in terms if term.meaning.casefold() not in ("meaning", "definition"))  # a table's header
 
 
 def look_up(typed: str, terms: Iterable[Term]) -> list[Term]:
@@ -74,7 +75,7 @@ def questions_in(blocks: Sequence[Block]) -> tuple[ReviewQuestion, ...]:
     for part, run in groupby((block for block in blocks if not block.heading_level), key=lambda block: block.part):
         texts = [block.text for block in run]
         if part is Part.QUESTIONS:
-            questions += map(ReviewQuestion, texts)
+            questions += map(_with_options, texts)
         elif part is Part.OPTIONS and questions:
             questions[-1] = replace(questions[-1], options=tuple(texts))
         elif part is Part.ANSWERS:
@@ -84,6 +85,15 @@ def questions_in(blocks: Sequence[Block]) -> tuple[ReviewQuestion, ...]:
                 questions[-1] = _answered(questions[-1], texts[0])
             first_open = len(questions)
     return tuple(questions)
+
+
+def _with_options(text: str) -> ReviewQuestion:
+    """They may run on in the question's own paragraph."""
+    asked, *parts = _OPTION_START.split(text)
+    is_lettered = len(parts) > 2 and "abcdefgh".startswith("".join(parts[::2]).lower())
+    return (
+        ReviewQuestion(asked, tuple(parts[1::2])) if is_lettered and "?" not in "".join(parts) else ReviewQuestion(text)
+    )
 
 
 def _answered(question: ReviewQuestion, answer: str) -> ReviewQuestion:

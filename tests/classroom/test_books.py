@@ -38,6 +38,12 @@ def test_chapters_are_lessons_and_the_rest_is_listed_with_its_reason():
     ]
 
 
+def test_a_title_page_is_no_part_of_the_first_chapter():
+    text = "# The Sea\n\nby A. Sailor\n\n" + "".join(f"## Chapter {n}\n\n{prose(150)}" for n in "12")
+    imprint, first, _ = cut_book(parse_markdown(text, "x")).sections
+    assert (imprint.is_ticked, imprint.document.paragraphs, first.words) == (False, ("by A. Sailor",), 150)
+
+
 def test_a_handout_stays_whole_until_it_is_asked_for_in_parts():
     text = "# Coasts\n\n" + "".join(f"## {x}\n\n### I\n\n{prose(100)}### II\n\n{prose(100)}" for x in ("Bays", "Capes"))
     assert ways_to_cut(parse_markdown(text, "x")) == [None, 2, 3]

@@ -54,6 +54,12 @@ def read_class_list(path: Path) -> ClassList:
                 entries.append(_entry(row, (memberships or {}).get(row.cells.get("sourcedId", ""), Membership())))
         except PrecisError as error:
             raise PrecisError(f"{path}, line {row.line}: {error}") from error
+    if (
+        len(columns) == 1
+        and len(entries) > 2
+        and [" " in entry.name for entry in entries] == [False, *[True] * (len(entries) - 1)]
+    ):
+        entries[0] = replace(entries[0], left_out=roster_rows.FILLER)  # a heading in another language, above full names
     if all(entry.left_out in (roster_rows.STAFF, roster_rows.FILLER) for entry in entries):
         raise PrecisError(f"{path} lists no students, only staff or totals. Choose another file.")
     has_roles = bool(memberships or columns & roster_rows.ROLE_COLUMNS)

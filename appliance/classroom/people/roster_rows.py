@@ -67,7 +67,7 @@ _FILLER = re.compile(
 
 def reason_to_leave_out(cells: Mapping[str, str], name: str) -> str:
     """Empty for a present student."""
-    is_anonymous = not (cells.get("email") or cells.get("pupil number"))
+    is_anonymous = not ("@" in cells.get("email", "") or cells.get("pupil number"))
     if is_total([name]) or (_FILLER.fullmatch(name) and (is_anonymous or "test" in name.casefold())):
         return FILLER
     roles = [cells.get(column, "") for column in ("role", *_MOODLE_ROLES)]

@@ -11,6 +11,7 @@ from appliance.text.blocks import Part
 
 _LONGEST_TITLE = 25  # words
 _LONGEST_CONTENTS = 50_000  # letters
+_UNNUMBERED = re.compile(r"(?:Prologue|Epilogue|Afterword|Postscript|Appendix(?: \w+)?)(?:[.:].{,60})?$", re.I)
 _SMALL_WORD = 3  # letters, which a title may leave in lower case
 
 
@@ -141,7 +142,7 @@ def _rank(text: list[Piece], chapters: list[int]) -> None:
             text[index] = piece._replace(heading_level=2 if kinds[index] in VOLUMES else level)
         elif above and not above.name and _is_title(piece.text):
             text[index] = piece._replace(heading_level=text[index - 1].heading_level)
-        elif not piece.is_item and part_named(piece.text) in OUTSIDE_CHAPTERS:
+        elif not piece.is_item and (part_named(piece.text) in OUTSIDE_CHAPTERS or _UNNUMBERED.match(piece.text)):
             text[index] = piece._replace(heading_level=2)
         elif piece.heading_level > 1:
             text[index] = piece._replace(heading_level=2 if index < chapters[0] else level + 1)

@@ -89,7 +89,8 @@ def end_of_part(part: Part, pieces: list[Piece], start: int, stop: int) -> int:
             return find_first(pieces, first, stop, is_prose)
         case Part.GLOSSARY:
             for index in range(first + 1, stop):
-                is_meaning = not ends_sentence(pieces[index - 1].text) and pieces[index - 1].length <= 4
+                above = pieces[index - 1]
+                is_meaning = above.length <= 4 and not ends_sentence(above.text) and not _DEFINITION.match(above.text)
                 if is_prose(pieces[index]) and not is_meaning and not _DEFINITION.match(pieces[index].text):
                     return index if pieces[index].text[0].isupper() else stop
         case Part.QUESTIONS:

@@ -11,6 +11,7 @@ from appliance.readers.documents.pieces import Piece
 from appliance.text.blocks import STUDY_AIDS, Part
 
 _SHORTEST_TEXT = 100  # words: less than this before a book's contents or first chapter is its title page
+_LOWEST_LEVEL = 6
 _LONGEST_NOTICE = 300  # characters
 _IMPRINT = re.compile(
     r"© ?(?:\d{4}|[A-Z])|Copyright,? (?:\([cC]\) )?\d{4}|All rights reserved|ISBN[-: \d]{12}"
@@ -36,6 +37,7 @@ def mark_parts(pieces: list[Piece]) -> list[Piece]:
             )
             if is_borne_out(part, section):
                 _mark(marked, start, stop := end_of_part(part, marked, start, stop), part)
+                marked[start] = marked[start]._replace(heading_level=heading.heading_level or _LOWEST_LEVEL)
                 last_question = stop if part is Part.QUESTIONS else last_question
     _mark_title_page(marked)
     _mark_emptied_sections(marked)
@@ -85,16 +87,14 @@ def _end_of_section(pieces: list[Piece], start: int, words: list[int]) -> int:
 
 def _mark_title_page(pieces: list[Piece]) -> None:
     """In a book, the few words that come before its contents, its preface or its first chapter."""
-    end = words = 0
+    end, words = 0, 0.0
     for index, piece in enumerate(pieces):
-        if piece.part is Part.PREFACE or (piece.heading_level and piece.is_text and is_chapter(piece.text)):
+        starts_book = piece.heading_level and piece.is_text and is_chapter(piece.text)
+        if starts_book or piece.part is Part.PREFACE or (piece.part is Part.CONTENTS and words < PROSE / 3):
             end = index
-        if piece.part is Part.CONTENTS and not words:
-            end = index
-        words += piece.length * (
-            piece.is_text and not piece.heading_level and (piece.length >= PROSE or piece.text.endswith("."))
-        )
-        if words >= _SHORTEST_TEXT or (end == index and piece.is_text):
+        if piece.is_text and not piece.heading_level:  # a title page has few sentences
+            words += piece.length * (1 if piece.length >= PROSE or piece.text.endswith(".") else 1 / 3)
+        if starts_book or words >= _SHORTEST_TEXT:
             break
     last = max((index for index in range(end) if not pieces[index].heading_level), default=0)
     first = 1 if pieces and pieces[0].heading_level else 0  # the title itself stays

@@ -11,8 +11,11 @@ _LEFT_OVER = dict.fromkeys(map(ord, RAISED + LOWERED + _END + FRACTION_START))
 _KEPT_LEVEL = re.compile(r"st|nd|rd|th|e|er|[°º®™]|TM|\D{12,}", re.I)
 _NOTE_SIGN = re.compile(r"(?:\[[^\]]{1,30}\] ?)+|[*†‡§]+")
 _NOTE_NUMBERS = re.compile(r"\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|\(\d{1,3}\)")
-_BEFORE_NOTE = re.compile(r"(?:[.,;:!?\"'”’]|\b(?:1\d|20)\d\d|[a-z]{4}\)?|[A-Z][a-z]{2}|\b(?:sea|sun|air|war|it))$")
-_BEFORE_POWER = re.compile(r"(?:\d [a-z]+|[=×+/] ?[a-z]+|\b(?:metre|meter|second|mile|inch|feet|radius)e?s?)$")
+_BEFORE_NOTE = re.compile(
+    r"(?:[.,;:!?\"'”’]|\b(?:[Ii]n|[Bb]y|from|until|since) \d{4}|[a-z]{4}\)?|[A-Z][a-z]{2,3}|\b(?:sea|sun|air|war|it))$"
+)
+_QUANTITIES = "metre|meter|second|mile|inch|feet|unit|radius|diameter|side|base|length|distance|time|speed|velocity"
+_BEFORE_POWER = re.compile(rf"(?:\d [a-z]+|[=×+/] ?[a-z]+|(?:{_QUANTITIES})e?s?)$")
 
 
 def mark(text: str, position: str) -> str:

@@ -32,7 +32,7 @@ _FURNITURE_WORDS = (
     "|ambox|sistersitebox|jump|skip|magnify|sitesub|popup|modal|byline|sr-only|visually-hidden|screen-reader-text"
 )
 _FURNITURE_CLASS = re.compile(rf"(?:(?:site|page|main|top|post|article|mw)[-_]+)?(?:{_FURNITURE_WORDS})(?:[-_].*)?")
-_FURNITURE_ID = re.compile(rf"(?:{_FURNITURE_WORDS})(?:[-_]?(?:banner|bar|notice|box))?")
+_FURNITURE_ID = re.compile(rf"(?:header|{_FURNITURE_WORDS})(?:[-_]?(?:banner|bar|notice|box))?")
 _FEWEST_LINKS = 3
 
 

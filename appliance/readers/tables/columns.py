@@ -10,6 +10,7 @@ from typing import NamedTuple
 from appliance.readers.files import UnreadableError
 
 HEADER_SEARCH_ROWS = 50
+_NAMES_SHOWN = 4
 _LONGEST_NAME = 200
 _MOST_COLUMNS = 16_384  # as in a spreadsheet
 
@@ -57,7 +58,11 @@ class Columns:
         found = self.locate(header)
         if not header.cells:
             raise UnreadableError("is empty. Check that it is the right file, and that it was saved.")
-        if missing := [" or ".join(f"'{name}'" for name in names) for names in self.required if names[0] not in found]:
+        if missing := [
+            " or ".join(f"'{name}'" for name in names[:_NAMES_SHOWN])
+            for names in self.required
+            if names[0] not in found
+        ]:
             seen = ", ".join(filter(None, header.cells))[:100]
             raise MissingColumnError(
                 f"has no column named {', and none named '.join(missing)}. "

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from appliance.classroom.analyst import Analyst
 from appliance.classroom.records import Analysis, Attempt, Detail, Outcome, Settings, Version
+from appliance.classroom.skills import Skills
 from appliance.errors import PrecisError
 from appliance.store.codec import decode
 from appliance.store.database import Store
@@ -46,6 +47,7 @@ class Kind(ABC, Generic[OwnSettings]):
     is_reading: ClassVar[bool] = False  # whether the lesson's text is one to read, and not a question
     uses_pack: ClassVar[bool] = False  # whether an installed pack prepares its lessons and scores its attempts
     unmarked_words: ClassVar[str] = "not marked yet"
+    nouns: ClassVar[tuple[str, str]] = "piece", "pieces"  # in a report for home
     score_format: ClassVar[str] = "General"  # in a spreadsheet
     text_advice: ClassVar[str] = ""  # for a teacher who edits the lesson's text
 
@@ -110,6 +112,14 @@ class Kind(ABC, Generic[OwnSettings]):
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
         """Further fields for its line in attempts.jsonl."""
+        return {}
+
+    def rubric_words(self, attempt: Attempt) -> str:
+        """How a teacher's grade is made up."""
+        return ""
+
+    def skills(self, attempt: Attempt) -> Skills:
+        """What its analysis shows, for the view of a term. Spelling comes from the proofreader, for every kind."""
         return {}
 
     def report_html(self, store: Store, attempts: Sequence[Attempt]) -> str | None:

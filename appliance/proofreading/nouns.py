@@ -51,7 +51,7 @@ def _after_of(sentence: Sentence, position: int) -> Iterator[Note]:
     noun = form_at(sentence, place := _past_adjective(sentence, place))
     plural = inflect(noun, "NNS")
     # "A lot of" also goes with what is not counted, so the noun must be one that mostly is.
-    is_counted = is_singular(noun) and (amount == "one" or rank(plural) < 2.5 * rank(noun))
+    is_counted = is_singular(noun) and (amount == "one" or rank(plural) < 1.2 * rank(noun))
     if is_counted and noun not in words.GROUPS | words.MANY and _ends_phrase(sentence, place):
         yield sentence[place].note("plural", plural)
 

@@ -13,6 +13,8 @@ from appliance.reports.scope import Selection
 from appliance.store.database import Store
 
 TEACHER, MODEL = "teacher", "model"
+UNCHECKED = "not checked by a teacher"
+CHECKED = {TEACHER: "checked by a teacher", MODEL: UNCHECKED}
 NOT_STARTED = "not started"
 _JUDGED = (Outcome.PASSED, Outcome.REVISE, Outcome.REJECTED)
 
@@ -33,6 +35,8 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     time: int | None = None
     missing: tuple[str, ...] = ()
     marks: tuple[float | None, ...] = ()  # of every attempt
+    rubric: str = ""  # how a teacher's mark is made up
+    gain: int = 0  # in percent, from the first attempt that has one
     since: "Entry | None" = None  # the result today, if there are attempts after the report's last day
 
     @classmethod
@@ -46,7 +50,13 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
             *(teacher_result(best), best.ruling.grade if best.ruling else None, model_result(best), best.box_score),
             *(best.comment, best.number, best.time, tuple(map(sys.intern, best.missing))),
             tuple(attempt.score for attempt in attempts),
+            kind_named(best.kind).rubric_words(best),
+            (best.percent or 0) - next((one.percent for one in attempts if one.percent is not None), 0),
         )
+
+    @property
+    def checked(self) -> str:
+        return CHECKED.get(self.marked_by, "")
 
 
 NO_WORK, LEFT = Entry(), Entry("left the class")

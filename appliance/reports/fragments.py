@@ -8,7 +8,7 @@ from markupsafe import Markup
 from appliance.classroom.box import describe_time
 from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt
-from appliance.reports.entries import mark_in_words, marked_by, model_result, result_words
+from appliance.reports.entries import MODEL, UNCHECKED, marked_by, model_result, result_words
 
 _WIDTH, _HEIGHT, _MARGIN, _STEP = 120, 28, 4, 22
 
@@ -49,12 +49,15 @@ def attempts_html(attempts: Sequence[Attempt], counted: int | None, last_in_full
 
 
 def _heading(attempt: Attempt, counts: bool) -> str:
-    kind, by, result = attempt.kind, marked_by(attempt), escape(result_words(attempt))
-    notes = [f"by the {by}"] if by else []
-    if attempt.ruling and kind_named(kind).box_judges:
-        notes.append(escape(f"the model said {model_result(attempt)} {mark_in_words(kind, attempt.box_score)}"))
+    by, result = marked_by(attempt), escape(result_words(attempt))
+    notes = [f"by the {by}" + f", {UNCHECKED}" * (by == MODEL)] if by else []
+    kind = kind_named(attempt.kind)
+    if attempt.ruling and kind.box_judges:
+        notes.append(escape(f"the model said {model_result(attempt)}"))
     notes.append(describe_time(attempt.time) + (" · this one counts" if counts else ""))
+    percent = "" if attempt.percent is None else f"{attempt.percent}%"
+    rubric = f"<p>{escape(words)}</p>" if (words := kind.rubric_words(attempt)) else ""
     return (
         f'<h3>Attempt {attempt.number:d}: <span class="{result}">{result}</span> '
-        f"{escape(mark_in_words(kind, attempt.score))} <small>{' · '.join(notes)}</small></h3>"
+        f"{percent} <small>{' · '.join(notes)}</small></h3>{rubric}"
     )

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Lesson, Outcome
-from appliance.reports.entries import LEFT, NO_WORK, NOT_STARTED, Entry
+from appliance.reports.entries import LEFT, MODEL, NO_WORK, NOT_STARTED, Entry
 from appliance.reports.people import Person
 from appliance.reports.scope import Group
 
@@ -41,6 +41,10 @@ class Gradebook:
         entries = self._entries[person.id]
         wanted = {one.id for group in person.groups if person.id in group.student_ids for one in group.lessons}
         return [(one, entries.get(one.id, NO_WORK)) for one in self._lessons if one.id in entries or one.id in wanted]
+
+    @property
+    def unchecked(self) -> int:
+        return sum(entry.marked_by == MODEL for entries in self._entries.values() for entry in entries.values())
 
     def sheets(self) -> Iterator[Sheet]:
         """Each class; then any work that no class has, so that none is missing."""
@@ -90,6 +94,7 @@ class Overview:
     spread: list[tuple[str, int]]  # students in each band of marks, the highest first
     progress: list[tuple[int, float, int]]  # an attempt's number, its mean mark, and how many have a mark for it
     missed: list[tuple[str, int]]
+    unchecked: int  # results that only the model has given
 
 
 def overviews(sheet: Sheet) -> Iterator[Overview]:
@@ -112,4 +117,5 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
             spread=kind_named(lesson.kind).score_bands(marks)[::-1] if marks else [],
             progress=[(number, fmean(given), len(given)) for number, given in sorted(by_attempt.items())],
             missed=Counter(idea for entry in entries for idea in entry.missing).most_common(MOST_MISSED),
+            unchecked=sum(entry.marked_by == MODEL for entry in entries),
         )

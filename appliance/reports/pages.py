@@ -7,11 +7,14 @@ from typing import Any
 
 import jinja2
 
+from appliance.classroom.grades import Bands, grade_of
 from appliance.classroom.records import Attempt, Lesson
 from appliance.reports.entries import Entry, mark_in_words
 from appliance.reports.fragments import attempts_html, progress_chart
 from appliance.reports.gradebook import MOST_MISSED, Sheet, Totals, overviews
+from appliance.reports.home import HomeReport
 from appliance.reports.people import Person
+from appliance.reports.term import ClassTerm, chart_floor
 from appliance.text.terminal import printable
 
 _TEMPLATES = jinja2.Environment(
@@ -23,7 +26,12 @@ _TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals.update(
-    as_mark=mark_in_words, progress=progress_chart, attempts_html=attempts_html, totals_of=Totals.of
+    as_mark=mark_in_words,
+    progress=progress_chart,
+    attempts_html=attempts_html,
+    totals_of=Totals.of,
+    grade_of=grade_of,
+    chart_floor=chart_floor,
 )
 
 
@@ -32,22 +40,26 @@ def student_page(
     entries: Sequence[tuple[Lesson, Entry]],
     work: Mapping[int, Sequence[Attempt]],
     in_full: Mapping[int, str | None],
+    bands: Bands,
     about: str,
 ) -> str:
     """`in_full` has a kind's own account of the latest attempt, by lesson."""
     missed = Counter(idea for _, entry in entries for idea in entry.missing).most_common(MOST_MISSED)
-    return _render(
-        "student", person.name, about, person=person, entries=entries, work=work, in_full=in_full, missed=missed
-    )
+    values = {"person": person, "entries": entries, "work": work, "in_full": in_full, "missed": missed}
+    return _render("student", person.name, about, bands=bands, **values)
 
 
-def class_page(sheet: Sheet, links: Mapping[int, str], about: str) -> str:
+def class_page(sheet: Sheet, term: ClassTerm, links: Mapping[int, str], about: str) -> str:
     """`links` lead to the students' pages, by their ids."""
-    return _render("class", sheet.label, about, sheet=sheet, overviews=list(overviews(sheet)), links=links)
+    return _render("class", sheet.label, about, sheet=sheet, term=term, overviews=list(overviews(sheet)), links=links)
 
 
-def index_page(classes: Sequence[tuple[Sheet, str]], files: Mapping[str, str], about: str) -> str:
-    return _render("index", "Results", about, classes=classes, files=files)
+def home_pages(label: str, reports: Sequence[HomeReport]) -> str:
+    return _render("home", label, "", reports=reports)
+
+
+def index_page(classes: Sequence[tuple[Sheet, str]], files: Mapping[str, str], unchecked: int, about: str) -> str:
+    return _render("index", "Results", about, classes=classes, files=files, unchecked=unchecked)
 
 
 def _render(template: str, title: str, about: str, **values: Any) -> str:

@@ -13,9 +13,19 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from appliance.classroom.grades import Bands, grade_of
 from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Lesson
-from appliance.reports.entries import Entry, marked_by, model_result, result_words, teacher_result
+from appliance.reports.entries import (
+    CHECKED,
+    MODEL,
+    UNCHECKED,
+    Entry,
+    marked_by,
+    model_result,
+    result_words,
+    teacher_result,
+)
 from appliance.reports.gradebook import Gradebook, Sheet
 from appliance.reports.people import Person
 from appliance.store.saving import CHUNK, dated_name, deliver
@@ -31,6 +41,7 @@ _GRADEBOOK = (
     *("student", "username", "student_id", "classes", "box", "lesson", "book", "kind"),
     *("result", "mark", "marked_by", "percent", "attempts", "counted_attempt", "date"),
     *("teacher_result", "teacher_mark", "model_result", "model_mark", "comment"),
+    *("grade", "checked", "rubric"),
 )
 _JSON = msgspec.json.Encoder()
 # JSON allows these unescaped, but some readers would end a line at them.
@@ -51,7 +62,7 @@ def csv_chunks(rows: Iterable[Sequence[Cell]]) -> Iterator[bytes]:
     yield text.getvalue().encode()
 
 
-def gradebook_rows(gradebook: Gradebook) -> Iterator[Sequence[Cell]]:
+def gradebook_rows(gradebook: Gradebook, bands: Bands) -> Iterator[Sequence[Cell]]:
     yield _GRADEBOOK
     for person in gradebook.people:
         who = person.name, person.username, person.code, ", ".join(person.classes), person.box
@@ -61,6 +72,7 @@ def gradebook_rows(gradebook: Gradebook) -> Iterator[Sequence[Cell]]:
                 *(*who, lesson.label, lesson.book, lesson.kind),
                 *(entry.result, entry.mark, entry.marked_by, entry.percent, len(entry.marks), entry.number, day),
                 *(entry.teacher_result, entry.teacher_mark, entry.model_result, entry.model_mark, entry.comment),
+                *(grade_of(bands, entry.percent), entry.checked, entry.rubric),
             )
 
 
@@ -82,7 +94,7 @@ def moodle_rows(sheet: Sheet) -> Iterator[Sequence[Cell]]:
         ]
 
 
-def attempt_lines(person: Person, attempts: Iterable[Attempt], lessons: Mapping[int, Lesson]) -> bytes:
+def attempt_lines(person: Person, attempts: Iterable[Attempt], lessons: Mapping[int, Lesson], bands: Bands) -> bytes:
     classes, buffer = person.classes, bytearray()
     for attempt in attempts:
         lesson, ruling = lessons[attempt.lesson_id], attempt.ruling
@@ -102,6 +114,10 @@ def attempt_lines(person: Person, attempts: Iterable[Attempt], lessons: Mapping[
             "result": result_words(attempt),
             "mark": attempt.score,
             "marked_by": marked_by(attempt) or None,
+            "checked": CHECKED.get(marked_by(attempt)),
+            "percent": attempt.percent,
+            "grade": grade_of(bands, attempt.percent) or None,
+            "rubric": kind_named(lesson.kind).rubric_words(attempt),
             "teacher": next(filter(None, teachers), None),
             "teacher_result": teacher_result(attempt),
             "teacher_mark": ruling and ruling.grade,
@@ -130,10 +146,9 @@ def save_comparison(standings: "Sequence[Standing]", folder: Path) -> Path:
 def _graded(entry: Entry) -> tuple[Cell, Cell]:
     if entry.percent is None:
         return _NO_GRADE, ""
-    # Moodle shows feedback as HTML.
-    return entry.percent, escape(
-        f"{entry.result.capitalize()}, marked by the {entry.marked_by}. {entry.comment}".strip()
-    )
+    unchecked = f" and {UNCHECKED}" if entry.marked_by == MODEL else ""
+    said = f"{entry.result.capitalize()}, marked by the {entry.marked_by}{unchecked}.", entry.rubric, entry.comment
+    return entry.percent, escape(" ".join(filter(None, said)))  # Moodle shows feedback as HTML
 
 
 @lru_cache(maxsize=4096)

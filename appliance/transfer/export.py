@@ -1,23 +1,28 @@
 """Results, as one new folder of gradebooks and reports."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from appliance.classroom.box import Box, describe_time
+from appliance.classroom.grades import read_bands
 from appliance.classroom.kind import kind_named
 from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import name_key
 from appliance.classroom.records import Attempt
+from appliance.classroom.work.home_comments import home_comment
 from appliance.errors import PrecisError
 from appliance.reports import pages, tables
 from appliance.reports.entries import within, work_of
-from appliance.reports.gradebook import OTHER_WORK, Gradebook, given_to
+from appliance.reports.gradebook import OTHER_WORK, Gradebook, Sheet, given_to
+from appliance.reports.home import HomeReport
 from appliance.reports.people import Person, find_people
 from appliance.reports.redaction import NameRedactor
 from appliance.reports.scope import Selection, find_groups
+from appliance.reports.term import ClassTerm, StudentTerm
 from appliance.reports.workbook import write_workbook
 from appliance.store.database import Store
 from appliance.store.saving import Delivery, dated_name, deliver, legal_name, numbered, read_chunks
@@ -72,6 +77,8 @@ class _Export:
         self.groups = find_groups(store, selection)
         self.gradebook = Gradebook(self.groups, list(self._lessons.values()), selection.seconds[1])
         self.attempts = 0
+        self._bands = read_bands(store)
+        self._terms = defaultdict[str, dict[int, StudentTerm]](dict)  # by class and student
 
     def write(self) -> None:
         self._delivery.write(self._students(), "attempts.jsonl")
@@ -80,9 +87,9 @@ class _Export:
         if not self.gradebook.people and (self._selection.class_ids or self._selection.lesson_ids):
             raise PrecisError("No student has that class and that lesson. Choose others.")
         sheets, workbook = list(self.gradebook.sheets()), self._store.home / "gradebook.xlsx"
-        write_workbook(workbook, sheets, self._about)
+        write_workbook(workbook, sheets, self._bands, self._about)
         self._delivery.write(read_chunks(workbook), workbook.name)
-        self._delivery.write(tables.csv_chunks(tables.gradebook_rows(self.gradebook)), "gradebook.csv")
+        self._delivery.write(tables.csv_chunks(tables.gradebook_rows(self.gradebook, self._bands)), "gradebook.csv")
         files = {
             workbook.name: "The gradebook, with a sheet for each class.",
             "gradebook.csv": "A row for each student and lesson, with the teacher's and the model's marks.",
@@ -91,13 +98,19 @@ class _Export:
         links, classes = {student_id: f"../{page}" for student_id, page in self._pages.items()}, []
         for sheet in sheets:
             report = self._new_file(sheet.label, "class-report", ".html")
-            self._delivery.write([pages.class_page(sheet, links, self._about).encode()], report)
+            term = ClassTerm.of(self._terms[sheet.label])
+            self._delivery.write([pages.class_page(sheet, term, links, self._about).encode()], report)
             classes.append((sheet, report))
+            if not self._redactor and term.students:
+                home = self._new_file(sheet.label, "for-home", ".html")
+                self._delivery.write([self._home_pages(sheet, term).encode()], home)
+                files[home] = f"A page to print for each family of {sheet.label}."
             if not self._redactor:
                 moodle = self._new_file(sheet.label, "moodle", ".csv")
                 self._delivery.write(tables.csv_chunks(tables.moodle_rows(sheet)), moodle)
                 files[moodle] = f"Grades from 0 to 100 of {sheet.label}, for Moodle's grade import."
-        self._delivery.write([pages.index_page(classes, files, self._about).encode()], "index.html")
+        index = pages.index_page(classes, files, self.gradebook.unchecked, self._about)
+        self._delivery.write([index.encode()], "index.html")
 
     def _students(self) -> Iterator[bytes]:
         """Write each student's page, and yield their attempts' lines."""
@@ -112,13 +125,34 @@ class _Export:
                 or (lesson_id in self._lessons and not self._selection.class_ids and within(attempts, self._selection))
             }
             if work or person.groups:
+                shown = {lesson_id: within(attempts, self._selection) for lesson_id, attempts in work.items()}
+                self._add_terms(person, shown)  # before the text changes, as notes point into it
                 if self._redactor:
                     self._redactor.apply(person.id, chain(*work.values()))
                 self.gradebook.add(person, work)
-                shown = {lesson_id: within(attempts, self._selection) for lesson_id, attempts in work.items()}
                 self.attempts += sum(map(len, shown.values()))
                 self._write_page(person, work, shown)
-                yield tables.attempt_lines(person, chain(*shown.values()), self._lessons)
+                yield tables.attempt_lines(person, chain(*shown.values()), self._lessons, self._bands)
+
+    def _add_terms(self, person: Person, shown: dict[int, list[Attempt]]) -> None:
+        for group in person.groups:
+            if person.id in group.student_ids:
+                term = StudentTerm.read(self._store, (shown.get(lesson.id, ()) for lesson in group.lessons))
+                self._terms[group.label][person.id] = term.without_examples() if self._redactor else term
+
+    def _home_pages(self, sheet: Sheet, term: ClassTerm) -> str:
+        reports = [
+            HomeReport.of(
+                person.name,
+                list(zip(sheet.lessons, entries, strict=True)),
+                term.students[person.id],
+                home_comment(self._store, person.id, self._selection.seconds),
+                self._bands,
+            )
+            for person, entries in sheet.rows
+            if person.id in term.students
+        ]
+        return pages.home_pages(sheet.label, reports)
 
     def _write_page(self, person: Person, work: dict[int, list[Attempt]], shown: dict[int, list[Attempt]]) -> None:
         # A kind's own account quotes the writing and the student's notes all over, so pseudonyms do without it.
@@ -127,7 +161,7 @@ class _Export:
             last.lesson_id: kind_named(last.kind).report_html(self._store, work[last.lesson_id][: last.number])
             for last in latest
         }
-        page = pages.student_page(person, self.gradebook.entries(person), shown, in_full, self._about)
+        page = pages.student_page(person, self.gradebook.entries(person), shown, in_full, self._bands, self._about)
         self._pages[person.id] = self._new_file(
             person.groups[0].label if person.groups else OTHER_WORK, person.name, ".html"
         )

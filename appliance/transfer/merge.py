@@ -34,6 +34,7 @@ KEYS = {
     "analyses": ("uid",),
     "marks": ("uid",),
     "messages": ("uid",),
+    "home_comments": ("uid",),
     "edits": ("uid",),
     "flags": ("uid",),
 }

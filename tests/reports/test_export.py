@@ -68,8 +68,8 @@ def test_the_teachers_mark_outranks_the_models_in_every_file(term, stick):
     assert [book["Søren Müller", "answer"][key] for key in ("mark", "model_mark")] == ["2.0", "0.0"]
     score = float(book["Søren Müller", "summary"]["mark"])
     assert sheets(folder)["7A"][4] == [
-        *("Søren Müller", "smuller", "passed", score, "teacher", 2),
-        *("handed in", "", "", 1, "passed", 2, "teacher", 1),
+        *("Søren Müller", "smuller", "passed", score, "teacher", 2, "Fair"),
+        *("handed in", "", "", 1, "", "passed", 2, "teacher", 1, "Excellent"),
     ]
     ada, ben, soren = rows(folder / "7A/moodle.csv")
     assert (soren["username"], soren["Volcanoes"], soren["Why lava flows"]) == ("", "50", "100")
@@ -173,5 +173,8 @@ def test_leavers_and_namesakes_from_other_boxes_are_all_there(school, stick, tmp
         merge(district, back_up(box, stick, readable=True))
     folder = export(district, stick).folder
     assert len({line["student_id"] for line in attempts(folder)}) == 4
-    assert len({str(path).lower() for path in folder.glob("*/*.html") if "report" not in path.name}) == 4
+    assert (
+        len({str(path).lower() for path in folder.glob("*/*.html") if path.stem not in ("class-report", "for-home")})
+        == 4
+    )
     assert [name[:15] for name in sheets(folder)] == ["7A at Classroom", "7A at Classroom", "Other work", "Notes"]

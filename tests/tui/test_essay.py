@@ -103,7 +103,7 @@ async def test_answers_and_themes_are_saved_and_the_teacher_sees_them(school, ad
         await teacher.press("enter", "9", "x", "enter", then="[b]Shade")
         assert "New theme" not in teacher.screen
         await teacher.press("escape", "m", then="Ask for another draft")
-        await teacher.press("down", "enter")
+        await teacher.press("r")
         await teacher.until(lambda: ada.assignment(lesson).progress.state is State.REVISING)
     assert ada.notes(lesson) == notes
 

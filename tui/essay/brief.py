@@ -11,6 +11,7 @@ from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.essay.drafts import Brief, add_essay, edit_essay
+from appliance.kinds.essay.rubric import Rubric
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
 from appliance.text.document import Document
 from tui.dialogs import Form
@@ -34,15 +35,19 @@ def brief_form(desk: TeacherDesk, lesson: Lesson | None) -> Form[int]:
     source = LessonChoice(desk, old.lesson)
     reading = Field("Lesson", source, "Students see which of its ideas they use.")
     pasting = yes_or_no("Paste and open files", old.may_paste)
+    criteria = text_box("Your rubric", old.rubric.lines, MAX_NOTE)
+    levels = line("Its levels", ", ".join(old.rubric.levels))
 
     def apply() -> int:
-        brief = Brief(question.value, source.document, pasting.is_yes)
+        brief = Brief(question.value, source.document, pasting.is_yes, Rubric.parse(criteria.value, levels.value))
         if lesson is None:
             return add_essay(desk.library, title.value, brief)
         edit_essay(desk.library, lesson, title.value, brief)
         return lesson.id
 
-    return Form("Edit the essay" if lesson else "New essay", [question, title, reading, pasting], apply, large=True)
+    question.control.styles.height, criteria.control.styles.height = 5, 6  # so that all fits in 24 rows
+    fields = [question, title, reading, pasting, criteria, levels]
+    return Form("Edit the essay" if lesson else "New essay", fields, apply, large=True)
 
 
 class LessonChoice(Choice):

@@ -4,22 +4,20 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from appliance.classroom.records import Attempt, Lesson, Outcome
+from appliance.classroom.records import Attempt, Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.essay.marking import marked_blocks
 from appliance.essay.notes import Notes
 from appliance.kinds.essay.drafts import Draft, why_unread
-from tui.dialogs import Pick
 from tui.essay.brief import add_question, brief_form
 from tui.essay.explorer import Explorer
 from tui.essay.insights import InsightsScreen, students_essay
+from tui.essay.marking import mark
+from tui.essay.rubric import latest_rubric
 from tui.essay.view import Study, heading, starred
 from tui.essay.writing import EssayScreen
 from tui.kinds import KindViews
 from tui.look import counted, lines, plain
-from tui.page import Page
-
-_MARKS = {"Pass it": Outcome.PASSED, "Ask for another draft": Outcome.REVISE, "No mark": None}
 
 
 def marked_text(attempt: Attempt) -> Content:
@@ -33,6 +31,7 @@ def findings(attempts: Sequence[Attempt]) -> Content:
         return plain(why_unread(attempts[-1]))
     return lines(
         f"{counted(draft.essay.word_count, 'word')}. The box gives no grade.",
+        *latest_rubric(attempts[-1:]),
         plain("V shows every view, with the student's answers and themes.", "$quiet"),
         heading("*Key words*"),
         ", ".join(term.word for term in draft.essay.key_lemmas) or "None yet.",
@@ -43,11 +42,6 @@ def findings(attempts: Sequence[Attempt]) -> Content:
 
 def explore(desk: TeacherDesk, lesson: Lesson, attempts: Sequence[Attempt]) -> Explorer:
     return students_essay(desk, lesson, attempts[-1].student_id, attempts[-1].id)
-
-
-async def mark(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) -> None:
-    if (index := await page.ask(Pick(f"Your mark for draft {attempt.number}", list(_MARKS)))) is not None:
-        desk.review.override(attempt.id, list(_MARKS.values())[index])
 
 
 VIEWS = KindViews(EssayScreen, marked_text, findings, add_question, brief_form, InsightsScreen, mark, explore)

@@ -14,6 +14,7 @@ class AnswerKind(Kind[AnswerSettings]):
     title, rank = "A science question, for short answers", 3
     settings, detail = AnswerSettings, AnswerDetail
     may_wait = True
+    nouns = "science answer", "science answers"
     unmarked_words = "no level yet"
 
     def check(self, settings: AnswerSettings, document: Document) -> None:

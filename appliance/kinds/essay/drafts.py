@@ -16,6 +16,7 @@ from appliance.classroom.records import Attempt, Detail, Lesson, Settings, Versi
 from appliance.errors import PrecisError
 from appliance.essay.drawing import Places
 from appliance.essay.result import Essay
+from appliance.kinds.essay.rubric import Rubric, RubricMark
 from appliance.store.codec import decode
 from appliance.text.document import Block, Document
 from appliance.text.words import WORD
@@ -26,6 +27,11 @@ _NULL = Raw(b"null")
 class EssaySettings(Settings, frozen=True):
     kind: ClassVar[str] = "essay"
     may_paste: bool = True  # and open files
+    rubric: Rubric = Rubric()
+
+
+def rubric_mark(attempt: Attempt) -> RubricMark | None:
+    return cast(RubricMark | None, attempt.mark.detail)
 
 
 class EssayDetail(Detail, frozen=True):
@@ -42,14 +48,15 @@ class Brief:
     question: str
     lesson: Document | None = None
     may_paste: bool = True  # and open files
+    rubric: Rubric = dataclasses.field(default_factory=Rubric)
 
     @classmethod
     def of(cls, version: Version) -> "Brief":
         name, blocks = version.document.name, version.document.blocks
         asked = [block.text for block in takewhile(lambda block: not block.heading_level, blocks)]
         lesson = Document(name, blocks[len(asked) :])
-        may_paste = cast(EssaySettings, version.settings).may_paste
-        return cls("\n".join(asked) or name, lesson if lesson.paragraphs else None, may_paste)
+        settings = cast(EssaySettings, version.settings)
+        return cls("\n".join(asked) or name, lesson if lesson.paragraphs else None, settings.may_paste, settings.rubric)
 
     def to_document(self, title: str) -> Document:
         if not WORD.search(self.question):
@@ -65,12 +72,12 @@ class Brief:
 
 def add_essay(library: Library, title: str, brief: Brief) -> int:
     """Without a title, the question is the title."""
-    return library.add([brief.to_document(title)], EssaySettings(brief.may_paste))[0]
+    return library.add([brief.to_document(title)], EssaySettings(brief.may_paste, brief.rubric))[0]
 
 
 def edit_essay(library: Library, seen: Lesson, title: str, brief: Brief) -> None:
     document = brief.to_document(title)
-    settings = replace(library.version(seen.version_id).settings, may_paste=brief.may_paste)
+    settings = replace(library.version(seen.version_id).settings, may_paste=brief.may_paste, rubric=brief.rubric)
     library.edit(seen.id, title=document.name, document=document, settings=settings, seen=seen)
 
 

@@ -6,11 +6,12 @@ from typing import cast
 from appliance.classroom.analyst import Analyst
 from appliance.classroom.kind import PASS_PERCENT, Kind
 from appliance.classroom.records import Analysis, Attempt, Outcome
+from appliance.classroom.skills import Skill, Skills
 from appliance.errors import PrecisError
 from appliance.kinds.summary.bands import HIGHEST_BAND, LOWEST_BAND, band_name, spread
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, pass_mark_of
 from appliance.store.database import Store
-from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Assessment
+from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Assessment, Filter
 from appliance.summary.ideas.typed import checked_ideas
 from appliance.text.document import Document
 
@@ -26,6 +27,7 @@ class SummaryKind(Kind[SummarySettings]):
     settings, detail = SummarySettings, Assessment
     most_characters = MAX_SUMMARY_CHARACTERS
     is_reading = uses_pack = True
+    nouns = "summary", "summaries"
     score_format = "+0.00;-0.00;0.00"
 
     def check(self, settings: SummarySettings, document: Document) -> None:
@@ -70,6 +72,17 @@ class SummaryKind(Kind[SummarySettings]):
 
     def score_bands(self, scores: Sequence[float]) -> list[tuple[str, int]]:
         return [(band_name(edge), count) for edge, count in spread(scores).items()]
+
+    def skills(self, attempt: Attempt) -> Skills:
+        """Copied work shows only that it was copied, and work that another filter rejected shows nothing."""
+        found = assessment_of(attempt)
+        if found is None or (found.content is None and Filter.BORROWED not in found.rejected):
+            return {}
+        skills = {Skill.OWN_WORDS: 1 - sum(end - start for start, end in found.copied) / len(attempt.text)}
+        if found.ideas and found.content is not None:
+            skills[Skill.IDEAS] = sum(idea.said for idea in found.ideas) / len(found.ideas)
+            skills[Skill.ACCURACY] = float(not found.disagreements)
+        return skills
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
         names = ("wording", "similarity", "containment", "js_divergence", "rejected", "ideas", "disagreements")

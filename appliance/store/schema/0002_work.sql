@@ -212,3 +212,28 @@ ALTER TABLE students ADD COLUMN school_username TEXT NOT NULL DEFAULT '';
 UPDATE students SET school_username = username
 WHERE NOT instr(replace(replace(name_key, '-', ''), '''', ''), rtrim(substr(username_key, 2), '0123456789'))
     OR length(rtrim(username_key, '0123456789')) < 2;
+
+-- Notes are worked out again wherever an attempt arrives. They are NULL until then, and `null` if that failed.
+CREATE TABLE proofreadings (attempt_id INTEGER PRIMARY KEY REFERENCES attempts ON DELETE CASCADE, notes TEXT);
+CREATE INDEX proofreadings_waiting ON proofreadings (attempt_id) WHERE notes IS NULL;
+CREATE TRIGGER attempts_arrive AFTER INSERT ON attempts BEGIN INSERT INTO proofreadings VALUES (new.id, NULL); END;
+INSERT INTO proofreadings SELECT id, NULL FROM attempts;
+ALTER TABLE classes ADD COLUMN proofreading INTEGER NOT NULL DEFAULT 1;
+
+-- The school's grades as JSON, each with its lowest percentage. None means the usual ones.
+ALTER TABLE boxes ADD COLUMN bands TEXT NOT NULL DEFAULT '[]';
+
+CREATE TABLE home_comments (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid TEXT NOT NULL UNIQUE DEFAULT (lower(hex(randomblob(16)))),
+    student_id INTEGER NOT NULL REFERENCES students ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    teacher TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX home_comments_by_student ON home_comments (student_id, number);
+CREATE TRIGGER home_comments_stand BEFORE UPDATE ON home_comments BEGIN SELECT RAISE(ABORT, 'append only'); END;
+
+-- Texts that a teacher tries out. Local, like the queue.
+CREATE TABLE trials (id INTEGER PRIMARY KEY AUTOINCREMENT, request TEXT NOT NULL, reply TEXT);

@@ -51,7 +51,7 @@ class Document:
     def objectives(self) -> tuple[str, ...]:
         return self._paragraphs_of(Part.OBJECTIVES)
 
-    @property
+    @cached_property
     def glossary(self) -> tuple[Term, ...]:
         return terms_in(self.all_blocks)
 

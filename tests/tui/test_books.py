@@ -1,7 +1,7 @@
 from appliance.classroom.lessons.book import cut_book
 from appliance.kinds.summary.settings import add_book
 from appliance.readers.documents.reading import parse_markdown
-from tests.tui.seat import teacher_at
+from tests.tui.seat import teacher_at, writing
 
 TEXT = "The tide comes up to the shore twice in a day. " * 12
 BOOK = f"# Sea\n\n## Chapter 1\n\n{TEXT}\n\n## Chapter 2\n\n{TEXT}\n\n## Glossary\n\ntide: a rise\n\nshore: an edge"
@@ -38,3 +38,14 @@ async def test_a_teacher_answers_and_unticks_in_a_class_lists_preview(school, st
         await teacher.press("enter")
         await teacher.until(lambda: len(school.teacher.roster.students()) == 2)
     assert [student.classes for student in school.teacher.roster.students()] == [("7A", "9C"), ("9C",)]
+
+
+async def test_a_student_asks_what_a_word_means(school):
+    school.enrol("Ada")
+    school.teacher.library.assign(add_sea(school), [school.class_id()])
+    async with writing(school, "Ada") as student:
+        assert "an edge" not in student.screen
+        await student.press("ctrl+u", then="shore: an edge")
+        await student.type("tides")
+        await student.until(lambda: "tide: a rise" in student.screen and "an edge" not in student.screen)
+        await student.press("escape", then="Your summary")

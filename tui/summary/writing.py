@@ -17,6 +17,7 @@ from tui.look import plain
 from tui.page import Keys
 from tui.student.work import WorkPage
 from tui.summary.feedback import FeedbackPane
+from tui.summary.glossary import Glossary
 from tui.widgets.lesson_pane import LessonPane
 
 _THREE_PANES = 120  # columns
@@ -27,6 +28,7 @@ class SummaryScreen(WorkPage):
     BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+l,f2", "read", "Lesson"),
         Binding("ctrl+f,f3", "feedback", "Feedback"),
+        Binding("ctrl+u", "glossary", "Glossary"),
         Binding("pagedown", "page(1)", show=False, priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),
     ]
@@ -89,6 +91,14 @@ class SummaryScreen(WorkPage):
         self._lesson.show(self._version.document)
         self.remove_class("feedback")
         self.set_focus(self._lesson)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(
+            self._version.document.glossary if action == "glossary" else super().check_action(action, parameters)
+        )
+
+    def action_glossary(self) -> None:
+        self.app.push_screen(Glossary(self._version.document.glossary))
 
     def action_feedback(self) -> None:
         self.add_class("feedback")

@@ -41,7 +41,9 @@ def share_aids(document: Document, starts: Sequence[int], words: Sequence[Sequen
                 covered = range(min(holder, max(before + 1, bisect_right(starts, run.section) - 1)), holder + 1)
             for text, blocks in _items(run, divide=len(covered) > 1):
                 used = {word.lemma for word in Passage.of(text).content_words} if len(covered) > 1 else set()
-                fits = {at: sum(math.log(1 + len(starts) / counts[x]) for x in used & lemmas[at]) for at in covered}
+                fits = {
+                    at: math.fsum(math.log(1 + len(starts) / counts[x]) for x in used & lemmas[at]) for at in covered
+                }
                 fits[holder] = fits[holder] * _OWN_LESSON + 0.01
                 shared[max(fits, key=fits.__getitem__)] += blocks
     terms = {term: _lemmas_of(term) for term in document.glossary}

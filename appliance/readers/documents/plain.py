@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from appliance.readers.documents import typed
-from appliance.readers.documents.pieces import Content, Piece, check_markup_size, description
-from appliance.readers.files import MAX_FILE_BYTES, decode
+from appliance.readers.documents.pieces import MAX_CHARACTERS, MAX_MARKUP_BYTES, Content, Piece, description
+from appliance.readers.files import UnreadableError, decode, too_large
 from appliance.text.blocks import Part
 
 _INSET = re.compile(r"\[(Illustration|Sidenote|Footnote|Transcriber'?s [Nn]ote)\b([^\[\]]*(?:\[[^\[\]]*\][^\[\]]*)?)\]")
@@ -24,7 +24,10 @@ _LONGEST_CAPTION = 3  # lines; more are the words on a map or a title page
 
 
 def read(file: BinaryIO) -> Content:
-    return Content(_pieces(decode(check_markup_size(file.read(MAX_FILE_BYTES)))))
+    data = file.read(MAX_MARKUP_BYTES)
+    if file.read(1):
+        raise UnreadableError(too_large(f"{MAX_CHARACTERS:,} characters of text"))
+    return Content(_pieces(decode(data)))
 
 
 def _pieces(text: str) -> Iterator[Piece]:

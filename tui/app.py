@@ -22,15 +22,16 @@ from appliance.store.home import DAMAGE_NOTE
 from appliance.worker.presence import Presence
 from tui.awaiting import await_feedback
 from tui.page import Page
+from tui.seating import Seating
 from tui.sign_in import SignInPage
-from tui.terminal import Terminal, succeeds
+from tui.terminal import succeeds
 
 TICK_SECONDS = 1.0
 IDLE_WARNING_SECONDS = 30
 SIGN_IN_SECONDS = 45  # a name left on the sign-in screen is cleared for the next person
 
 
-class Seat(Terminal):
+class Seat(Seating):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "leave", show=False, priority=True)]
 
     def __init__(self, store: Store, presence: Presence | None = None, *, greeting: str = "") -> None:
@@ -42,7 +43,7 @@ class Seat(Terminal):
         self._stamp = self.accounts.stamp()
         self.last_touched = time.monotonic()
         self._untouched = True
-        self.unsaved: dict[StudentDesk | TeacherDesk, list[Callable[[], object]]] = {}  # by those who signed out
+        self.unsaved = {}
         self.after_sign_in: Callable[[], None] = lambda: None
 
     def on_mount(self) -> None:

@@ -8,19 +8,16 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from typing import TYPE_CHECKING
 
 from appliance.errors import PrecisError
-
-if TYPE_CHECKING:
-    from tui.app import Seat
+from tui.seating import Seating
 
 SAVED = "Handed in and saved. Your feedback is on its way..."
 _HOLD_SECONDS, _EAGER_SECONDS = 4, 10  # after that, the seat's own tick notices the feedback
 _SECONDS_EACH, _LONGEST_SLEEP = 0.015, 0.15  # the further back in the queue, the less often it looks
 
 
-async def await_feedback(seat: "Seat", place_in_queue: Callable[[], int]) -> None:
+async def await_feedback(seat: Seating, place_in_queue: Callable[[], int]) -> None:
     began = time.monotonic()
     with ExitStack() as hold, suppress(PrecisError):  # the next tick reports it
         if not seat.is_headless:

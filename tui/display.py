@@ -1,6 +1,6 @@
 """Choosing the colours and the size of the text. A choice shows at once."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -8,11 +8,9 @@ from textual.containers import Horizontal
 
 from appliance.classroom.people.displays import Display
 from tui.dialogs import Dialog
+from tui.seating import Seating
 from tui.themes import CONTRAST, DARK, LIGHT
 from tui.widgets.fields import Choice, Field, Push
-
-if TYPE_CHECKING:
-    from tui.app import Seat
 
 _THEMES = {LIGHT: "Light", DARK: "Dark", CONTRAST: "High contrast"}
 _SIZES = ("Normal", "Big", "Bigger")
@@ -24,7 +22,7 @@ class DisplayDialog(Dialog[bool]):
 
     def __init__(self) -> None:
         super().__init__("Display")
-        self._seat = cast("Seat", self.app)
+        self._seat = cast(Seating, self.app)
         self._theme = Choice(list(_THEMES.values()), list(_THEMES).index(self._seat.theme))
         self._text_size = Choice(_SIZES, min(self._seat.text_size, len(_SIZES) - 1))
 

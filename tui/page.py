@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial, wraps
-from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,10 +15,8 @@ from textual.widgets import Static
 from appliance.errors import PrecisError
 from tui.dialogs import HELP, Busy, Notice
 from tui.look import plain
+from tui.seating import Seating
 from tui.widgets.button_bar import ButtonBar
-
-if TYPE_CHECKING:
-    from tui.app import Seat
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -50,8 +48,8 @@ class Page(Screen[Any]):
     place = ""
 
     @property
-    def seat(self) -> "Seat":
-        return cast("Seat", self.app)
+    def seat(self) -> Seating:
+        return cast(Seating, self.app)
 
     def compose(self) -> ComposeResult:
         with Horizontal(id="top"):

@@ -1,21 +1,20 @@
 """The first screen, and the first run of a new box."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
-from appliance.classroom.people.credentials import MIN_PASSWORD
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from tui.dialogs import Dialog, Form
-from tui.look import lines, plain
+from tui.dialogs import Form
+from tui.look import plain
 from tui.page import Keys, Page, flow
-from tui.widgets.fields import Field, Push, line
+from tui.passwords import RecoveryCode, password_form
+from tui.widgets.fields import Push, line
 
 Result = TypeVar("Result")
 _UNSAVED = "Some writing here is not saved yet. Précis keeps trying. Do not close this, and tell your teacher."
@@ -29,38 +28,6 @@ class Welcome(Form[Result]):
         Binding("ctrl+q", "app.leave", "Close Précis", priority=True),
         Binding("escape", "answer(None)", show=False),
     ]
-
-
-def password_form(
-    title: str, fields: list[Field], apply: Callable[[str], Result], intro: str = "", kind: type[Form[Any]] = Form
-) -> Form[Result]:
-    """A form that ends by asking for a new password, twice."""
-    new, again = (
-        line("New password", "", f"At least {MIN_PASSWORD} characters.", secret=True),
-        line("Again", secret=True),
-    )
-
-    def checked() -> Result:
-        if new.value != again.value:
-            raise PrecisError("The two passwords differ. Type them again.")
-        return apply(new.value)
-
-    return kind(title, [*fields, new, again], checked, intro=intro)
-
-
-class RecoveryCode(Dialog[bool], inherit_bindings=False):
-    """It is shown only once, so neither Enter nor Esc closes it until its button has been chosen."""
-
-    AUTO_FOCUS = ""
-    BINDINGS: ClassVar[Keys] = [Binding("tab,down", "app.focus_next", "Go to the button")]
-
-    def __init__(self, code: str) -> None:
-        advice = "Write it down, and keep it away from the box. It is shown only now."
-        use = "If the password is forgotten, press Lost password on the sign-in screen and type this code."
-        super().__init__("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
-
-    def body(self) -> ComposeResult:
-        yield Horizontal(Push("I have written it down", "answer(True)"), id="buttons")
 
 
 class SignInPage(Page):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from textual.filter import LineFilter
 from textual.widgets import Input, TextArea
@@ -14,8 +15,12 @@ from appliance.errors import PrecisError
 from appliance.text.terminal import printable
 from tui.browser import find_browser
 from tui.key_order import KeysInOrder
-from tui.page import Page
 from tui.themes import CONSOLE, DARK, LIGHT, THEMES, ConsoleGlyphs, colours_of, make_theme
+
+
+@runtime_checkable
+class _Saves(Protocol):
+    def unsaved(self) -> Callable[[], object] | None: ...
 
 
 class Terminal(KeysInOrder, inherit_bindings=False):
@@ -74,7 +79,7 @@ class Terminal(KeysInOrder, inherit_bindings=False):
 
     def _save(self) -> list[Callable[[], object]]:
         """Returns the savings that failed."""
-        savings = (screen.unsaved() for screen in self.screen_stack if isinstance(screen, Page))
+        savings = (screen.unsaved() for screen in self.screen_stack if isinstance(screen, _Saves))
         return [saving for saving in savings if saving and not succeeds(saving)]
 
 

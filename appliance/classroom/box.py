@@ -28,12 +28,16 @@ class Box:
         """Why the worker cannot score, or nothing if it can."""
         return str(self._store.value("SELECT worker_fault FROM this_box"))
 
-    def configure(self, name: str, idle_minutes: int) -> None:
+    def configure(self, name: str, idle_minutes: int, seen: tuple[str, int] | None = None) -> None:
+        """A form gives the two that it showed as `seen`. Only what differs from those is changed."""
         if not 1 <= idle_minutes <= MAX_IDLE_MINUTES:
             raise PrecisError(f"A seat can wait from 1 to {MAX_IDLE_MINUTES} minutes, not {idle_minutes}.")
         with self._store.transaction():
-            self._store.revise("boxes", {"uid": self._store.box}, name=clean_name(name))
-            self._store.run("UPDATE this_box SET idle_minutes = ?", idle_minutes)
+            shown_name, shown_minutes = seen or (self.name, self.idle_minutes)
+            if name != shown_name:
+                self._store.revise("boxes", {"uid": self._store.box}, name=clean_name(name))
+            if idle_minutes != shown_minutes:
+                self._store.run("UPDATE this_box SET idle_minutes = ?", idle_minutes)
 
     def note_time(self) -> int:
         """The clock's time, for people to read. The latest ever seen is kept, to notice a clock that goes back."""

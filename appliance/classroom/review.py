@@ -1,7 +1,7 @@
 """A teacher looks at the work: who is stuck, what waits for them, and their own marks and messages."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from appliance.classroom.kind import kind_named
@@ -88,7 +88,9 @@ class Review:
         return flag_count(self._store)
 
     def flags(self, student_id: int | None = None) -> list[Flag]:
-        return waiting_flags(self._store, student_id)
+        flags = waiting_flags(self._store, student_id)
+        labels = {lesson.id: lesson.label for lesson in select_lessons(self._store)} if flags else {}
+        return [replace(flag, lesson=labels[flag.lesson_id]) if flag.lesson_id else flag for flag in flags]
 
     def dismiss(self, flag_id: int) -> None:
         self._store.revise("flags", {"id": flag_id}, done=True)

@@ -109,6 +109,10 @@ def test_two_teachers_forms_lose_neither_change(school):
     teacher.classes.edit(seen.id, "7A", archived=True, seen=seen)
     assert teacher.classes.all()[-1].label == "7C (past)"
 
+    teacher.box.configure("Annex", 15, seen=("Classroom", 15))
+    teacher.box.configure("Classroom", 30, seen=("Classroom", 15))
+    assert (teacher.box.name, teacher.box.idle_minutes) == ("Annex", 30)
+
 
 def test_classes_of_one_name_are_told_apart_by_year_and_box(school, stick, tmp_path, monkeypatch):
     classes, real = school.teacher.classes, time.localtime

@@ -51,7 +51,7 @@ class QuestionForm(Form[Result]):
 async def create(page: Page, desk: TeacherDesk) -> list[int]:
     way, title, question = await page.ask(Pick("A science question", _WAYS)), "", Question()
     if way == 2:
-        return [await page.wait_for("Adding the sample", add_sample_question, desk.store)]
+        return [await page.wait_for("Adding the sample", desk.use, add_sample_question)]
     if way == 1 and (path := await page.ask(FilePicker("Add a science question", DOCUMENT_SUFFIXES))):
         document = await page.wait_for(f"Reading {path.name}", read_document, path)
         title, question = rubric.title_in(document), rubric.question_in(document)

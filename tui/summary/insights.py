@@ -58,7 +58,7 @@ class InsightsScreen(Page):
         pass_mark = SummarySettings.of(self._desk.library.version(self._lesson.version_id)).rules.pass_mark
         self._names = found.names
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
-        self.write("#count", f"{count}\n{describe(agreement(self._desk.store, self._lesson.id))}")
+        self.write("#count", f"{count}\n{describe(self._desk.use(agreement, self._lesson.id))}")
         self.write("#spread", _spread(found, pass_mark) if found.scored else "Scores appear as work comes in.")
         room = min(self.app.size.width // 2 - _BAR - 12, 32)
         missed = (fit(phrase, room) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)

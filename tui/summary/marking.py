@@ -65,7 +65,7 @@ class CheckScreen(Page):
         yield Horizontal(text_pane("Summary", id="text"), text_pane("Feedback", id="findings"), classes="row")
 
     def reload(self) -> None:
-        self.write("#agreement", describe(agreement(self._desk.store, self._lesson.id)))
+        self.write("#agreement", describe(self._desk.use(agreement, self._lesson.id)))
         self._listing.show(to_check(self._desk.review, self._class_id, self._lesson.id))
         self.on_listing_moved()
 

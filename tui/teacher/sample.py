@@ -15,4 +15,4 @@ async def offer_sample_class(page: Page, desk: TeacherDesk) -> None:
     if any(CLASS_NAME in student.classes and student.username == "sample1" for student in desk.roster.students()):
         raise PrecisError("The sample class is here already. Its students and their PINs are under Students.")
     if await page.ask(Confirm("Sample class", _OFFER, "Add it", "Not now")):
-        await page.ask(Slips(await page.wait_for("Adding the sample class", add_sample_class, desk.store)))
+        await page.ask(Slips(await page.wait_for("Adding the sample class", desk.use, add_sample_class)))

@@ -11,7 +11,7 @@ from appliance.errors import PrecisError
 from tui.dialogs import Confirm, Form, Pick
 from tui.look import plain
 from tui.page import Keys, flow
-from tui.sign_in import RecoveryCode, password_form
+from tui.passwords import RecoveryCode, password_form
 from tui.teacher.doctor import Doctor
 from tui.teacher.grid import class_label
 from tui.teacher.sample import offer_sample_class
@@ -75,7 +75,8 @@ class SettingsTab(MenuTab):
     async def _box(self) -> None:
         box = self.desk.box
         name, idle = line("Name", box.name), line("Sign out after", box.idle_minutes, "minutes without a key.")
-        await self.ask(Form("This box", [name, idle], lambda: box.configure(name.value, idle.whole_number)))
+        seen = box.name, box.idle_minutes
+        await self.ask(Form("This box", [name, idle], lambda: box.configure(name.value, idle.whole_number, seen)))
 
     @flow
     async def _class(self) -> None:

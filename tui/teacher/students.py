@@ -66,7 +66,7 @@ class StudentsTab(Tab):
         if path := await self.ask(FilePicker("Import a class list", NAME_LIST_SUFFIXES)):
             source = await self.wait_for(f"Reading {path.name}", read_class_list, path)
             if plan := await self.ask(ImportPreview(self.desk, source)):
-                if added := await self.wait_for("Importing", apply_import, self.desk.store, plan):
+                if added := await self.wait_for("Importing", self.desk.use, apply_import, plan):
                     await self._issue_pins(added)
                 self.seat.tell(f"Imported: {plan.summary}")
 
@@ -138,8 +138,8 @@ class StudentsTab(Tab):
             if await self.ask(Form("Erase the student", [typed], apply, intro=intro, verb="Erase")):
                 from appliance.transfer.local_backups import LocalBackups
 
-                store = self.desk.store
-                await self.wait_for("Erasing them from the box's backups", LocalBackups(store.home).scrub, store)
+                scrub = LocalBackups(self.seat.home).scrub
+                await self.wait_for("Erasing them from the box's backups", self.desk.use, scrub)
 
     async def _issue_pins(self, student_ids: Iterable[int]) -> None:
         await self.ask(Slips(await self.wait_for("Making PINs", self.desk.roster.issue_pins, student_ids)))

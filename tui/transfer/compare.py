@@ -79,8 +79,8 @@ class Comparison(Page):
     @flow
     async def action_import(self) -> None:
         if path := await self.ask(FilePicker("Import summaries: source, summary, writer, subject", TABLE_SUFFIXES)):
-            store = self._desk.store
-            new = await self.wait_for(f"Reading {path.name}", lambda: read_samples(path, lesson_sources(store)))
+            use = self._desk.use
+            new = await self.wait_for(f"Reading {path.name}", lambda: read_samples(path, use(lesson_sources)))
             earlier = set(self._view.imported)
             imported = [*self._view.imported, *(sample for sample in new if sample not in earlier)]
             await self._show(replace(self._view, imported=imported))
@@ -100,7 +100,7 @@ class Comparison(Page):
         self._listing.show(rows)
 
     def _tabulate(self, view: _View) -> list[Standing]:
-        samples = [*class_samples(self._desk.store, view.by, Selection()), *view.imported]
+        samples = [*self._desk.use(class_samples, view.by, Selection()), *view.imported]
         samples = with_baselines(samples) if view.baselines else samples
         if waiting := [sample for sample in samples if not sample.measures and sample not in self._measured]:
             from appliance.compare.measuring import measure  # loads the model, which classes and drafts do without

@@ -49,17 +49,15 @@ class FilesTab(MenuTab):
     async def _everything(self) -> None:
         from appliance.transfer.export import export
 
-        store = self.desk.store
         if folder := await self.ask(FilePicker("Save everything")):
-            backup = await self.wait_for("Saving a backup", back_up, store, folder)
-            done = await self.wait_for("The backup is saved. Saving results", export, store, folder)
+            backup = await self.wait_for("Saving a backup", self.desk.use, back_up, folder)
+            done = await self.wait_for("The backup is saved. Saving results", self.desk.use, export, folder)
             await tell_saved(self, f"{describe_encryption(backup)}\n\n{done.summary}", done.folder, backup)
 
     @flow
     async def _export(self) -> None:
         from appliance.transfer.export import export
 
-        store = self.desk.store
         classes = {group.label: [group.id] for group in self.desk.classes.all()}
         if (class_ids := await self._choose("Export which class?", "Every class", classes)) is None:
             return
@@ -74,7 +72,7 @@ class FilesTab(MenuTab):
 
         selection = await self.ask(Form("Export results", [first, last, hide, keep], select, verb="Next"))
         if selection and (folder := await self.ask(FilePicker("Export results"))):
-            job = partial(export, store, folder, selection, pseudonyms=hide.is_yes, with_writing=keep.is_yes)
+            job = partial(self.desk.use, export, folder, selection, pseudonyms=hide.is_yes, with_writing=keep.is_yes)
             done = await self.wait_for("Saving results", job)
             await tell_saved(self, done.summary, done.folder)
 
@@ -98,12 +96,12 @@ class FilesTab(MenuTab):
         form = Form("Back up", [passphrase, again], check, intro=intro, verb="Next")
         if await self.ask(form) and (folder := await self.ask(FilePicker("Back up"))):
             doing = "Saving a backup"
-            path = await self.wait_for(doing, back_up, self.desk.store, folder, passphrase.value)
+            path = await self.wait_for(doing, self.desk.use, back_up, folder, passphrase.value)
             await tell_saved(self, describe_encryption(path), path)
 
     @flow
     async def _restore(self) -> None:
-        home = self.desk.store.home
+        home = self.seat.home
         kept = LocalBackups(home).files()
         options = ["A backup in a file", *(backup.description for backup in kept)]
         if index := (await self.ask(Pick("Restore which backup?", options)) if kept else 0):
@@ -117,13 +115,13 @@ class FilesTab(MenuTab):
             raise PrecisError("There is no lesson to save. Press 3, and add one.")
         lesson_ids = await self._choose_lessons("Save which lessons?")
         if lesson_ids is not None and (folder := await self.ask(FilePicker("Save lessons"))):
-            path = await self.wait_for("Saving", export_lessons, self.desk.store, folder, lesson_ids)
+            path = await self.wait_for("Saving", self.desk.use, export_lessons, folder, lesson_ids)
             await tell_saved(self, "On the other box, choose Load lessons.", path)
 
     @flow
     async def _load_lessons(self) -> None:
         if path := await self.ask(FilePicker("Load lessons", [archive.SUFFIXES[archive.LESSONS]])):
-            imported = await self.wait_for(f"Reading {path.name}", import_lessons, self.desk.store, path)
+            imported = await self.wait_for(f"Reading {path.name}", self.desk.use, import_lessons, path)
             await self.ask(Notice("Lessons loaded", f"{imported.summary} Press 3, then A, to give them to classes."))
 
     @flow
@@ -134,7 +132,7 @@ class FilesTab(MenuTab):
             )
         ):
             return
-        store, paths = self.desk.store, await self.wait_for("Checking", checked_backups, [place])
+        paths = await self.wait_for("Checking", checked_backups, [place])
         question = (
             f"The classes, students, lessons and work in {counted(len(paths), 'backup')} will join this box's, and "
             "stay. Students of other boxes cannot sign in here. Merging a backup twice does no harm."
@@ -143,7 +141,9 @@ class FilesTab(MenuTab):
             keyring, report = Keyring(self), []
             for number, path in enumerate(paths, 1):
                 self.seat.last_touched = time.monotonic()  # a district's backups can outlast an idle seat
-                merged = await keyring.open(f"Merging {number} of {len(paths)}", path, partial(merge, store, path))
+                merged = await keyring.open(
+                    f"Merging {number} of {len(paths)}", path, partial(self.desk.use, merge, path)
+                )
                 report.append(f"{path.name}\n  {merged.summary if merged else 'Passed over.'}")
             await self.ask(Notice("Merged", lines(*report)))
 
@@ -155,7 +155,7 @@ class FilesTab(MenuTab):
 
     @flow
     async def _pack(self) -> None:
-        await change_pack(self, self.desk.store.home)
+        await change_pack(self, self.seat.home)
 
     async def _choose_lessons(self, title: str) -> list[int] | None:
         choices: dict[str, list[int]] = {}

@@ -145,7 +145,6 @@ class Review:
         add_mark(self._store, attempt, self._teacher, act, grade, detail)
         refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
         lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.CONFLICT, *settles)
-        self._store.revise("flags", {"attempt_id": attempt.id, "reason": Reason.UNSURE.value}, done=True)
 
     def _take_back(self, attempt: Attempt) -> None:
         """If the box could not judge it, it waits for a teacher again."""

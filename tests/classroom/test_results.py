@@ -125,6 +125,8 @@ def test_taking_back_a_mark_puts_an_unsure_answer_on_the_list_again(school, ada,
         review.give_level(answer.id, level)
         assert (school.reasons(), ada.assignment(lesson).progress.state) == (reasons, state)
     assert [one.id for one in review.to_mark()] == [answer.id]
+    review.give_level(answer.id, 4)
+    assert (school.hand_in(ada, lesson, f"{EXPERT} Yes.").score, school.reasons()) == (4, [])
 
 
 def test_taking_back_a_mark_puts_unscored_work_on_the_list_again(school, ada):

@@ -38,6 +38,10 @@ def refresh_progress(store: Store, student_id: int, lesson_id: int) -> None:
     now = result_of(attempts, store.value("SELECT tries FROM lessons WHERE id = ?", lesson_id))
     before = store.value("SELECT state FROM progress WHERE (student_id, lesson_id) = (?, ?)", student_id, lesson_id)
     store.run("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, 0)", student_id, lesson_id, *astuple(now))
+    sql = "SELECT attempt_id FROM flags WHERE (student_id, lesson_id, reason) = (?, ?, ?) AND NOT done"
+    unsure = store.value(sql, student_id, lesson_id, Reason.UNSURE.value)
+    if any(attempt.id == unsure and attempt.ruling for attempt in attempts):
+        lower_flags(store, student_id, lesson_id, Reason.UNSURE)
     if now.state != before:
         if note := _STUCK_NOTES.get(now.state):
             raise_flag(store, Reason.STUCK, student_id, lesson_id, attempts[-1].id, note)

@@ -97,8 +97,9 @@ class StudentDesk:
         return history(self._store, self._id, lesson_id)
 
     def draft(self, lesson_id: int) -> str:
-        self.assignment(lesson_id)
-        self._opened.add(lesson_id)
+        if not (lesson_id in self._opened and self.is_open):  # an open lesson asks every second
+            self.assignment(lesson_id)
+            self._opened.add(lesson_id)
         return self._stored_draft(lesson_id)
 
     def most_characters(self, lesson_id: int) -> int:

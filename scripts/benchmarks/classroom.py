@@ -133,8 +133,6 @@ def time_student(home: Path, slip: Slip, summary: str) -> None:
             seat.rest()
             seat.send(f" {n}".encode(), "saved")
             waits.append(seat.send(b"\x04", "You passed|Not there yet|did not count|You can go on"))
-            seat.rest()
-            seat.send(b"\r", "Hand in")
         report("Submit to feedback", waits[1:], 250)  # the first may wait for the worker to load its models
         show("A student's seat, peak memory", peak_megabytes(seat.process.pid), "MB", most=80)
     finally:

@@ -74,6 +74,7 @@ class SeatClosedError(Exception):
 class Visitor:
     def __init__(self, write: Callable[[str], Awaitable[object]], screen: AsyncIterator[bytes]) -> None:
         self.output, self._write, self._changed = b"", write, asyncio.Event()
+        self.told: dict[str, object] = {}  # the server's latest message of each kind, in a browser
         self.closed = asyncio.create_task(self._read(screen))
 
     async def send(self, keys: str, then: str) -> float:
@@ -104,7 +105,7 @@ class Visitor:
         await self.send("\r", r"\d words")
 
     async def paste(self, text: str) -> None:
-        await self.send(f"{text[0]}\x1b[200~{text[1:]}\x1b[201~", r"\d\d words")  # a letter moves to the editor
+        await self.send(f"\x1b[200~{text}\x1b[201~", r"\d\d words")
 
     async def _read(self, screen: AsyncIterator[bytes]) -> None:
         with suppress(OSError):
@@ -119,8 +120,16 @@ async def in_browser(site: str, authority: str) -> AsyncIterator[Visitor]:
     """Speaks to the socket as the page does, trusting only the box's own certificate."""
     tls = ssl.create_default_context(cadata=authority)
     async with aiohttp.ClientSession() as client, client.ws_connect(f"{site}/ws", origin=site, ssl=tls) as socket:
-        screen = (message.data async for message in socket if isinstance(message.data, bytes))
-        yield Visitor(lambda keys: socket.send_json(["stdin", keys]), screen)
+
+        async def screen() -> AsyncIterator[bytes]:
+            async for message in socket:
+                if isinstance(message.data, bytes):
+                    yield message.data
+                else:
+                    visitor.told.update([message.json()])
+
+        visitor = Visitor(lambda keys: socket.send_json(["stdin", keys]), screen())
+        yield visitor
 
 
 def ssh_command(place: str, port: int, *options: str) -> list[str]:

@@ -81,6 +81,19 @@ async def test_a_new_box_gives_the_lab_no_teachers_account_and_ssh_never_gives_m
             await teacher.send("\x11", f"Connection to {BOX} closed")
 
 
+async def test_one_machine_cannot_hold_every_seat_at_the_sign_in_screen(machines, store):
+    async with AsyncExitStack() as stack:
+        lab = stack.enter_context(machines.serve(store.home, "--lab", "--seats", "2"))
+        first = await stack.enter_async_context(over_ssh(machines.ssh("-tt")))
+        await first.send("", SIGN_IN)
+        async with over_ssh(machines.ssh("-tt")) as second:
+            await second.send("", "open too many times")
+        await until(lambda: len(lab.seats()) == 1)
+        await first.open_lesson(0)
+        async with over_ssh(machines.ssh("-tt")) as second:
+            await second.send("", SIGN_IN)
+
+
 async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machines, store, tmp_path):
     require("chromium", "certutil")
     async with AsyncExitStack() as stack:
@@ -88,9 +101,9 @@ async def test_a_lesson_in_chromium_and_over_ssh_until_the_cable_is_pulled(machi
         authority = lab.authority
         tab = await stack.enter_async_context(chromium(tmp_path, authority, machines.desk.within))
         assert lab.site.startswith(f"https://{BOX}:")
-        await tab.open(lab.site)
         terminal = await stack.enter_async_context(over_ssh(machines.ssh("-tt")))
         await terminal.open_lesson(1)
+        await tab.open(lab.site)
         await terminal.paste(summary(1))
         await terminal.send(HAND_IN, FEEDBACK)
         await tab.sign_in("s0", PIN)

@@ -51,7 +51,7 @@ async def test_a_new_pin_saves_the_draft_first(school, ada, lesson, monkeypatch)
     async with writing(school, ADA) as student:
         await student.type("My last words")
         school.teacher.roster.issue_pins([school.ids[ADA]])
-        await student.sees("You have been signed out")
+        await student.sees("PIN or password", "You have been signed out")
     assert school.teacher.review.draft(school.ids[ADA], lesson) == "My last words"
 
 

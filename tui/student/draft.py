@@ -24,9 +24,11 @@ class Draft:
 
     def hand_in(self) -> int | None:
         """The attempt's id; None if there was writing from another seat, which the student must see first."""
-        if self.save() or self.follow():
+        if self._desk.draft(self._lesson_id) != self._stored and (self.save() or self.follow()):
             return None
-        return self._desk.submit(self._lesson_id, self._editor.text)
+        attempt_id = self._desk.submit(self._lesson_id, self._editor.text)
+        self._stored = self._editor.text
+        return attempt_id
 
     def save(self) -> bool:
         """Whether it took in writing from another seat. It raises a PrecisError if it cannot save."""

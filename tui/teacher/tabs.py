@@ -25,6 +25,7 @@ TABS = [
     ("Files", "transfer.tab", "FilesTab"),
 ]
 _MARGINS = 2
+_ROOM_FOR_KEYS = 80  # columns
 
 
 def open_tab(desk: TeacherDesk, index: int) -> "Tab":
@@ -48,7 +49,8 @@ class Tab(Page):
     def heading(self) -> Content:
         labels = []
         for index, (title, _, name) in enumerate(TABS):
-            label = f"{index + 1} {title}" + (f" ({self._waiting})" if name == "InboxTab" and self._waiting else "")
+            key = f"{index + 1} " * (self.app.size.width >= _ROOM_FOR_KEYS)
+            label = key + title + (f" ({self._waiting})" if name == "InboxTab" and self._waiting else "")
             styled = plain(f"[{label}]", "$paper on $chosen") if index == self._index else plain(f" {label} ")
             labels.append(styled.stylize(Style.from_meta({"tab": index})))
         return Content("").join(labels).rstrip()
@@ -72,6 +74,9 @@ class Tab(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in self.NEEDS_AN_ITEM or any(listing.items for listing in self.query(Listing))
+
+    def on_resize(self) -> None:
+        self.show_changes()
 
     def on_click(self, event: Click) -> None:
         if (index := event.style.meta.get("tab")) is not None:

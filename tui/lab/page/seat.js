@@ -6,7 +6,7 @@ import { leaveScreen, restyle, takeOver, terminal } from "./terminal.js";
 
 const restarted = document.getElementById("restarted"), reopen = document.getElementById("reopen");
 const size = () => ({ width: terminal.cols, height: terminal.rows });
-let visit = 0;
+let visit = 0, isSignedIn = false;
 
 function status(name) {
   document.body.dataset.connection = name;
@@ -25,10 +25,11 @@ function forget() {
 function seat(isSame) {
   if (isSame) {
     if (terminal.buffer.active.type === "normal") takeOver();
+    terminal.write("\x1b[2J"); // the seat draws it all again, and may have signed out meanwhile
     return;
   }
-  if (visit) restarted.showModal();
-  visit = 0;
+  if (isSignedIn) restarted.showModal();
+  [visit, isSignedIn] = [0, false];
   terminal.reset();
   forget();
   status("opening");
@@ -36,7 +37,7 @@ function seat(isSame) {
 
 function state(shown) {
   if (shown.visit !== visit) forget();
-  visit = shown.visit;
+  [visit, isSignedIn] = [shown.visit, shown.is_signed_in];
   status("open");
   restyle(shown);
   files.show(shown.transfer);

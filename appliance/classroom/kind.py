@@ -45,6 +45,7 @@ class Kind(ABC, Generic[OwnSettings]):
     box_judges: ClassVar[bool] = True  # if not, only a teacher does, and no number of attempts is too many
     may_wait: ClassVar[bool] = False  # whether the box leaves some attempts for a teacher to mark
     is_reading: ClassVar[bool] = False  # whether the lesson's text is one to read, and not a question
+    makes_checks: ClassVar[bool] = False  # whether its lessons can be quick checks on a reading
     uses_pack: ClassVar[bool] = False  # whether an installed pack prepares its lessons and scores its attempts
     unmarked_words: ClassVar[str] = "not marked yet"
     nouns: ClassVar[tuple[str, str]] = "piece", "pieces"  # in a report for home
@@ -98,6 +99,10 @@ class Kind(ABC, Generic[OwnSettings]):
 
     def outcome_words(self, outcome: Outcome | None) -> str:
         return _OUTCOME_WORDS.get(outcome, self.unmarked_words)
+
+    def feedback_beside_grade(self, attempt: Attempt) -> Sequence[str]:
+        """What of the box's feedback still holds, now that a teacher's grade decides it."""
+        return attempt.feedback
 
     def score_words(self, score: float) -> str:
         return f"{score:g}"

@@ -28,6 +28,7 @@ class Lesson(Struct, frozen=True):
     archived: bool
     version_id: int
     word_count: int
+    part_of: str = ""  # for a quick check, the uid of its reading
     label: str = ""  # the title, with whatever tells it from its namesakes in the same list
 
 

@@ -87,6 +87,7 @@ def judge(attempts: Sequence[Attempt]) -> None:
             if ruling.grade is not None:
                 attempt.score = ruling.grade
                 attempt.outcome = Outcome.PASSED if kind.passes(attempt, ruling.grade) else Outcome.REVISE
+                attempt.feedback = kind.feedback_beside_grade(attempt)
             attempt.outcome = ruling.outcome or attempt.outcome
         attempt.percent = _percent(kind, attempt)
 

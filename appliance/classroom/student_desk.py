@@ -15,6 +15,7 @@ from appliance.classroom.work.flags import raise_flag
 from appliance.classroom.work.messages import Message, add_message, note_as_read, thread, unread_counts
 from appliance.classroom.work.notes import read_notes, write_notes
 from appliance.classroom.work.progress import add_attempt, progress_of
+from appliance.classroom.work.proofreading import Notes, shown_notes
 from appliance.classroom.work.results import Result, State
 from appliance.errors import PrecisError
 from appliance.store.database import Store
@@ -141,6 +142,10 @@ class StudentDesk:
         with self._store.transaction():
             if self._may_finish(lesson_id):
                 write_notes(self._store, self._id, lesson_id, change(read_notes(self._store, self._id, lesson_id)))
+
+    def proofreading(self, attempt: Attempt) -> Notes:
+        """Empty until it has been proofread, and if a teacher has turned the notes off."""
+        return shown_notes(self._store, self._id, attempt) if self.is_open else ()
 
     def thread(self, lesson_id: int) -> list[Message]:
         self.assignment(lesson_id)

@@ -25,6 +25,7 @@ from appliance.store.home import LOG, installed_pack, is_locked, log_fault, take
 from appliance.worker.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
 from appliance.worker.packs import Rescoring, is_rescoring
 from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
+from appliance.worker.proofreader import ProofreaderProcess
 
 POLL_SECONDS = 0.015
 RETRY_SECONDS = 3
@@ -48,6 +49,7 @@ class Worker:
     def __init__(self, store: Store, lock: TextIO | None = None, lane: Lane = Lane.BOTH) -> None:
         self._store, self._lane = store, lane
         self._slow_lane = SlowLane(store)
+        self._proofreader = ProofreaderProcess(store)
         self._library = Library(store)
         self._lock = lock
         self._pack, self._rescoring = installed_pack(store.home), Rescoring(store)
@@ -70,6 +72,7 @@ class Worker:
     def hand_over_slow_work(self) -> None:
         if self._lane is Lane.QUICK:
             self._slow_lane.start_if_needed(self._pack_id())
+            self._proofreader.start_if_needed()
 
     def report_fault(self, fault: str) -> None:
         if Box(self._store).worker_fault != fault:

@@ -95,7 +95,17 @@ def district(backups, tmp_path_factory):
 
 def test_every_table_is_either_merged_or_meant_to_stay():
     tables = {row[0] for row in Store().rows("SELECT name FROM sqlite_master WHERE type = 'table'")}
-    assert tables == {*KEYS, "erasures", "former_names", "progress", "queue", "proofreadings", "trials", *NOT_MERGED}
+    assert tables == {
+        *KEYS,
+        "erasures",
+        "former_names",
+        "progress",
+        "queue",
+        "proofreadings",
+        "trials",
+        "displays",
+        *NOT_MERGED,
+    }
 
 
 def test_one_backup_arrives_whole_even_after_an_older_one(backups, tmp_path):

@@ -35,7 +35,7 @@ async def test_a_student_writes_two_drafts_and_sees_every_view(school, ada, monk
         await student.sees("saved")
         await student.matches("essay-writing")
         await student.press("f2", then="Why Bees Matter")
-        await student.press("ctrl+d", then="The box is reading it")
+        await student.press("ctrl+d", then="is reading it")
         school.score()
         await student.sees("also asks about")
         await student.press("8", then="no earlier draft")

@@ -18,8 +18,8 @@ from tui.widgets.listing import fit
 class DraftsView(View):
     DEFAULT_CSS = "DraftsView > #changes { max-width: 32; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(1)", "Compare with", key_display="←→"),
-        Binding("right", "step(-1)", show=False),
+        Binding("left", "step(1)", "Earlier", key_display="←"),
+        Binding("right", "step(-1)", "Later", key_display="→"),
         Binding("tab", "app.focus_next", "Other pane"),
     ]
 
@@ -38,6 +38,9 @@ class DraftsView(View):
         self._text.border_title = plain("Text: [-cut-] [+new+]")
         self._words.redraw()
         self._text.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "step" or len(self.study.before) > 1
 
     def action_step(self, by: int) -> None:
         self._back += by

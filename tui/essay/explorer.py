@@ -44,8 +44,7 @@ Work = tuple[Sequence[Attempt], Notes]
 class Explorer(Page):
     DEFAULT_CSS = "Explorer #views { height: 1; text-wrap: nowrap; } Explorer #unread { margin: 1; }"
     BINDINGS: ClassVar[Keys] = [
-        Binding("1", "view(0)", "View", key_display="1-9"),
-        *(Binding(str(index + 1), f"view({index})", show=False) for index in range(1, len(_VIEWS))),
+        *(Binding(str(index + 1), f"view({index})", show=False) for index in range(len(_VIEWS))),
         Binding("d", "choose_draft", "Draft"),
         Binding("s", "save_report", "Save"),
         BACK,

@@ -39,13 +39,13 @@ class Sentences(Sheet):
 class PictureView(View):
     DEFAULT_CSS = "PictureView { layout: vertical; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1, 0)", "Word", key_display="←↑↓→", priority=True),
+        Binding("left", "step(-1, 0)", show=False, priority=True),
         Binding("right", "step(1, 0)", show=False, priority=True),
         Binding("up", "step(0, -1)", show=False, priority=True),
         Binding("down", "step(0, 1)", show=False, priority=True),
         Binding("space", "next", "Next"),
         Binding("enter", "follow", "Its links"),
-        Binding("pagedown", "page(1)", "Sentences", key_display="PgDn", priority=True),
+        Binding("pagedown", "page(1)", show=False, priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),
     ]
 

@@ -1,6 +1,5 @@
 """The questions that a draft raises, with the student's answers."""
 
-from collections.abc import Iterator
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,19 +9,14 @@ from textual.events import Click
 from textual.geometry import Region
 from textual.style import Style
 
-from appliance.classroom.records import Attempt, Outcome
+from tui.essay.rubric import latest_rubric
 from tui.essay.view import Sheet, View, hanging, heading, wrapped
 from tui.look import plain
-
-_MARKS: dict[Outcome | None, str] = {
-    Outcome.PASSED: "I have passed this draft.",
-    Outcome.REVISE: "Please write another draft.",
-}
 
 
 class ReflectView(View):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", "Question", key_display="↑↓", priority=True),
+        Binding("up", "move(-1)", show=False, priority=True),
         Binding("down", "move(1)", show=False, priority=True),
     ]
 
@@ -55,7 +49,8 @@ class ReflectView(View):
                 self.app.simulate_key("enter")
 
     def _draw(self, width: int) -> list[Content]:
-        rows = [row for part in teachers_word(self.study.draft.attempt) for row in wrapped(part, width)]
+        marked = latest_rubric([*self.study.before, self.study.draft.attempt])
+        rows = [row for part in marked for row in wrapped(part, width)]
         digits = len(str(len(self._questions)))
         for index, question in enumerate(self._questions):
             top, chosen = len(rows) if index else 0, index == self._cursor
@@ -69,11 +64,3 @@ class ReflectView(View):
                 self._reach = Region(0, top, 1, len(rows) - top)
             rows.append(Content())
         return rows[:-1]
-
-
-def teachers_word(attempt: Attempt) -> Iterator[Content | str]:
-    mark = attempt.mark
-    if said := [text for text in (_MARKS.get(mark.outcome), attempt.comment) if text]:
-        teacher = attempt.comments[-1].teacher if attempt.comments else mark.teacher
-        yield heading(f"From {teacher}, on draft {attempt.number}")
-        yield from (*said, "")

@@ -31,7 +31,7 @@ class ThemesView(View):
         spare = {term.lemma: term.word for term in study.essay.key_lemmas if not study.theme_of(term.lemma)}
         groups = [*study.themes.items(), *([(None, spare)] if spare else [])]
         entries = [Entry(name, *pair) for name, words in groups for pair in [("", ""), *words.items()]]
-        self.listing.border_title = "Proposed by the box" if study.notes.themes is None else "Grouped by the writer"
+        self.listing.border_title = "Proposed by Précis" if study.notes.themes is None else "Grouped by the writer"
         self.listing.show(entries)
         self.listing.go_to(self.listing.cursor)
 

@@ -15,6 +15,7 @@ from appliance.text.words import count_words
 from tui.dialogs import Pick
 from tui.essay.files import open_essay, save_essay
 from tui.essay.own import OwnExplorer
+from tui.essay.rubric import latest_rubric
 from tui.essay.view import heading
 from tui.files.places import reaches_files
 from tui.look import counted, lines, plain
@@ -116,6 +117,7 @@ class EssayScreen(WorkPage):
 
     def _beside(self) -> Iterator[Content | str]:
         yield from (plain(self._brief.question, "bold"), "")
+        yield from latest_rubric(self.attempts)
         if self.attempts:
             yield heading(f"{counted(len(self.attempts), 'draft')} handed in")
             yield plain("Press Feedback to see your questions to think about.", "$quiet")
@@ -123,3 +125,5 @@ class EssayScreen(WorkPage):
                 yield from ("", plain(question, "$quiet"), plain(f"» {answer}", "$good"))
         else:
             yield plain(_HOW, "$quiet")
+        yield from ("", heading("Your teacher looks for"))
+        yield from (f"- {criterion.meaning or criterion.name}" for criterion in self._brief.rubric.criteria)

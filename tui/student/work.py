@@ -10,16 +10,18 @@ from textual.events import Key
 from textual.timer import Timer
 from textual.widgets import Static
 
-from appliance.classroom.records import Attempt
+from appliance.classroom.records import Attempt, Outcome
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
+from appliance.proofreading.note import Note
 from tui.dialogs import Discard
 from tui.look import link, plain
 from tui.page import DISPLAY, Keys, Page, flow
 from tui.student.asking import AskTeacher, news
 from tui.student.draft import Draft
 from tui.student.headline import headline
+from tui.student.proofreading import AllNotes, NotesPane
 from tui.widgets.editor import Editor
 
 SAVE_SECONDS = 2.0
@@ -33,6 +35,7 @@ class WorkPage(Page):
         Binding("ctrl+d", "submit", "Hand in"),
         Binding("ctrl+s", "keep", show=False),
         Binding("ctrl+e", "go_on", "Next lesson"),
+        Binding("ctrl+p", "notes", "Notes"),
         Binding("ctrl+k,f4", "ask_teacher", "Ask teacher"),
         DISPLAY,
         Binding("escape", "leave", "Back"),
@@ -48,6 +51,7 @@ class WorkPage(Page):
         limit = desk.most_characters(lesson_id)
         self.editor = Editor(desk.draft(lesson_id), limit=limit, may_paste=self._may_paste, placeholder=placeholder)
         self._draft = Draft(desk, lesson_id, self.editor)
+        self._notes = NotesPane(self.editor)
         self._save_timer: Timer | None = None
         self._has_failed = False
         self._shown: object = None
@@ -57,6 +61,7 @@ class WorkPage(Page):
         yield from (Static(id="news"), Static(id="headline", classes="note"))
 
     def on_mount(self) -> None:
+        self.mount(self._notes)
         self.editor.move_cursor(self.editor.document.end)
 
     def reload(self) -> None:
@@ -69,6 +74,7 @@ class WorkPage(Page):
             self._show_banners()
             self.show_work()
             self._show_status()
+        self._show_notes()
 
     def show_work(self) -> None:
         """Show `assignment` and `attempts`, which have changed."""
@@ -85,6 +91,8 @@ class WorkPage(Page):
         return False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "notes":
+            return bool(self._notes.first)
         return action != "go_on" or self._next is not None
 
     def on_key(self, event: Key) -> None:
@@ -100,6 +108,7 @@ class WorkPage(Page):
 
     def on_text_area_changed(self) -> None:
         self._save_soon()
+        self._notes.follow()
         self._show_status()
 
     def unsaved(self) -> Callable[[], object] | None:
@@ -155,6 +164,27 @@ class WorkPage(Page):
         self.save()
         if await self.ask(AskTeacher(self.desk, self.lesson_id, self.place)):
             self.seat.tell("Your teacher has been asked. You can keep working.")
+
+    @flow
+    async def action_notes(self) -> None:
+        if note := await self.ask(AllNotes(self.editor.text, self._notes.standing())):
+            self._go_to(note)
+
+    def action_slip(self, place: int) -> None:
+        for note in self._notes.first[place : place + 1]:
+            self._go_to(note)
+
+    def _go_to(self, note: Note) -> None:
+        self.set_focus(self.editor)
+        self.editor.go_to(note.end)
+
+    def _show_notes(self) -> None:
+        """They follow the feedback on meaning, so a try that has none gets no notes."""
+        latest = self.attempts[-1] if self.attempts else None
+        if latest and latest.analysis and latest.outcome is not Outcome.REJECTED:
+            self._notes.show(latest.text, self.desk.proofreading(latest))
+        else:
+            self._notes.show("", ())
 
     def _show_banners(self) -> None:
         self.write("#news", news(self.desk.thread(self.lesson_id), self.attempts) if self.assignment.unread else "")

@@ -109,9 +109,10 @@ class GridTab(Tab):
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "open", "Attempts"),
         Binding("i", "insights", "Lesson insights"),
+        Binding("t", "term", "Term"),
         Binding("c", "choose_class", "Class"),
     ]
-    NEEDS_AN_ITEM: ClassVar[set[str]] = {"open", "insights"}
+    NEEDS_AN_ITEM: ClassVar[set[str]] = {"open", "insights", "term"}
 
     def content(self) -> ComposeResult:
         self._grid = GridView()
@@ -152,6 +153,15 @@ class GridTab(Tab):
     async def action_insights(self) -> None:
         lesson = self._grid.lessons[self._grid.column]
         await self.ask(views_of(lesson.kind).insights(self.desk, lesson, self.desk.class_id))
+
+    @flow
+    async def action_term(self) -> None:
+        from appliance.reports.term import this_term
+        from tui.teacher.term import TermScreen
+
+        group = next(group for group in self._groups if group.id == self.desk.class_id)
+        term = await self.wait_for("Reading the term's work", lambda: self.desk.use(this_term, group.id))
+        await self.ask(TermScreen(self.desk, group.id, group.label, term))
 
     @flow
     async def action_choose_class(self) -> None:

@@ -16,6 +16,7 @@ from tui.teacher.doctor import Doctor
 from tui.teacher.grid import class_label
 from tui.teacher.sample import offer_sample_class
 from tui.teacher.tabs import Tab
+from tui.teacher.writing_settings import bands_form, describe_bands, describe_proofreading, proofreading_form
 from tui.widgets.fields import line, yes_or_no
 from tui.widgets.listing import Column, Listing
 
@@ -55,6 +56,8 @@ class SettingsTab(MenuTab):
             [
                 Setting("This box", f"{box.name}; idle seats sign out after {box.idle_minutes} min", self._box),
                 Setting("Classes", "Rename or archive one", self._class),
+                Setting("Grades", describe_bands(self.desk), self._grades),
+                Setting("Proofreading", describe_proofreading(self.desk), self._proofreading),
                 Setting("New school year", "Move each class up, and archive leavers", self._new_year),
                 Setting("Your password", "Also makes a new recovery code", self._own_password),
                 Setting("Add a teacher", "Every teacher sees every class", self._add_teacher),
@@ -91,6 +94,14 @@ class SettingsTab(MenuTab):
                 self.desk.classes.edit(group.id, name.value, archived=past.is_yes, seen=group)
 
             await self.ask(Form("Edit the class", [name, past], apply))
+
+    @flow
+    async def _grades(self) -> None:
+        await self.ask(bands_form(self.desk))
+
+    @flow
+    async def _proofreading(self) -> None:
+        await self.ask(proofreading_form(self.desk))
 
     @flow
     async def _new_year(self) -> None:

@@ -30,7 +30,7 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         *usual_keys(TextArea.BINDINGS, "delete_word_left"),
         Binding("ctrl+delete", "delete_word_right", show=False),
     ]
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied", "editor--slip"}
 
     def __init__(
         self, text: str = "", *, limit: int, may_paste: Callable[[], bool] = lambda: True, placeholder: str = ""
@@ -39,6 +39,7 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         self.cursor_blink = False  # thirty idle seats should cost the box nothing
         self._limit, self._may_paste = limit, may_paste
         self._copied: Sequence[str] = ()
+        self._slips: list[tuple[int, int, int]] = []  # a line, and two columns
         self._own_words = ""
 
     def mark_copied(self, passages: Sequence[str]) -> None:
@@ -52,14 +53,29 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         old = self.text
         start = _shared_start(old, text)
         tail = _shared_start(old[start:][::-1], text[start:][::-1])
-        place = cast(Document, self.document).get_location_from_index
-        super().edit(Edit(text[start : len(text) - tail], place(start), place(len(old) - tail), True))
+        super().edit(Edit(text[start : len(text) - tail], self._place(start), self._place(len(old) - tail), True))
         self.history.clear()
+
+    def mark_slips(self, spans: Sequence[tuple[int, int]]) -> None:
+        """Highlight these spans of the text, each as far as the end of its line."""
+        starts = ((self._place(start), end - start) for start, end in spans)
+        if (slips := [(line, column, column + length) for (line, column), length in starts]) != self._slips:
+            self._slips = slips
+            self.notify_style_update()
+            self.refresh()
+
+    def go_to(self, index: int) -> None:
+        self.move_cursor(self._place(index), center=True)
+
+    def _place(self, index: int) -> tuple[int, int]:
+        return cast(Document, self.document).get_location_from_index(index)
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
         if self._copied:
             line.highlight_words(self._copied, self.get_component_rich_style("editor--copied", partial=True))
+        for _, start, end in (slip for slip in self._slips if slip[0] == line_index):
+            line.stylize(self.get_component_rich_style("editor--slip"), start, end)
         return line
 
     def on_paste(self, event: Paste) -> None:

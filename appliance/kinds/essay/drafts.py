@@ -105,5 +105,5 @@ def latest_draft(attempts: Sequence[Attempt]) -> Draft | None:
 def why_unread(attempt: Attempt) -> str:
     """What to say of an attempt that is no `Draft`."""
     if attempt.waiting or attempt.analysis is None:
-        return "Handed in and saved. The box is reading it..."
-    return " ".join(attempt.feedback) or "The box could not read this draft. It is saved."
+        return "Handed in and saved. Précis is reading it..."
+    return " ".join(attempt.feedback) or "Précis could not read this draft. It is saved."

@@ -237,3 +237,14 @@ CREATE TRIGGER home_comments_stand BEFORE UPDATE ON home_comments BEGIN SELECT R
 
 -- Texts that a teacher tries out. Local, like the queue.
 CREATE TABLE trials (id INTEGER PRIMARY KEY AUTOINCREMENT, request TEXT NOT NULL, reply TEXT);
+
+-- The uid of the reading that a quick check belongs to.
+ALTER TABLE lessons ADD COLUMN part_of TEXT NOT NULL DEFAULT '';
+
+-- Each person's theme and text size. It is local, as readings is.
+CREATE TABLE displays (
+    student_id INTEGER UNIQUE REFERENCES students ON DELETE CASCADE,
+    teacher_id INTEGER UNIQUE REFERENCES teachers ON DELETE CASCADE,
+    theme TEXT NOT NULL,
+    text_size INTEGER NOT NULL
+);

@@ -5,11 +5,12 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from appliance.errors import PrecisError
 from appliance.store.database import DamagedStoreError, Store
+from appliance.store.faults import note_damage
 from appliance.store.home import DAMAGE_NOTE, default_home, log_fault
 from appliance.worker.presence import Presence
 from tui.app import Seat
@@ -30,34 +31,45 @@ def run_seat(on_sign_in: Callable[[], None] = lambda: None) -> None:
     gc.set_threshold(20_000, 1, 1)  # closed screens are old garbage: left for long, they cost memory and a long pause
     for key in (signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
         signal.signal(key, signal.SIG_IGN)
-    greeting, presence = "", None
+    home, greeting, presence, is_damaged = default_home(), "", None, False
     while True:
-        store, was_rescued = _open_store(default_home())
-        presence = presence or Presence(store.home)
-        seat, started = Seat(store, presence, greeting=_RESTORED if was_rescued else greeting), time.monotonic()
-        seat.after_sign_in = on_sign_in
+        if (is_damaged or (home / DAMAGE_NOTE).exists()) and _rescue(home):
+            greeting = _RESTORED
+        try:
+            store = Store(home)
+            presence = presence or Presence(home)
+            seat, started = Seat(store, presence, greeting=greeting), time.monotonic()
+        except DamagedStoreError:
+            is_damaged = True
+            continue
+        seat.after_sign_in, is_damaged = on_sign_in, False
         with closing(store):
             seat.run()
         if seat.is_outdated:
-            greeting = "" if (store.home / DAMAGE_NOTE).exists() else _RESTORED
+            greeting = "" if (home / DAMAGE_NOTE).exists() else _RESTORED
             continue
         if seat.fault is None:
             return
-        log_fault(store.home, "seat", getattr(seat.fault, "error", seat.fault))  # a flow's fault comes wrapped
-        if greeting == _RESTARTED and time.monotonic() - started < _HEALTHY_SECONDS:
-            raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {store.home}.")
+        log_fault(home, "seat", getattr(seat.fault, "error", seat.fault))  # a flow's fault comes wrapped
+        is_damaged = _finds_damage(home)
+        if not is_damaged and greeting == _RESTARTED and time.monotonic() - started < _HEALTHY_SECONDS:
+            raise PrecisError(f"The classroom keeps failing. Saved work is safe. See the log in {home}.")
         greeting = _RESTARTED
 
 
-def _open_store(home: Path) -> tuple[Store, bool]:
-    """The store, and whether it was damaged and has just been restored."""
-    with suppress(DamagedStoreError):
-        if not (home / DAMAGE_NOTE).exists():
-            return Store(home), False
+def _finds_damage(home: Path) -> bool:
+    from appliance.transfer.copies import is_damaged
+
+    return is_damaged(home)
+
+
+def _rescue(home: Path) -> bool:
+    """Whether the store has been restored."""
     from tui.transfer.rescue import Rescue
 
     rescue = Rescue(home)
     rescue.run()
     if rescue.fault:
         log_fault(home, "rescue", rescue.fault)
-    return Store(home), rescue.is_outdated
+        raise note_damage(home)
+    return rescue.is_outdated

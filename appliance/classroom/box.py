@@ -5,6 +5,7 @@ import time
 from appliance.classroom.names import clean_name
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+from appliance.store.disk import disk_fault
 from appliance.store.home import BACKUP_FAULT, read_note
 
 MAX_IDLE_MINUTES = 120
@@ -57,6 +58,8 @@ class Box:
     def warnings(self) -> list[str]:
         fault = self.worker_fault
         warnings = [f"Work is being saved, but not scored. {fault}"] if fault else []
+        if fault := disk_fault(self._store.home):
+            return [fault]  # and not all that follows from it
         if fault := read_note(self._store.home / BACKUP_FAULT):
             warnings.append(f"Automatic backups have stopped. {fault}")
         if latest := self.time_of_future_work:

@@ -67,8 +67,9 @@ class SignIn:
             raise PrecisError("That name and PIN or password do not match. Try again, or ask your teacher.")
         if account["role"] == "teachers":
             if not account["password_key"]:
+                password = _matching_form(account, "secret_hash", secret) or secret
                 with suppress(StoreError):  # a full disk must not keep a teacher out
-                    Staff(self._store).make_password_key(account["id"], account["secret_hash"], secret)
+                    Staff(self._store).make_password_key(account["id"], account["secret_hash"], password)
             return TeacherDesk(self._store, Teacher(account["id"], account["name"]), account["secret_hash"])
         return StudentDesk(self._store, account["id"], account["name"], account["secret_hash"])
 
@@ -82,22 +83,28 @@ class SignIn:
     def _accounts(self, name: str) -> list[sqlite3.Row]:
         """Names are compared in plain letters, as a classroom's keyboard may have no others."""
         key = plain_key(name)
+        joined = key.replace(" ", "")  # a username with a stray space
         rows = self._store.rows(
             f"""SELECT 'teachers' AS role, id, name, name_key, '' AS suffix, secret_hash, recovery_hash, password_key
                FROM teachers UNION ALL
                SELECT 'students', id, name, username_key, {CLASH_SUFFIX}, secret_hash, NULL, NULL
                FROM students WHERE box = ?2 AND NOT archived AND secret_hash IS NOT NULL AND (
-                   username_key IN (?1, ?1 || {CLASH_SUFFIX}) OR name_key = ?1 OR name_key || username_key GLOB ?3)""",
-            *(key, self._store.box, _NOT_PLAIN),
+                   username_key IN (?1, ?4, ?4 || {CLASH_SUFFIX}) OR name_key = ?1
+                   OR name_key || username_key GLOB ?3)""",
+            *(key, self._store.box, _NOT_PLAIN, joined),
         )
-        return [row for row in rows if key == plain_key(row["name"]) or plain_key(row[3]) in (key, key + row["suffix"])]
+        return [
+            row
+            for row in rows
+            if key == plain_key(row["name"]) or plain_key(row[3]) in (key, joined, joined + row["suffix"])
+        ]
 
     def _check(self, accounts: list[sqlite3.Row], column: str, secret: str) -> sqlite3.Row | None:
         """Two people may share a name. Each is tried only if their own account may be guessed at."""
         keys = [account_of(account["secret_hash"]) for account in accounts] or [NOBODY]
         guesses = [self._guesses.admit(key, self._machine) for key in keys]
         for account, guess in zip(accounts, guesses, strict=False):
-            if guess and matches(account[column], secret):
+            if guess and _matching_form(account, column, secret) is not None:
                 self._guesses.forgive(guesses)
                 return account
         if any(guesses):
@@ -117,3 +124,9 @@ class SignIn:
                 raise_flag(self._store, Reason.GUESSING, note=describe(wrong, f"the password of {account['name']}"))
         if len(wrong := [guess for guess in recent if guess.machine == self._machine]) >= MOST_FROM_A_MACHINE:
             raise_flag(self._store, Reason.GUESSING, note=describe(wrong, "signing in"))
+
+
+def _matching_form(account: sqlite3.Row, column: str, typed: str) -> str | None:
+    """Spaces in a PIN, or around a password, are forgiven."""
+    forms = ["".join(typed.split())] if account["role"] == "students" else dict.fromkeys((typed, typed.strip()))
+    return next((form for form in forms if matches(account[column], form)), None)

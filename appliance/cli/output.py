@@ -27,9 +27,16 @@ class Program(click.Group):
             sys.stdout.reconfigure(errors="replace")  # a name that this terminal cannot show must not stop the work
         try:
             return super().invoke(ctx)
-        except PrecisError as error:
-            say(f"Error: {error}")
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if not (cause := error if isinstance(error, PrecisError) else self.explain(error)):
+                raise
+            say(f"Error: {cause}")
             ctx.exit(2)
+
+    def explain(self, error: Exception) -> PrecisError | None:
+        return None
 
 
 def say(message: str) -> None:

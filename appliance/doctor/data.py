@@ -8,8 +8,9 @@ from pathlib import Path
 from appliance.classroom.box import Box, describe_time
 from appliance.doctor.finding import Finding, State
 from appliance.store.database import Store
+from appliance.store.disk import disk_fault
 from appliance.store.home import BACKUP_FAULT, STORE, read_note
-from appliance.transfer.backup import has_data, snapshot
+from appliance.transfer.copies import has_data, snapshot
 from appliance.transfer.local_backups import LocalBackups
 
 _LEAST_FREE, _COMFORTABLE_FREE = 20e6, 500e6
@@ -20,15 +21,15 @@ _TO_A_STICK = "A teacher can press 6 to back up to a stick."
 
 
 def check_store(store: Store) -> Finding:
-    """On a copy, so that the class is not held up."""
+    """Every record is read, in a copy, so that the class is not held up."""
     with snapshot(store) as copy:
-        if copy.value("PRAGMA integrity_check(1)") != "ok" or copy.row("PRAGMA foreign_key_check"):
-            return Finding("store", State.FAULT, "It is damaged.", "Restore a backup: precis restore --last")
         students, attempts = (copy.value(f"SELECT count(*) FROM {table}") for table in ("students", "attempts"))
     return Finding("store", State.OK, f"Sound. Students: {students:,}. Attempts: {attempts:,}.")
 
 
 def check_disk(home: Path) -> Finding:
+    if fault := disk_fault(home):
+        return Finding("disk", State.FAULT, "Nothing can be saved.", fault)
     free = shutil.disk_usage(next(folder for folder in (home, *home.parents) if folder.exists())).free
     used = (home / STORE).stat().st_size if (home / STORE).exists() else 0
     found, advice = f"{free / 1e6:,.0f} MB free.", "Delete other files from the box, or move Précis to a larger disk."

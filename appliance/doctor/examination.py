@@ -10,7 +10,9 @@ from appliance.doctor.finding import Finding, State
 from appliance.doctor.scoring import check_lab, check_pack, check_speed, check_worker, load_scorer
 from appliance.errors import PrecisError
 from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, note_damage
 from appliance.store.home import installed_pack
+from appliance.transfer.copies import is_damaged
 
 
 def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:
@@ -34,9 +36,20 @@ def examine(home: Path, pack: Path | None = None) -> Iterator[Finding]:
     for name, check in checks.items():
         try:
             yield check()
-        except (PrecisError, OSError) as error:
-            cause = str(error) if isinstance(error, PrecisError) else f"{error}. Run this as the user who owns {home}."
+        except Exception as error:
+            cause = _cause(error, home)
             if (first := causes.setdefault(cause, name)) == name:
-                yield Finding(name, State.FAULT, "The check failed.", cause)
+                found = "It is damaged." if isinstance(error, DamagedStoreError) else "The check failed."
+                yield Finding(name, State.FAULT, found, cause)
             else:
                 yield Finding(name, State.WARNING, "Not checked.", f"Mend the {first} first.")
+
+
+def _cause(error: Exception, home: Path) -> str:
+    if isinstance(error, PrecisError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error}. Run this as the user who owns {home}."
+    if is_damaged(home):
+        return str(note_damage(home))
+    raise error

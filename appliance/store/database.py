@@ -4,14 +4,18 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from appliance.errors import PrecisError
 from appliance.store import lineage
 from appliance.store.checksums import COVERED, checksum
-from appliance.store.home import BACKUPS, DAMAGE_NOTE, STORE, default_home, private_file
+from appliance.store.disk import disk_fault
+from appliance.store.faults import DamagedStoreError as DamagedStoreError
+from appliance.store.faults import ReplacedStoreError as ReplacedStoreError
+from appliance.store.faults import StoreError as StoreError
+from appliance.store.faults import note_damage, translate_store_errors
+from appliance.store.home import BACKUPS, STORE, default_home, private_file, stand_in_for
 from appliance.store.live_copy import copy_store
 from appliance.store.migrations import migrate
 
@@ -24,18 +28,6 @@ _TURN_SECONDS = 0.01
 _PRAGMAS = ("foreign_keys = ON", "synchronous = EXTRA", "secure_delete = ON")
 
 
-class StoreError(PrecisError):
-    """The store cannot be read or written just now."""
-
-
-class DamagedStoreError(StoreError):
-    """The file is no longer a sound database."""
-
-
-class ReplacedStoreError(StoreError):
-    """A backup has been restored since this process opened the store."""
-
-
 class Store:
     """Plain SQL in, rows out. Users' values are always parameters. Each thread has its own connection."""
 
@@ -43,18 +35,34 @@ class Store:
         self.home = home or default_home()
         self.path = self.home / STORE
         self._thread = threading.local()
-        with translate_store_errors(self.path):
+        self._is_stand_in = False
+        try:
+            self._open()
+        except StoreError as error:
+            if isinstance(error, DamagedStoreError) or not (disk_fault(self.home) and self.path.exists()):
+                raise
+            self.close()
+            with translate_store_errors(self.home):
+                self.path, self._is_stand_in = Store(stand_in_for(self.path)).path, True
+        box = self.row("SELECT uid, era FROM this_box")
+        if not box:
+            raise note_damage(self.home)
+        self.box: str = box["uid"]
+        self._era: int = box["era"]
+
+    def _open(self) -> None:
+        with translate_store_errors(self.home):
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             private_file(self.path)
             if not self.value("PRAGMA user_version") and any((self.home / BACKUPS).glob("auto-*")):
-                raise _note_damage(self.path, "it is empty, though this box has held work")
+                raise note_damage(self.home, "is empty, though this box has held work")
             migrate(self.connection, self.path)
-        self.box: str = self.value("SELECT uid FROM this_box")
-        self._era: int = self.value("SELECT era FROM this_box")
 
     @property
     def is_replaced(self) -> bool:
         """If so, forget all that was read from it, and open a new Store."""
+        if self._is_stand_in:
+            return not disk_fault(self.home)
         return bool(self.value("SELECT era FROM this_box") != self._era)
 
     @property
@@ -62,7 +70,7 @@ class Store:
         if not hasattr(self._thread, "connection"):
             opened = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
             opened.row_factory = sqlite3.Row
-            for pragma in _PRAGMAS:
+            for pragma in (*_PRAGMAS, f"query_only = {self._is_stand_in}"):
                 opened.execute(f"PRAGMA {pragma}")
             self._thread.connection = opened
         connection: sqlite3.Connection = self._thread.connection
@@ -70,7 +78,14 @@ class Store:
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         """Run any statement. All rows are read at once, as an open cursor would hold up every writer."""
-        with translate_store_errors(self.path):
+        with translate_store_errors(self.home):
+            try:
+                return self.connection.execute(sql, values).fetchall()
+            except sqlite3.OperationalError as error:
+                if not (str(error).startswith("Could not decode") and sql.startswith("SELECT")):
+                    raise
+            note_damage(self.home)  # and carry on, so that one bad letter does not hold up the rest
+            self.connection.text_factory = as_text
             return self.connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: Any) -> sqlite3.Row | None:
@@ -159,7 +174,7 @@ class Store:
         deadline = time.monotonic() + BUSY_SECONDS
         self.run("PRAGMA busy_timeout = 0")
         try:
-            with translate_store_errors(self.path):
+            with translate_store_errors(self.home):
                 while True:
                     try:
                         self.connection.execute("BEGIN IMMEDIATE")
@@ -175,12 +190,9 @@ class Store:
         """Differs from this thread's last one if anything has been written since."""
         return self.value("PRAGMA data_version"), self.connection.total_changes
 
-    def snapshot(self, folder: Path) -> "Store":
-        """A checked copy as of one moment, for long reads, which on the store itself would hold up every writer."""
-        with translate_store_errors(self.path):
-            if fault := copy_store(self.connection, self.path, private_file(folder / STORE)):
-                raise _note_damage(self.path, fault)
-        return Store(folder)
+    def copy_to(self, folder: Path) -> None:
+        with translate_store_errors(self.home):
+            copy_store(self.connection, self.path, private_file(folder / STORE))
 
     def close(self) -> None:
         """Close this thread's connection."""
@@ -188,30 +200,8 @@ class Store:
             connection.close()
 
 
-@contextmanager
-def translate_store_errors(path: Path) -> Iterator[None]:
-    """Put what goes wrong with that store into plain words."""
-    try:
-        yield
-    except (OSError, sqlite3.OperationalError) as error:
-        raise StoreError(
-            f"Cannot use {path}: {getattr(error, 'strerror', error)}. Saved work is safe. "
-            "Check that the disk has room and that this user may write there, then try again."
-        ) from error
-    except sqlite3.DatabaseError as error:
-        if type(error) is not sqlite3.DatabaseError:  # its subclasses are faults of the program
-            raise
-        raise _note_damage(path, error) from error
-
-
-def _note_damage(path: Path, cause: object) -> DamagedStoreError:
-    """Whichever process finds it, every seat then offers a backup."""
-    with suppress(OSError):
-        private_file(path.with_name(DAMAGE_NOTE))
-    return DamagedStoreError(
-        f"{path} is damaged ({cause}). The file has been kept as it is. "
-        "Restore a backup: the sign-in screen offers the last good one, and so does: precis restore --last"
-    )
+def as_text(stored: bytes) -> str:
+    return stored.decode(errors="replace")
 
 
 def _matching(columns: dict[str, Any]) -> str:

@@ -14,7 +14,7 @@ from typing import TextIO
 
 import platformdirs
 
-from appliance.store.disk import is_private, own_disk, spare_folders, working_folder
+from appliance.store.disk import disk_fault, is_private, own_disk, spare_folders, working_folder
 
 STORE = "classroom.db"
 BACKUPS = "backups"
@@ -23,6 +23,7 @@ IN_USE = "packs/in-use"  # a link to an installed pack, so that one rename chang
 LOG = "precis.log"
 DAMAGE_NOTE = "damaged.txt"  # there from when a check finds the store damaged until it is restored
 BACKUP_FAULT = "backup-fault.txt"  # why the last automatic backup failed
+_STAND_INS = "stand-ins"
 
 
 def default_home() -> Path:
@@ -95,6 +96,22 @@ def sweep_scratch(home: Path) -> None:
         if (place / "scratch").exists() and (lock := take_lock(place / "scratch.lock")):
             with lock:
                 shutil.rmtree(place / "scratch", ignore_errors=True)
+        if not disk_fault(home):
+            shutil.rmtree(place / _STAND_INS, ignore_errors=True)
+
+
+def stand_in_for(store: Path) -> Path:
+    """A folder with a copy of a store that must be rolled back or migrated, on a disk that will not allow it."""
+    status = store.stat()
+    place = working_folder(store.parent, 3 * status.st_size)
+    folder = place / _STAND_INS / f"{status.st_mtime_ns}-{status.st_size}"
+    with wait_for_lock(place / "stand-in.lock"):
+        if not (folder / STORE).exists():
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{store}-journal", folder / f"{STORE}-journal")
+            shutil.copyfile(store, private_file(folder / "unfinished")).replace(folder / STORE)
+    return folder
 
 
 def read_note(path: Path) -> str:

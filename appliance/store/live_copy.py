@@ -11,8 +11,7 @@ class _OvertakenError(Exception):
     """A write has sent the copy back to its start."""
 
 
-def copy_store(source: sqlite3.Connection, path: Path, target: Path) -> str:
-    """Returns what is wrong with the copy, and so with the store; or nothing."""
+def copy_store(source: sqlite3.Connection, path: Path, target: Path) -> None:
     try:
         _copy_in_steps(source, target)
     except _OvertakenError:
@@ -27,9 +26,6 @@ def copy_store(source: sqlite3.Connection, path: Path, target: Path) -> str:
         except sqlite3.DatabaseError:  # a write can tear the rehearsal's header
             with closing(_emptied(target)) as copy:
                 source.backup(copy)
-    with closing(_opened(target)) as copy:
-        verdict: str = copy.execute("PRAGMA quick_check(1)").fetchone()[0]
-    return "" if verdict == "ok" else verdict.splitlines()[-1]
 
 
 def _copy_in_steps(source: sqlite3.Connection, target: Path) -> None:

@@ -1,7 +1,9 @@
 """Brings a store up to this release's schema. A migration is the next numbered file in `schema/`."""
 
+import re
 import sqlite3
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 SCRIPTS = sorted(Path(__file__).with_name("schema").glob("*.sql"))
+_MOST_VERSIONS = 255
 
 
 def migrate(connection: sqlite3.Connection, path: Path) -> None:
@@ -35,8 +38,37 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
             migrations.apply(Database(connection, recursive_triggers=False, execute_plugins=False))
 
 
+def create_schema(connection: sqlite3.Connection, version: int) -> None:
+    scripts = "".join(script.read_text(encoding="utf-8") for script in SCRIPTS[:version])
+    connection.executescript(f"BEGIN; {scripts}\nPRAGMA user_version = {version}; COMMIT")
+
+
+def definitions(connection: sqlite3.Connection) -> dict[str, str]:
+    """Of tables, views and triggers, by name; without the layout, in which releases of SQLite may differ."""
+    rows = connection.execute("SELECT name, sql FROM sqlite_master WHERE type != 'index' AND name NOT GLOB '*sqlite_*'")
+    return {name: re.sub(r'--.*|["\s]', "", str(sql)) for name, sql in rows}
+
+
+def schema_of(version: int) -> dict[str, str]:
+    return _schema_from(tuple(SCRIPTS[:version]))
+
+
+def has_its_schema(connection: sqlite3.Connection) -> bool:
+    [(version,)] = connection.execute("PRAGMA user_version")
+    return schema_of(version).items() <= definitions(connection).items()
+
+
+@cache
+def _schema_from(scripts: tuple[Path, ...]) -> dict[str, str]:
+    with closing(sqlite3.connect(":memory:")) as model:
+        create_schema(model, len(scripts))
+        return definitions(model)
+
+
 def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
     [(version,)] = connection.execute("PRAGMA user_version").fetchall()
+    if not 0 <= version <= _MOST_VERSIONS:
+        raise sqlite3.DatabaseError("No release has that schema.")
     if version > len(SCRIPTS):
         raise PrecisError(
             f"{path} was written by a newer release of Précis (schema {version}; this one knows {len(SCRIPTS)}). "

@@ -56,5 +56,6 @@ def run_backup(store: Store) -> None:
             log_fault(store.home, "backup", error)
             private_file(fault).write_text(_DAMAGED if isinstance(error, DamagedStoreError) else str(error), "utf-8")
     else:
-        fault.unlink(missing_ok=True)
-        damage.unlink(missing_ok=True)
+        with suppress(OSError):
+            fault.unlink(missing_ok=True)
+            damage.unlink(missing_ok=True)

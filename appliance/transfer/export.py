@@ -26,7 +26,7 @@ from appliance.reports.term import ClassTerm, StudentTerm
 from appliance.reports.workbook import write_workbook
 from appliance.store.database import Store
 from appliance.store.saving import Delivery, dated_name, deliver, legal_name, numbered, read_chunks
-from appliance.transfer.backup import snapshot
+from appliance.transfer.local_backups import LocalBackups
 
 EVERYTHING = Selection()
 _READABLE = "Reports are not encrypted: anyone who has them can read them."
@@ -37,10 +37,12 @@ class Exported:
     folder: Path
     students: int
     attempts: int
+    damage: str = ""  # what is wrong with the store, if anything
 
     @property
     def summary(self) -> str:
-        return f"Students: {self.students:,}. Attempts: {self.attempts:,}. Open index.html in a browser. {_READABLE}"
+        counts = f"Students: {self.students:,}. Attempts: {self.attempts:,}. Open index.html in a browser. {_READABLE}"
+        return f"{counts}\nThis is only what can still be read. {self.damage}" if self.damage else counts
 
 
 def export(
@@ -52,14 +54,14 @@ def export(
     with_writing: bool = False,
 ) -> Exported:
     """With `pseudonyms`, what students and teachers wrote is left out unless `with_writing` asks for it."""
-    with deliver(folder) as delivery, snapshot(store) as copy:
+    with deliver(folder) as delivery, LocalBackups(store.home).readable_copy(store) as (copy, damage):
         if redactor := NameRedactor(copy, keeps_writing=with_writing) if pseudonyms else None:
             redactor.apply_to_labels()
         job = _Export(copy, delivery, selection, redactor)
         job.write()
         subject = job.groups[0].label if len(selection.class_ids) == len(job.groups) == 1 else Box(copy).name
         name = dated_name("results", subject) + ("-pseudonyms" if pseudonyms else "")
-        return Exported(delivery.finish(name), len(job.gradebook.people), job.attempts)
+        return Exported(delivery.finish(name), len(job.gradebook.people), job.attempts, str(damage or ""))
 
 
 class _Export:

@@ -12,8 +12,8 @@ from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.disk import require_room
 from appliance.transfer import archive
-from appliance.transfer.backup import unpacked
 from appliance.transfer.conflicts import reconcile
+from appliance.transfer.copies import unpacked
 from appliance.transfer.drives import list_folder
 from appliance.transfer.local_backups import LocalBackups
 
@@ -86,14 +86,31 @@ def merge(store: Store, path: Path, passphrase: str = "") -> Merged:
     with unpacked(path, store.home, passphrase) as incoming:
         require_room(store.home, 2 * incoming.path.stat().st_size)
         try:
-            merged = merge_store(store, incoming, backups.erased())
+            merged = _merge_store(store, incoming, backups.erased())
         except sqlite3.IntegrityError as error:
             raise PrecisError(f"{path} does not hold a sound Précis store. Use another backup.") from error
     backups.scrub(store)
     return merged
 
 
-def merge_store(store: Store, incoming: Store, erased_here: Iterable[str] = (), *, wins_ties: bool = False) -> Merged:
+def bring_back(restored: Store, rescued: Store) -> Merged:
+    """Add what a damaged store gained after the backup. Where a record differs with no edit, the damage did that."""
+    merged = _merge_store(restored, rescued, wins_ties=True)
+    with restored.transaction():
+        for *uids, text in rescued.rows(
+            """SELECT students.uid, lessons.uid, text FROM drafts
+               JOIN students ON students.id = student_id JOIN lessons ON lessons.id = lesson_id"""
+        ):
+            restored.run(
+                """INSERT INTO drafts (student_id, lesson_id, text) SELECT students.id, lessons.id, ?3
+                   FROM students, lessons WHERE (students.uid, lessons.uid) = (?1, ?2)
+                   ON CONFLICT (student_id, lesson_id) DO UPDATE SET text = ?3""",
+                *(*uids, text),
+            )
+    return merged
+
+
+def _merge_store(store: Store, incoming: Store, erased_here: Iterable[str] = (), *, wins_ties: bool = False) -> Merged:
     """In one commit. With `wins_ties`, `incoming` changes a record only by an edit that it can show."""
     erasures = {*(row[0] for row in incoming.rows("SELECT student_uid FROM erasures")), *erased_here}
     usual_cache = store.value("PRAGMA cache_size")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from appliance.classroom.kind import all_kinds
 from appliance.classroom.work.attempts import enqueue
-from appliance.store.database import Store, translate_store_errors
+from appliance.store.database import Store
+from appliance.store.faults import translate_store_errors
 from appliance.store.home import private_file
 
 RESCORING = "rescoring.txt"  # there from when a teacher asks until all is done

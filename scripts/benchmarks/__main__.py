@@ -23,7 +23,7 @@ BENCHMARKS = (
     "transfer",
     "lab",
 )
-SLOW = ("folds", "kills")
+SLOW = ("damage", "folds", "kills")
 
 
 @click.command()
@@ -31,7 +31,7 @@ SLOW = ("folds", "kills")
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="See docs/exporter.md.")
 @click.option("--cores", type=click.IntRange(1), help="Use only so many cores.")
 def bench(names: tuple[str, ...], data: Path, cores: int | None) -> None:
-    """Print each figure beside its target. With no name, runs all but `folds` and `kills`."""
+    """Print each figure beside its target. With no name, runs all but `damage`, `folds` and `kills`."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
     for name in names or BENCHMARKS:
         click.echo(f"\n== {name}")

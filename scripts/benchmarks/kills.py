@@ -15,7 +15,8 @@ from pathlib import Path
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.saving import UNFINISHED
-from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.backup import back_up
+from appliance.transfer.copies import unpacked
 from appliance.transfer.export import export
 from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import KEYS, merge

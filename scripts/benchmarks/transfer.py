@@ -53,17 +53,11 @@ def build_store(home: Path, attempts: int, scored: Scored, seed: int = 0) -> Sto
         pairs = [(student, one.id, one.version_id) for one in library.lessons() for student in students]
         for n in range(attempts):
             (text, *analysis), (lap, place) = chance.choice(scored), divmod(n, len(pairs))
-            words = text.split()
-            store.run(
-                """INSERT INTO attempts (student_id, lesson_id, version_id, number, time, text)
-                   VALUES (?, ?, ?, ?, ?, ?)""",
-                *(*pairs[place], lap + 1, 1_780_000_000 + 60 * n, " ".join(chance.choices(words, k=len(words)))),
-            )
-            store.run(
-                """INSERT INTO analyses (attempt_id, number, pack, outcome, score, detail)
-                   VALUES (last_insert_rowid(), 1, ?, ?, ?, ?)""",
-                *analysis,
-            )
+            work = dict(zip(("student_id", "lesson_id", "version_id"), pairs[place], strict=True))
+            text = " ".join(chance.choices(text.split(), k=len(text.split())))
+            attempt = store.insert("attempts", **work, number=lap + 1, time=1_780_000_000 + 60 * n, text=text)
+            scoring = dict(zip(("pack", "outcome", "score", "detail"), analysis, strict=True))
+            store.insert("analyses", attempt_id=attempt, number=1, **scoring)
         store.run(
             """INSERT INTO progress SELECT student_id, lesson_id, 'revising', count(*), count(*), 1, 40, 0
                FROM attempts GROUP BY student_id, lesson_id"""

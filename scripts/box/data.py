@@ -8,7 +8,7 @@ from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.home import BACKUPS, STORE, default_home
 from appliance.store.migrations import SCRIPTS
-from appliance.transfer.backup import snapshot
+from appliance.transfer.copies import snapshot
 from appliance.transfer.local_backups import REPLACED, LocalBackups
 
 HOME = default_home()

@@ -37,6 +37,13 @@ def test_a_student_signs_in_by_username_or_name(school, typed):
     assert SignIn(school.store).sign_in(typed, school.pins["Zoë Müller"]).name == "Zoë Müller"
 
 
+def test_stray_spaces_are_forgiven(school):
+    school.enrol("Ada One")
+    pin = school.pins["Ada One"]
+    assert SignIn(school.store).sign_in(" a one", f" {pin[:3]} {pin[3:]} ").name == "Ada One"
+    assert SignIn(school.store).sign_in("Teacher", f"{PASSWORD} ").name == "Teacher"
+
+
 def test_a_student_called_like_a_teacher_is_still_a_student(school):
     assert isinstance(school.enrol("Teacher"), StudentDesk)
     assert isinstance(SignIn(school.store).sign_in("Teacher", PASSWORD), TeacherDesk)

@@ -1,5 +1,6 @@
 """A store of schema 1, written as the first release wrote it, opens whole."""
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -50,7 +51,8 @@ def old(home, monkeypatch):
         names = {"box": store.box, "name": "Ada", "name_key": "ada"}
         store.insert("students", **names, username="ada", username_key="ada", secret_hash="pin")
         store.insert("classes", **names)
-        store.insert("texts", digest="1", word_count=1, blocks='[["Why?", 0]]')
+        blocks = '[["Why?", 0]]'
+        store.insert("texts", digest=hashlib.sha256(blocks.encode()).hexdigest(), word_count=1, blocks=blocks)
         for book, title, section in [("", "Pond", 1), *SECTIONS]:
             kind, settings = ("summary", SUMMARY) if book else ("answer", QUESTION)
             lesson = store.insert("lessons", box=store.box, kind=kind, title=title, book=book, section=section)

@@ -20,8 +20,9 @@ from appliance.store import live_copy as backup_copy
 from appliance.store.database import DamagedStoreError, ReplacedStoreError, Store
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, PassphraseError
-from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.backup import back_up
 from appliance.transfer.backup_scheduler import BackupScheduler, run_backup
+from appliance.transfer.copies import unpacked
 from appliance.transfer.local_backups import LocalBackups, worth_keeping
 from tests.classroom.school import PASSWORD, SUMMARIES, VOLCANOES
 from tests.transfer.boxes import names, restore, zero_page
@@ -133,7 +134,8 @@ def test_released_backups_open_even_after_a_migration(home, tmp_path, monkeypatc
 
 def test_a_backup_is_of_one_moment_while_the_class_writes(store, stick, monkeypatch):
     monkeypatch.setattr(backup_copy, "_STEP_PAGES", 1)
-    store.run("INSERT INTO attachments VALUES ('large', 'large', randomblob(8000000))")
+    large = os.urandom(8_000_000)
+    store.insert("attachments", digest=hashlib.sha256(large).hexdigest(), name="large", content=large)
     stop = threading.Event()
 
     def write():
@@ -193,7 +195,7 @@ def test_a_damaged_store_is_kept_and_the_last_good_backup_restored(store, table)
     assert (store.home / "damaged.txt").exists()
     assert backups.last_good().path == good
     assert restore(good, store.home).read_bytes() == damaged
-    assert names(Store()) == ["Ada One"]
+    assert names(Store()) == ["Ada One"] + ["Ben Two"] * (table in ("this_box", "marks"))
     assert Box(Store()).warnings() == []
 
 

@@ -110,7 +110,7 @@ def test_edits_of_one_thing_are_listed_once_and_stay_dismissed(a, b, join, stick
 
 def test_a_username_given_twice_is_parted_and_no_class_list_renames_either(a, stick, tmp_path):
     older = back_up(a, stick)
-    [maria] = Roster(a).issue_pins([Roster(a).add("Maria Lopez", ["7A"])])
+    [maria] = Roster(a).issue_pins([Roster(a).add("Maria Lopez", ["7A"], school_username="mlopez")])
     replaced, store = restore(older, a.home), Store()
     [mark] = Roster(store).issue_pins([Roster(store).add("Mark Lopez", ["7A"])])
     assert merge(store, replaced).conflicts == 2
@@ -119,4 +119,4 @@ def test_a_username_given_twice_is_parted_and_no_class_list_renames_either(a, st
         assert SignIn(store).sign_in("mlopez", slip.pin).name == slip.student.name
     (tmp_path / "list.csv").write_text("username,name\nmlopez,Mark Lopez\n")
     precis(["roster", "import", str(tmp_path / "list.csv"), "--class", "7A", "--yes"], standalone_mode=False)
-    assert set(names(store)) == {"Ada One", "Maria Lopez", "Mark Lopez"}
+    assert names(store) == ["Ada One", "Maria Lopez", "Mark Lopez"]

@@ -45,10 +45,14 @@ def test_erasing_reaches_every_copy_on_the_box(store, stick, tmp_path):
     (store.home / "scratch/killed").mkdir()
     for copy in ("backups/before-schema-2.db", "backups/damaged-000009.db", "scratch/killed/classroom.db"):
         shutil.copy(store.path, store.home / copy)
-    store.run("INSERT INTO learnt VALUES (?, '', 'Quillon wrote this', x'')", Library(store).lessons()[0].id)
+    store.run(
+        "INSERT INTO learnt VALUES (?, '', json_quote('Quillon wrote this'), x'')", Library(store).lessons()[0].id
+    )
     assert len(traces(store.home, tmp_path)) == 6
     Roster(store).erase(1)
     run_backup(store)
+    assert traces(store.home, tmp_path) == ["damaged-000009.db"]
+    backups.delete_damaged_stores(store)
     assert traces(store.home, tmp_path) == []
     restore(first, tmp_path / "elsewhere")
     assert names(Store(tmp_path / "elsewhere")) == ["Ada One"]
@@ -63,6 +67,7 @@ def test_an_older_backup_does_not_bring_them_back(store, stick, tmp_path, damage
         zero_page(store, None)
     restore(older, store.home)
     assert names(Store()) == ["Ada One"]
+    LocalBackups(store.home).delete_damaged_stores(Store())
     assert traces(store.home, tmp_path) == []
 
 

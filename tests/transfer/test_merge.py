@@ -16,7 +16,8 @@ from appliance.classroom.work.progress import progress_of, refresh_progress
 from appliance.errors import PrecisError
 from appliance.kinds.summary.settings import add_summaries
 from appliance.store.database import Store
-from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.backup import back_up
+from appliance.transfer.copies import unpacked
 from appliance.transfer.merge import _PARENTS, KEYS, merge
 from tests.classroom.school import SUMMARIES, VOLCANOES
 from tests.transfer.boxes import add_question, analyse, copy_of, names, record
@@ -72,7 +73,7 @@ def backups(tmp_path_factory):
         for text in (f"{word} and quite another text", f"once more {word} but unlike those before"):
             attempt = record(store, 1, 1, text)
         raise_flag(store, Reason.HELP, 1, 1, attempt)
-        store.revise("reflections", {"student_id": 1}, detail=f'"{word}"')
+        store.revise("reflections", {"student_id": 1}, detail=f'{{"{word}": 1}}')
         store.revise("examples", {"id": 1}, grade=len(word))
         record(store, Roster(store).add(word), 1, "waiting", None)
     Library(a).edit(1, tries=9)

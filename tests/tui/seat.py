@@ -34,7 +34,7 @@ class Visitor:
         while not condition():
             assert self.app.fault is None, self.app.fault
             assert time.monotonic() < deadline, self.screen
-            self.app.call_later(self.app.look_for_changes)
+            self.app.call_later(getattr(self.app, "look_for_changes", list))  # the rescue screen has none
             await asyncio.sleep(0.02)
 
     async def sees(self, *texts):

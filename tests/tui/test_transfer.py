@@ -5,8 +5,9 @@ from contextlib import asynccontextmanager
 
 from appliance.classroom.people.roster import Roster
 from appliance.store.database import Store
-from appliance.transfer.backup import back_up, unpacked
+from appliance.transfer.backup import back_up
 from appliance.transfer.backup_scheduler import run_backup
+from appliance.transfer.copies import unpacked
 from appliance.transfer.lesson_sets import export_lessons
 from appliance.transfer.local_backups import LocalBackups
 from appliance.worker.packs import is_rescoring
@@ -128,6 +129,18 @@ async def test_erasing_a_student_reaches_the_backups(school):
         await teacher.until(path.with_name("scrubbed.txt").exists)
     with unpacked(path, school.store.home) as copy:
         assert names(copy) == []
+
+
+async def test_erasing_asks_before_a_kept_damaged_store_goes(school):
+    school.enrol("Ada One")
+    kept = LocalBackups(school.store.home).back_up(school.store).with_name("damaged-000002.db")
+    kept.write_bytes(school.store.path.read_bytes())
+    async with teacher_at("4") as teacher:
+        await teacher.press("delete", then="copies on sticks")
+        await teacher.fill("aone", then="Delete the damaged store?")
+        assert kept.exists()
+        await teacher.push("Delete it")
+        await teacher.until(lambda: not kept.exists())
 
 
 async def test_lessons_and_work_come_from_other_boxes(school, stick, tmp_path):

@@ -137,9 +137,11 @@ class StudentsTab(Tab):
             )
             if await self.ask(Form("Erase the student", [typed], apply, intro=intro, verb="Erase")):
                 from appliance.transfer.local_backups import LocalBackups
+                from tui.teacher.damaged import offer_to_delete_damaged_stores
 
                 scrub = LocalBackups(self.seat.home).scrub
                 await self.wait_for("Erasing them from the box's backups", self.desk.use, scrub)
+                await offer_to_delete_damaged_stores(self)
 
     async def _issue_pins(self, student_ids: Iterable[int]) -> None:
         await self.ask(Slips(await self.wait_for("Making PINs", self.desk.roster.issue_pins, student_ids)))

@@ -11,13 +11,14 @@ from textual.widgets import Static
 from appliance.classroom.box import describe_time
 from appliance.errors import PrecisError
 from appliance.store.database import DamagedStoreError, Store
+from appliance.store.disk import disk_fault
 from appliance.store.home import DAMAGE_NOTE
 from appliance.transfer.local_backups import LocalBackups
 from appliance.worker.presence import is_served_seat
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
 from tui.terminal import Terminal
-from tui.transfer.restoring import restore, restore_from_stick
+from tui.transfer.restoring import mend, restore, restore_from_stick
 
 _LOOK_SECONDS = 2
 
@@ -38,6 +39,7 @@ class Damage(Page):
     DEFAULT_CSS = "Damage { align: center middle; }"
     BINDINGS: ClassVar[Keys] = [
         Binding("enter", "restore", "Restore"),
+        Binding("m", "mend", "Mend"),
         Binding("escape", "carry_on", "Carry on without"),
     ]
     place = "The store is damaged"
@@ -48,17 +50,15 @@ class Damage(Page):
 
     def body(self) -> ComposeResult:
         if self._good:
-            offer = (
-                f"The last good backup is from {describe_time(self._good.label.time)}. Work since then is not in it."
-            )
+            offer = f"The last good backup is from {describe_time(self._good.label.time)}."
         else:
-            offer = "The box has no good backup of its own. Plug in a stick that has one."
+            offer = "The box has no good backup of its own. Plug in a stick that has one, or else press Mend."
         text = lines(
             "The file that holds the class's work is damaged. Students: fetch your teacher.",
             "",
             plain(offer, "bold"),
             "",
-            "Press Enter to restore. The damaged file will be kept.",
+            "Restoring also brings back all later work that can still be read. The damaged file will be kept.",
         )
         with Vertical(classes="card") as card:
             card.border_title = self.place
@@ -68,7 +68,7 @@ class Damage(Page):
         self.set_interval(_LOOK_SECONDS, self._leave_if_mended)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "carry_on" or self._opens
+        return {"carry_on": self._opens, "mend": not self._good}.get(action, True)
 
     @flow
     async def action_restore(self) -> None:
@@ -79,12 +79,17 @@ class Damage(Page):
         else:
             await restore_from_stick(self, self._home)
 
+    @flow
+    async def action_mend(self) -> None:
+        await mend(self, self._home)
+
     def action_carry_on(self) -> None:
         self.app.exit()
 
     def _leave_if_mended(self) -> None:
         """Another seat may have restored it."""
-        if not self.seat.is_changing_hands and not (self._home / DAMAGE_NOTE).exists() and _opens(self._home):
+        is_noted = (self._home / DAMAGE_NOTE).exists() or disk_fault(self._home)  # which would leave no note
+        if not self.seat.is_changing_hands and not is_noted and _opens(self._home):
             self.seat.start_afresh()
 
 

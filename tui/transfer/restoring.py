@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from appliance.errors import PrecisError
 from appliance.transfer.archive import BACKUP, SUFFIXES, PassphraseError
-from appliance.transfer.restore import restoring
+from appliance.transfer.restore import Restoration, mending, restoring
 from tui.dialogs import Confirm, Form
 from tui.files.picker import FilePicker
 from tui.look import lines
@@ -48,21 +48,29 @@ async def restore(page: Page, home: Path, path: Path) -> None:
         plan = await Keyring(page).open(
             "Checking the backup", path, lambda passphrase: stack.enter_context(restoring(path, home, passphrase))
         )
-        if plan is None:
-            return
-        replaced = f"It will replace {plan.replaces}, of which the box keeps a copy. " if plan.replaces else ""
-        question = lines(
-            f"This is a sound backup of {plan.description}.",
-            "",
-            f"{replaced}Every seat signs out. PINs and passwords will be as they were then.",
-        )
-        if not await page.ask(Confirm("Restore it?", question, "Restore")):
-            return
-        page.seat.is_changing_hands = True  # the store is locked meanwhile, so the seat must not look at it
-        try:
-            await page.wait_for("Restoring", plan.apply)
-        except PrecisError:
-            await page.app.pop_screen()
-            page.seat.is_changing_hands = False
-            raise
+        if plan:
+            await _confirm_and_apply(page, plan)
+
+
+async def mend(page: Page, home: Path) -> None:
+    with ExitStack() as stack:
+        await _confirm_and_apply(page, await page.wait_for("Reading the store", stack.enter_context, mending(home)))
+
+
+async def _confirm_and_apply(page: Page, plan: Restoration) -> None:
+    replaced = f"It will replace {plan.replaces}, of which the box keeps a copy. " if plan.replaces else ""
+    question = lines(
+        f"This is {plan.description}.",
+        "",
+        f"{replaced}Every seat signs out. PINs and passwords will be as they were then.",
+    )
+    if not await page.ask(Confirm("Restore it?", question, "Restore")):
+        return
+    page.seat.is_changing_hands = True  # the store is locked meanwhile, so the seat must not look at it
+    try:
+        await page.wait_for("Restoring", plan.apply)
+    except PrecisError:
+        await page.app.pop_screen()
+        page.seat.is_changing_hands = False
+        raise
     page.seat.start_afresh()

@@ -16,6 +16,7 @@ from tui.files.picker import FilePicker
 from tui.files.saved import tell_saved
 from tui.look import counted, lines
 from tui.page import flow
+from tui.teacher.damaged import offer_to_delete_damaged_stores
 from tui.teacher.settings import MenuTab, Setting
 from tui.transfer.packs import change_pack, describe_pack
 from tui.transfer.restoring import BACKUP_FILES, LARGEST_BACKUP, Keyring, restore, restore_from_stick
@@ -29,7 +30,11 @@ class FilesTab(MenuTab):
         self.set_interval(2, self.show_changes)  # backups and packs change without a write to the store
 
     def fill(self) -> None:
-        kept = LocalBackups(self.seat.home).files()
+        backups = LocalBackups(self.seat.home)
+        kept, damaged = (
+            backups.files(),
+            Setting("Damaged store", "Kept since a restore; it can be deleted", self._damaged),
+        )
         on_box = f"On the box: {describe_time(kept[0].label.time)}; or from a file" if kept else "From a file"
         self._listing.show(
             [
@@ -42,6 +47,7 @@ class FilesTab(MenuTab):
                 Setting("Merge other boxes", "Their backups, for reports on a whole school", self._merge),
                 Setting("Compare summaries", "Classes, drafts and AI tools, side by side", self._compare),
                 Setting("Model pack", describe_pack(self.seat.home), self._pack),
+                *([damaged] if backups.damaged_stores() else []),
             ]
         )
 
@@ -108,6 +114,10 @@ class FilesTab(MenuTab):
             await restore(self, home, kept[index - 1].path)
         elif index == 0:
             await restore_from_stick(self, home)
+
+    @flow
+    async def _damaged(self) -> None:
+        await offer_to_delete_damaged_stores(self)
 
     @flow
     async def _save_lessons(self) -> None:

@@ -81,9 +81,14 @@ def _by_weak_identifier(entry: Entry, student: Student) -> Match:
     return Match(None if _differs(entry, student) else student, (student,))
 
 
+def _school_username(student: Student) -> str:
+    """None, while a merge has left it in doubt which of two students it is."""
+    return "" if student.username.startswith(f"{student.school_username}-") else student.school_username
+
+
 _IDENTIFIERS: list[tuple[Callable[[Entry], str], Callable[[Student], str], Callable[[Entry, Student], Match]]] = [
     (lambda entry: entry.number, lambda student: student.pupil_number, _by_number),
-    (lambda entry: entry.username, lambda student: student.school_username, lambda _, student: Match(student)),
+    (lambda entry: entry.username, _school_username, lambda _, student: Match(student)),
     (lambda entry: entry.email, lambda student: student.email, _by_weak_identifier),
     (lambda entry: entry.username, lambda student: student.username, _by_weak_identifier),  # the box may have made it
 ]

@@ -1,7 +1,7 @@
 """Reading attempts. They are read a history at a time, as one attempt's worth can hang on another's mark."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -11,6 +11,7 @@ from appliance.classroom.work.marks import ACTS, mark_of
 from appliance.classroom.work.results import judge
 from appliance.store.codec import decode
 from appliance.store.database import Store
+from appliance.store.faults import note_damage
 
 _UNMARKED = Mark()
 _NONE = "[]"
@@ -29,7 +30,7 @@ def histories(store: Store, where: str, *values: Any) -> Iterator[list[Attempt]]
     """Each is one student's attempts at one lesson, oldest first. `where` names only `student_id` and `lesson_id`."""
     rows = store.rows(f"{_ATTEMPTS} WHERE {where} ORDER BY student_id, lesson_id, number, time, uid", *values)
     for _, group in groupby(rows, lambda row: row[:2]):
-        attempts = [_attempt(row, number) for number, row in enumerate(group, 1)]
+        attempts = [_readable(store, row, number) for number, row in enumerate(group, 1)]
         judge(attempts)
         yield attempts
 
@@ -56,7 +57,16 @@ def enqueue(store: Store, attempt_id: int) -> None:
     store.run("INSERT OR REPLACE INTO queue (attempt_id) VALUES (?)", attempt_id)
 
 
-def _attempt(row: sqlite3.Row, number: int) -> Attempt:
+def _readable(store: Store, row: sqlite3.Row, number: int) -> Attempt:
+    """One bad record must not keep a student or a teacher from the rest."""
+    try:
+        return _attempt(row, number)
+    except ValueError:
+        note_damage(store.home)
+        return _attempt((*row[:10], "", Outcome.FAILED, None, None, *row[14:]), number)
+
+
+def _attempt(row: Sequence[Any] | sqlite3.Row, number: int) -> Attempt:
     student_id, lesson_id, attempt_id, version_id, time, text, waiting, name, then, now = row[:10]
     pack, outcome, score, stored, acts, comments = row[10:]
     kind = kind_named(name)

@@ -77,11 +77,11 @@ export class Connection {
     this.listener.status("lost");
   }
 
+  // The token is kept, as Firefox also ends the socket like this just before a reload.
   #end() {
     clearInterval(this.watch);
     this.#isOpen = false;
     this.#unconfirmed = [];
-    delete sessionStorage.seat;
     this.listener.status("closed");
   }
 }

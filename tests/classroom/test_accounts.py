@@ -101,7 +101,7 @@ def test_a_desk_stops_working(school, ending):
         "erase": lambda: roster.erase(student_id),
         "new PIN": lambda: roster.issue_pins([student_id]),
     }[ending]()
-    for reach in (ada.draft, lambda it: ada.save_draft(it, "x")):
+    for reach in (ada.draft, ada.attempts, lambda it: ada.submit(it, "x")):  # test_drafts.py has the last words
         with pytest.raises(PrecisError, match="signed out"):
             reach(lesson)
 

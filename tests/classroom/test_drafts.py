@@ -54,3 +54,11 @@ def test_an_open_draft_can_be_saved_after_a_new_pin_but_not_after_signing_out(sc
     ada.close()
     with pytest.raises(PrecisError, match="signed out"):
         ada.save_draft(lesson, "Later words")
+
+
+def test_an_erased_students_last_words_are_dropped(school):
+    ada, lesson = school.enrol("Ada One"), school.assign(VOLCANOES)
+    ada.draft(lesson)
+    school.teacher.roster.erase(school.ids["Ada One"])
+    ada.save_draft(lesson, "Last words")
+    assert school.store.value("SELECT count(*) FROM drafts") == 0

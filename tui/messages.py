@@ -23,6 +23,7 @@ _ACTS = {
     Act.GRADE: "I have marked try {}.",
     Act.CLEAR: "I have taken back my mark on try {}.",
     Act.RELEASE: "Try {} will count after all.",
+    Act.ACCEPT: "I have checked your sentence in try {}. It is right.",
 }
 
 

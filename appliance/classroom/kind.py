@@ -47,6 +47,7 @@ class Kind(ABC, Generic[OwnSettings]):
     is_reading: ClassVar[bool] = False  # whether the lesson's text is one to read, and not a question
     makes_checks: ClassVar[bool] = False  # whether its lessons can be quick checks on a reading
     uses_pack: ClassVar[bool] = False  # whether an installed pack prepares its lessons and scores its attempts
+    hides_ideas: ClassVar[bool] = False  # whether the ideas that are missed are kept from those who have not passed
     unmarked_words: ClassVar[str] = "not marked yet"
     nouns: ClassVar[tuple[str, str]] = "piece", "pieces"  # in a report for home
     score_format: ClassVar[str] = "General"  # in a spreadsheet
@@ -91,6 +92,10 @@ class Kind(ABC, Generic[OwnSettings]):
     def percent(self, attempt: Attempt) -> int | None:
         """Its `outcome` and `score` are already worked out. The caller keeps the answer from 0 to 100."""
 
+    def mends(self, earlier: Attempt, later: Attempt) -> bool:
+        """Whether the later puts right a fault that the box found, and so is new work, however few words changed."""
+        return False
+
     def doubt(self, analysis: Analysis) -> bool:
         """Whether the box wants a teacher's mark on it."""
         return False
@@ -114,6 +119,14 @@ class Kind(ABC, Generic[OwnSettings]):
     def score_bands(self, scores: Sequence[float]) -> list[tuple[str, int]]:
         """How many fall in each band, the lowest first."""
         return [(self.score_words(score), count) for score, count in sorted(Counter(scores).items())]
+
+    def missed(self, attempt: Attempt) -> Sequence[str]:
+        """The ideas that it lacks, for a teacher."""
+        return attempt.missing
+
+    def misread(self, attempts: Sequence[Attempt]) -> Sequence[str]:
+        """The lesson's sentences that one student's attempts have got wrong, each once."""
+        return ()
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
         """Further fields for its line in attempts.jsonl."""

@@ -56,6 +56,7 @@ class Reason(str, Enum):
     LANGUAGE = "language"
     GUESSING = "guessing"  # at a PIN or a password
     HELP = "help"
+    RECHECK = "recheck"  # the student stands by what the box queried, or has mended a word of what was sent back
     CONFLICT = "conflict"  # between merged copies
     UNSCORED = "unscored"
     STUCK = "stuck"
@@ -89,6 +90,7 @@ class Act(str, Enum):
     GRADE = "grade"
     CLEAR = "clear"  # takes back the three above
     RELEASE = "release"
+    ACCEPT = "accept"  # a stretch of it that the box queried
 
 
 Order = tuple[int, int, str]  # number, time and uid, which sort alike in every store
@@ -103,6 +105,7 @@ class Mark(Struct, frozen=True, gc=False):
     detail: Any = None  # how the grade is made up, of the kind's `mark_detail` type
     released: bool = False  # to be scored although a filter rejects it
     order: Order = (0, 0, "")  # of the latest act that judged it
+    accepted: tuple[tuple[int, int], ...] = ()  # spans of its text that are right, whatever the box finds
 
     @property
     def judges(self) -> bool:

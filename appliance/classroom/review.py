@@ -19,7 +19,7 @@ from appliance.classroom.work.results import Result
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
-_ANSWERED = (Reason.HELP, Reason.STUCK, Reason.UNSCORED)  # flagged language stays until it is dismissed
+_ANSWERED = (Reason.HELP, Reason.RECHECK, Reason.STUCK, Reason.UNSCORED)  # flagged language stays until it is dismissed
 _VERDICTS = {Outcome.PASSED: Act.PASS, Outcome.REVISE: Act.SEND_BACK}
 _GONE = "That work is gone: its student has been erased."
 
@@ -109,7 +109,7 @@ class Review:
         with self._store.transaction():
             attempt = self._attempt(attempt_id)
             kind_named(attempt.kind).check_grade(attempt.settings_now, grade)
-            self._mark(attempt, Act.GRADE, (Reason.UNSCORED,), grade, detail)  # a plea for help still waits
+            self._mark(attempt, Act.GRADE, (Reason.UNSCORED, Reason.RECHECK), grade, detail)  # a plea for help waits
 
     def release(self, attempt_id: int) -> None:
         """Have an attempt scored although a filter rejected it, or although scoring it failed."""
@@ -119,6 +119,15 @@ class Review:
                 raise PrecisError("Only an attempt that was rejected, or could not be scored, can be released.")
             enqueue(self._store, attempt_id)
             self._mark(attempt, Act.RELEASE, _ANSWERED)
+
+    def accept(self, attempt_id: int, span: tuple[int, int]) -> None:
+        """Rule that a sentence which the box queried is right. Each attempt that has it is scored again."""
+        with self._store.transaction():
+            attempt = self._attempt(attempt_id)
+            for other in self.attempts(attempt.student_id, attempt.lesson_id):
+                if attempt.text[slice(*span)] in other.text and other.box_score is not None:
+                    enqueue(self._store, other.id)
+            self._mark(attempt, Act.ACCEPT, (Reason.RECHECK,), detail=span)
 
     def comment(self, attempt_id: int, text: str) -> None:
         """Send a message about one attempt."""

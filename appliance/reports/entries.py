@@ -37,6 +37,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     marks: tuple[float | None, ...] = ()  # of every attempt
     rubric: str = ""  # how a teacher's mark is made up
     gain: int = 0  # in percent, from the first attempt that has one
+    misread: tuple[str, ...] = ()  # the lesson's sentences, at any attempt
     since: "Entry | None" = None  # the result today, if there are attempts after the report's last day
 
     @classmethod
@@ -45,13 +46,15 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
         if len(so_far := [attempt for attempt in attempts if attempt.time < until]) < len(attempts):
             return msgspec.structs.replace(cls.of(so_far) if so_far else cls(), since=cls.of(attempts))
         best = best_attempt(attempts)
+        kind = kind_named(best.kind)
         return cls(
             *(result_words(best), best.score, marked_by(best), best.percent),
             *(teacher_result(best), best.ruling.grade if best.ruling else None, model_result(best), best.box_score),
-            *(best.comment, best.number, best.time, tuple(map(sys.intern, best.missing))),
+            *(best.comment, best.number, best.time, tuple(map(sys.intern, kind.missed(best)))),
             tuple(attempt.score for attempt in attempts),
-            kind_named(best.kind).rubric_words(best),
+            kind.rubric_words(best),
             (best.percent or 0) - next((one.percent for one in attempts if one.percent is not None), 0),
+            tuple(map(sys.intern, kind.misread(attempts))),
         )
 
     @property

@@ -94,6 +94,7 @@ class Overview:
     spread: list[tuple[str, int]]  # students in each band of marks, the highest first
     progress: list[tuple[int, float, int]]  # an attempt's number, its mean mark, and how many have a mark for it
     missed: list[tuple[str, int]]
+    misread: list[tuple[str, int]]
     unchecked: int  # results that only the model has given
 
 
@@ -117,5 +118,6 @@ def overviews(sheet: Sheet) -> Iterator[Overview]:
             spread=kind_named(lesson.kind).score_bands(marks)[::-1] if marks else [],
             progress=[(number, fmean(given), len(given)) for number, given in sorted(by_attempt.items())],
             missed=Counter(idea for entry in entries for idea in entry.missing).most_common(MOST_MISSED),
+            misread=Counter(text for entry in entries for text in entry.misread).most_common(MOST_MISSED),
             unchecked=sum(entry.marked_by == MODEL for entry in entries),
         )

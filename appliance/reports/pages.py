@@ -8,10 +8,11 @@ from typing import Any
 import jinja2
 
 from appliance.classroom.grades import Bands, grade_of
+from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Lesson
 from appliance.reports.entries import Entry, mark_in_words
 from appliance.reports.fragments import attempts_html, progress_chart
-from appliance.reports.gradebook import MOST_MISSED, Sheet, Totals, overviews
+from appliance.reports.gradebook import MOST_MISSED, PASSED, Sheet, Totals, overviews
 from appliance.reports.home import HomeReport
 from appliance.reports.people import Person
 from appliance.reports.term import ClassTerm, chart_floor
@@ -44,7 +45,9 @@ def student_page(
     about: str,
 ) -> str:
     """`in_full` has a kind's own account of the latest attempt, by lesson."""
-    missed = Counter(idea for _, entry in entries for idea in entry.missing).most_common(MOST_MISSED)
+    # The student may be handed this page.
+    shown = (entry for lesson, entry in entries if entry.result == PASSED or not kind_named(lesson.kind).hides_ideas)
+    missed = Counter(idea for entry in shown for idea in entry.missing).most_common(MOST_MISSED)
     values = {"person": person, "entries": entries, "work": work, "in_full": in_full, "missed": missed}
     return _render("student", person.name, about, bands=bands, **values)
 

@@ -104,7 +104,7 @@ def _of_marks(store: Store) -> Iterator[Conflict]:
 
 
 def _clash(one: Row, other: Row) -> bool:
-    if Act.RELEASE in (one["act"], other["act"]):
+    if one["act"] not in _ACTS or other["act"] not in _ACTS:  # the others give no verdict
         return False
     if one["attempt_id"] == other["attempt_id"]:
         return (one["act"], one["grade"]) != (other["act"], other["grade"])
@@ -114,7 +114,7 @@ def _clash(one: Row, other: Row) -> bool:
 
 def _is_replaced(mark: Row, marks: Sequence[Row], known: dict[str, set[str]]) -> bool:
     same = (later for later in marks if later is not mark and later["attempt_id"] == mark["attempt_id"])
-    return any(later["act"] != Act.RELEASE and mark["uid"] in known[later["uid"]] for later in same)
+    return any(later["act"] in _ACTS and mark["uid"] in known[later["uid"]] for later in same)
 
 
 def _of_versions(store: Store) -> Iterator[Conflict]:

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TextIO
 
 from msgspec.structs import asdict
@@ -17,7 +18,8 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.records import Analysis, Attempt, Lesson, Outcome, Reason, Version
 from appliance.classroom.work.attempts import find_attempt
 from appliance.classroom.work.flags import lower_flags, raise_flag
-from appliance.classroom.work.progress import refresh_progress, refresh_stale
+from appliance.classroom.work.progress import flag_if_held_back, refresh_progress, refresh_stale
+from appliance.classroom.work.trials import answer_trial, drop_old_trials, take_trial
 from appliance.errors import PrecisError
 from appliance.store.codec import decode, encode
 from appliance.store.database import Store, StoreError
@@ -66,7 +68,14 @@ class Worker:
         self.report_fault("")
         if self._lane is not Lane.SLOW:
             self._rescoring.feed(pack_id)
-        while self._score_next() or refresh_stale(self._store) or self._prepare_next() or self._learn_next():
+        steps = (
+            self._score_next,
+            self._try_next,
+            partial(refresh_stale, self._store),
+            self._prepare_next,
+            self._learn_next,
+        )
+        while any(step() for step in steps):
             pass
 
     def hand_over_slow_work(self) -> None:
@@ -124,7 +133,21 @@ class Worker:
                     lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.UNSURE)
                 if reason:
                     raise_flag(self._store, reason, attempt.student_id, attempt.lesson_id, attempt.id)
+                if analysis.outcome is Outcome.PASSED and not attempt.analysis:
+                    flag_if_held_back(self._store, attempt.id)
                 refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
+
+    def _try_next(self) -> bool:
+        if self._lane is Lane.SLOW or not (trial := take_trial(self._store)):
+            return False
+        trial_id, version, attempt = trial
+        analyst = self._analyst(attempt.kind)
+        analysis = Analysis(analyst.pack_id, Outcome.FAILED)
+        with self._contained("a teacher's trial"):
+            prepared = self._preparation(version) if version.text_id else analyst.prepare(version.document)
+            analysis, _ = analyst.analyse(version, prepared, attempt)
+        answer_trial(self._store, trial_id, analysis)
+        return True
 
     def _prepare_next(self) -> bool:
         for kind, analyst in self._analysts.items():
@@ -177,7 +200,7 @@ class Worker:
 
     def _pause(self) -> None:
         if time.monotonic() - self._looked >= POLL_SECONDS:
-            while self._score_next():
+            while self._score_next() or self._try_next():
                 pass
             self._looked = time.monotonic()
             self._watch(0)
@@ -233,6 +256,8 @@ def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOT
     with lock:
         worker, seen = Worker(store, lock, lane), None
         worker.count_crash()
+        if lane is not Lane.SLOW:
+            drop_old_trials(store)
         while True:
             try:
                 if (stamp := (store.stamp(), installed_pack(store.home), is_rescoring(store.home))) != seen:

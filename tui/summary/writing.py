@@ -57,7 +57,7 @@ class SummaryScreen(WorkPage):
             self.seat.tell("Your teacher has just changed this lesson.")
         self._feedback.show(self.attempts)
         if self.attempts and (assessment := assessment_of(latest := self.attempts[-1])):
-            self.editor.mark_copied([latest.text[start:end] for start, end in assessment.copied])
+            self.editor.mark_passages([latest.text[start:end] for start, end in assessment.copied])
         self.refresh_bindings()
 
     def status(self) -> Content:

@@ -29,6 +29,7 @@ REASONS = {
     Reason.CONFLICT: ("Copies differ", "$care"),
     Reason.LANGUAGE: ("Language", "$bad"),
     Reason.HELP: ("Asks for help", "$focus"),
+    Reason.RECHECK: ("Please decide", "$focus"),
     Reason.UNSCORED: ("Not scored", "$care"),
     Reason.STUCK: ("Stuck", "$care"),
     Reason.UNSURE: ("Needs a level", "$care"),

@@ -30,7 +30,7 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         *usual_keys(TextArea.BINDINGS, "delete_word_left"),
         Binding("ctrl+delete", "delete_word_right", show=False),
     ]
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied", "editor--slip"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--copied", "editor--queried", "editor--slip"}
 
     def __init__(
         self, text: str = "", *, limit: int, may_paste: Callable[[], bool] = lambda: True, placeholder: str = ""
@@ -38,13 +38,17 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
         super().__init__(printable(text), classes="pane", placeholder=placeholder, highlight_cursor_line=False)
         self.cursor_blink = False  # thirty idle seats should cost the box nothing
         self._limit, self._may_paste = limit, may_paste
-        self._copied: Sequence[str] = ()
+        self._passages: dict[str, list[str]] = {}  # by their style
         self._slips: list[tuple[int, int, int]] = []  # a line, and two columns
         self._own_words = ""
 
-    def mark_copied(self, passages: Sequence[str]) -> None:
+    def mark_passages(self, copied: Sequence[str], queried: Sequence[str] = ()) -> None:
         """Colour these passages wherever they stand, until they are reworded."""
-        self._copied = [line for passage in passages for line in passage.split("\n") if line.strip()]
+        self._passages = {
+            style: found
+            for style, passages in (("editor--copied", copied), ("editor--queried", queried))
+            if (found := [line for passage in passages for line in passage.split("\n") if line.strip()])
+        }
         self.notify_style_update()
         self.refresh()
 
@@ -72,8 +76,8 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
 
     def get_line(self, line_index: int) -> Text:
         line = super().get_line(line_index)
-        if self._copied:
-            line.highlight_words(self._copied, self.get_component_rich_style("editor--copied", partial=True))
+        for style, passages in self._passages.items():
+            line.highlight_words(passages, self.get_component_rich_style(style, partial=True))
         for _, start, end in (slip for slip in self._slips if slip[0] == line_index):
             line.stylize(self.get_component_rich_style("editor--slip"), start, end)
         return line

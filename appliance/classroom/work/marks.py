@@ -29,12 +29,15 @@ def mark_of(acts: str, kind: Kind[Any]) -> Mark:
     for row in sorted(decode(acts, list[_Row]), key=lambda row: row.order):
         if row.act is Act.RELEASE:
             mark = replace(mark, teacher=mark.teacher or row.teacher, released=True)
+        elif row.act is Act.ACCEPT:
+            accepted = (*mark.accepted, decode(row.detail, tuple[int, int]))
+            mark = replace(mark, teacher=mark.teacher or row.teacher, accepted=accepted)
         elif row.act in (Act.PASS, Act.SEND_BACK):
             outcome = Outcome.PASSED if row.act is Act.PASS else Outcome.REVISE
             mark = replace(mark, teacher=row.teacher, outcome=outcome, order=row.order)
         else:
             detail = None if row.detail == "null" else decode(row.detail, kind.mark_detail)
-            mark = Mark(row.teacher, None, row.grade, detail, mark.released, row.order)
+            mark = Mark(row.teacher, None, row.grade, detail, mark.released, row.order, mark.accepted)
     return mark
 
 

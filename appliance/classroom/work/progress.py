@@ -3,8 +3,8 @@
 from dataclasses import astuple
 
 from appliance.classroom.box import Box
-from appliance.classroom.records import Reason
-from appliance.classroom.work.attempts import enqueue, history
+from appliance.classroom.records import Outcome, Reason
+from appliance.classroom.work.attempts import enqueue, find_attempt, history
 from appliance.classroom.work.flags import lower_flags, raise_flag
 from appliance.classroom.work.results import Result, State, result_of
 from appliance.store.database import Store
@@ -47,6 +47,13 @@ def refresh_progress(store: Store, student_id: int, lesson_id: int) -> None:
             raise_flag(store, Reason.STUCK, student_id, lesson_id, attempts[-1].id, note)
         else:
             lower_flags(store, student_id, lesson_id, Reason.STUCK)
+
+
+def flag_if_held_back(store: Store, attempt_id: int) -> None:
+    """For a new attempt that the box passes. One word can mend what a teacher sent back, and only they can tell."""
+    if (attempt := find_attempt(store, attempt_id)) and not attempt.mark.judges and attempt.outcome is Outcome.REVISE:
+        note = "Changed a word or two since your mark, which still holds"
+        raise_flag(store, Reason.RECHECK, attempt.student_id, attempt.lesson_id, attempt_id, note)
 
 
 def refresh_stale(store: Store) -> bool:

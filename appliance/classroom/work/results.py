@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from appliance.classroom.kind import PASS_PERCENT, Kind, kind_named
@@ -15,6 +16,7 @@ from appliance.text.words import WORD
 LEAST_CHANGE = 3  # words added or taken out, for an attempt to be a new one
 _WORDS_PER_CHANGE = 10  # in a short answer, one word can be all the difference
 _UNREAD = (Outcome.REJECTED, Outcome.FAILED, None)
+_NUMBER = attrgetter("number")
 
 
 class State(str, Enum):
@@ -82,7 +84,7 @@ def judge(attempts: Sequence[Attempt]) -> None:
         if attempt.mark.judges:
             attempt.ruling = attempt.mark
         elif marked and kind.box_judges and attempt.outcome not in _UNREAD:
-            attempt.ruling = _mark_of_near_copy(attempt, marked, words)
+            attempt.ruling = _mark_of_near_copy(kind, attempt, marked, words)
         if ruling := attempt.ruling:
             if ruling.grade is not None:
                 attempt.score = ruling.grade
@@ -103,12 +105,13 @@ def _box_outcome(kind: Kind[Any], attempt: Attempt) -> Outcome | None:
 
 
 def _mark_of_near_copy(
-    attempt: Attempt, marked: Sequence[Attempt], words: Callable[[str], Counter[str]]
+    kind: Kind[Any], attempt: Attempt, marked: Sequence[Attempt], words: Callable[[str], Counter[str]]
 ) -> Mark | None:
     """Handing in the same text again must not get round a teacher's mark."""
     own = words(attempt.text)
     most = min(LEAST_CHANGE - 1, own.total() // _WORDS_PER_CHANGE)
-    return next((other.mark for other in marked if _change(own, words(other.text)) <= most), None)
+    alike = (other for other in marked if _change(own, words(other.text)) <= most)
+    return next((other.mark for other in alike if not kind.mends(*sorted((other, attempt), key=_NUMBER))), None)
 
 
 def _percent(kind: Kind[Any], attempt: Attempt) -> int | None:
@@ -145,13 +148,15 @@ def _merit(attempt: Attempt) -> tuple[float, ...]:
 
 
 def _count_tries(judged: Sequence[Attempt]) -> int:
-    texts = [attempt.text for attempt in judged if attempt.outcome is not Outcome.REJECTED]
-    if len(texts) < 2:
-        return len(texts)
-    counted: list[Counter[str]] = []
-    for words in map(_words, texts):
-        if all(_change(words, earlier) >= LEAST_CHANGE for earlier in counted):
-            counted.append(words)
+    tries = [attempt for attempt in judged if attempt.outcome is not Outcome.REJECTED]
+    if len(tries) < 2:
+        return len(tries)
+    kind = kind_named(tries[0].kind)
+    counted: list[tuple[Attempt, Counter[str]]] = []
+    for attempt in tries:
+        words = _words(attempt.text)
+        if all(_change(words, theirs) >= LEAST_CHANGE or kind.mends(earlier, attempt) for earlier, theirs in counted):
+            counted.append((attempt, words))
     return len(counted)
 
 

@@ -71,10 +71,15 @@ class StudentDesk:
         asked = {row[0] for row in self._store.rows(sql, self._id)}
         assignments: list[Assignment] = []
         held_back = None  # the book whose last section is unfinished
+        locked: set[str] = set()
         for lesson in lessons:
             book = lesson.box, lesson.book
-            progress = started.get(lesson.id, Result(State.LOCKED if book == held_back else State.NEW))
-            held_back = book if lesson.book and not progress.state.opens_next else None
+            is_locked = book == held_back or lesson.part_of in locked
+            progress = started.get(lesson.id, Result(State.LOCKED if is_locked else State.NEW))
+            if progress.state is State.LOCKED:
+                locked.add(lesson.uid)
+            if not lesson.part_of:  # a quick check neither holds a book back nor opens it
+                held_back = book if lesson.book and not progress.state.opens_next else None
             assignments.append(Assignment(lesson, progress, lesson.id in asked, unread.get(lesson.id, 0)))
         return assignments
 

@@ -32,6 +32,7 @@ class _Lesson(msgspec.Struct):
     blocks: list[Any]
     settings: Any
     examples: list[Example]
+    reading: int | None = None  # for a quick check, the place of its reading in the set
 
 
 class _Attachment(msgspec.Struct):
@@ -60,13 +61,17 @@ def export_lessons(store: Store, folder: Path, lesson_ids: Collection[int] = ())
     """Those lessons; or, with none, all that are not archived."""
     library = Library(store)
     chosen = [one for one in library.lessons() if (one.id in lesson_ids if lesson_ids else not one.archived)]
+    uids, ids = {one.uid for one in chosen}, {one.id for one in chosen}
+    chosen += [one for one in library.lessons() if one.part_of in uids and one.id not in ids and not one.archived]
     if not chosen:
         raise PrecisError("There is no lesson to save. Add one first.")
-    content = _Set([_describe(library, lesson) for lesson in chosen], {})
+    chosen.sort(key=lambda one: one.part_of in uids)  # the checks last, so that each book stays in one run
+    places = {one.uid: place for place, one in enumerate(chosen)}
+    content = _Set([_describe(library, lesson, places.get(lesson.part_of)) for lesson in chosen], {})
     for digest in {digest for lesson in content.lessons for digest in lesson.settings.attachments.values()}:
         data, name = library.extras.attachment(digest)
         content.attachments[digest] = _Attachment(name, data)
-    box, titles = Box(store).name, {lesson.book or lesson.title for lesson in chosen}
+    box, titles = Box(store).name, {lesson.book or lesson.title for lesson in chosen if lesson.part_of not in uids}
     with deliver(folder) as delivery, scratch(store.home) as work:
         (work / "set").write_bytes(msgspec.json.encode(content))
         delivery.write(archive.pack(work / "set", archive.new_label(LESSONS, box)))
@@ -85,27 +90,27 @@ def import_lessons(store: Store, path: Path) -> Imported:
         raise
     except PrecisError as error:
         raise PrecisError(f"{path} was not imported. {error}") from error
-    except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, IndexError, TypeError, OverflowError, RecursionError) as error:
         raise PrecisError(f"{path} does not hold a sound set of lessons. Save it again on its own box.") from error
 
 
-def _describe(library: Library, lesson: Lesson) -> _Lesson:
+def _describe(library: Library, lesson: Lesson, reading: int | None) -> _Lesson:
     version = library.version(lesson.version_id)
     return _Lesson(
         *(lesson.kind, lesson.title, lesson.book, lesson.section, lesson.tries),
-        *(version.document.to_rows(), version.settings, library.extras.examples(lesson.id)),
+        *(version.document.to_rows(), version.settings, library.extras.examples(lesson.id), reading),
     )
 
 
 def _add_set(library: Library, content: _Set) -> Imported:
     before = {lesson.id: lesson.tries for lesson in library.lessons()}
-    lesson_ids, changed = [], set()
+    lesson_ids, changed = list[int](), set[int]()
     for digest, attachment in content.attachments.items():
         if library.extras.keep_attachment(attachment.name, attachment.content) != digest:
             raise ValueError(digest)
-    for book, group in groupby(content.lessons, lambda lesson: lesson.book):
-        lessons = list(group)
-        sections = list(map(_section, lessons))
+    for (book, reading), group in groupby(content.lessons, lambda lesson: (lesson.book, lesson.reading)):
+        lessons, part_of = list(group), "" if reading is None else library.lesson(lesson_ids[reading]).uid
+        sections = [_section(lesson, part_of) for lesson in lessons]
         for lesson_id, lesson, section in zip(library.add_sections(sections, book), lessons, sections, strict=True):
             old = library.current(lesson_id)
             settings = replace(section.settings, attachments=old.settings.attachments | section.settings.attachments)
@@ -121,6 +126,8 @@ def _add_set(library: Library, content: _Set) -> Imported:
     return Imported(unique, len(unique - before.keys()), len(changed & before.keys()))
 
 
-def _section(lesson: _Lesson) -> Section:
+def _section(lesson: _Lesson, part_of: str) -> Section:
     settings = msgspec.convert(lesson.settings, kind_named(lesson.kind).settings)
-    return Section(Document.from_rows(lesson.title, lesson.blocks), settings, number=max(lesson.section, 1))
+    return Section(
+        Document.from_rows(lesson.title, lesson.blocks), settings, number=max(lesson.section, 1), part_of=part_of
+    )

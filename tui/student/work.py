@@ -11,12 +11,12 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from appliance.classroom.records import Attempt, Outcome
-from appliance.classroom.student_desk import StudentDesk
+from appliance.classroom.student_desk import Assignment, StudentDesk
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.proofreading.note import Note
 from tui.dialogs import Discard
-from tui.look import link, plain
+from tui.look import counted, link, plain
 from tui.page import DISPLAY, Keys, Page, flow
 from tui.student.asking import AskTeacher, news
 from tui.student.draft import Draft
@@ -35,6 +35,7 @@ class WorkPage(Page):
         Binding("ctrl+d", "submit", "Hand in"),
         Binding("ctrl+s", "keep", show=False),
         Binding("ctrl+e", "go_on", "Next lesson"),
+        Binding("ctrl+r", "quick_check", "Quick checks"),
         Binding("ctrl+p", "notes", "Notes"),
         Binding("ctrl+k,f4", "ask_teacher", "Ask teacher"),
         DISPLAY,
@@ -56,6 +57,7 @@ class WorkPage(Page):
         self._has_failed = False
         self._shown: object = None
         self._next: int | None = None
+        self._checks: list[Assignment] = []  # of this reading
 
     def banners(self) -> ComposeResult:
         yield from (Static(id="news"), Static(id="headline", classes="note"))
@@ -91,6 +93,8 @@ class WorkPage(Page):
         return False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "quick_check":
+            return bool(self._checks)
         if action == "notes":
             return bool(self._notes.first)
         return action != "go_on" or self._next is not None
@@ -156,6 +160,9 @@ class WorkPage(Page):
         if (self.save() or await self.ask(Discard("Your latest writing could not be saved."))) and self.is_active:
             self.dismiss(to)
 
+    def action_quick_check(self) -> None:
+        self.action_leave(min(self._checks, key=lambda check: check.progress.state.opens_next).lesson.id)
+
     def action_go_on(self) -> None:
         self.action_leave(self._next)
 
@@ -188,17 +195,23 @@ class WorkPage(Page):
 
     def _show_banners(self) -> None:
         self.write("#news", news(self.desk.thread(self.lesson_id), self.attempts) if self.assignment.unread else "")
-        self._next = self._next_lesson() if self.assignment.progress.state.opens_next else None
+        assignments = self.desk.assignments()
+        self._checks = [each for each in assignments if each.lesson.part_of == self.assignment.lesson.uid]
+        self._next = self._next_lesson(assignments) if self.assignment.progress.state.opens_next else None
         offer = Content() if self._next is None else plain(" ") + link("Next lesson", "go_on")
+        if not self.attempts and (to_do := sum(not check.progress.state.opens_next for check in self._checks)):
+            offer = link(f"{counted(to_do, 'quick check')} to answer as you read", "quick_check")
         self.write("#headline", headline(self.assignment, self.attempts) + offer)
         self.refresh_bindings()
 
-    def _next_lesson(self) -> int | None:
-        states = {each.lesson.id: each.progress.state for each in self.desk.assignments()}
-        ids = list(states)
-        after = ids.index(self.lesson_id) + 1
-        to_do = (each for each in ids[after:] + ids[:after] if not states[each].opens_next)
-        return next((each for each in to_do if states[each] is not State.LOCKED), None)
+    def _next_lesson(self, assignments: list[Assignment]) -> int | None:
+        """After a quick check come the others of its reading, and then that reading."""
+        after = [each.lesson.id for each in assignments].index(self.lesson_id) + 1
+        in_turn = assignments[after:] + assignments[:after]
+        if reading := self.assignment.lesson.part_of:
+            in_turn.sort(key=lambda each: reading not in (each.lesson.uid, each.lesson.part_of))
+        to_do = (each for each in in_turn if not each.progress.state.opens_next)
+        return next((each.lesson.id for each in to_do if each.progress.state is not State.LOCKED), None)
 
     def _save_soon(self) -> None:
         def save() -> None:

@@ -65,7 +65,8 @@ class GridView(Listing[GridRow]):
 
     def _starts(self) -> list[int]:
         """The columns that do not carry on the book before them."""
-        books = ["", *(lesson.book for lesson in self.lessons)]
+        book_of = {lesson.uid: lesson.book for lesson in self.lessons}
+        books = ["", *(book_of.get(lesson.part_of, lesson.book) for lesson in self.lessons)]
         return [column for column, (before, book) in enumerate(pairwise(books)) if not book or book != before]
 
     def on_click(self, event: Click) -> None:

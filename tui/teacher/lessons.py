@@ -31,6 +31,7 @@ class LessonsTab(Tab):
         Binding("e", "edit", "Edit"),
         Binding("t", "edit_text", "Text"),
         Binding("i", "insights", "Insights"),
+        Binding("q", "add_checks", "Quick check"),
         Binding("minus", "move(-1)", "Earlier", key_display="-"),
         Binding("plus,equals_sign", "move(1)", "Later", key_display="+"),
         Binding("x", "archive", "Archive or restore"),
@@ -52,6 +53,9 @@ class LessonsTab(Tab):
         self._listing.show(self.desk.library.lessons())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "add_checks":
+            lesson = self._listing.current
+            return bool(lesson and kind_named(lesson.kind).is_reading and not lesson.archived and _check_makers())
         if action == "move":
             return bool((lesson := self._listing.current) and lesson.book and not lesson.archived)
         return super().check_action(action, parameters)
@@ -73,6 +77,11 @@ class LessonsTab(Tab):
             if self.desk.classes.current():
                 title = self.desk.library.lesson(added[0]).title
                 await self._assign(added, title if len(added) == 1 else counted(len(added), "section"))
+
+    @flow
+    async def action_add_checks(self) -> None:
+        if (lesson := self._listing.current) and (add := views_of(_check_makers()[0]).add_checks):
+            await add(self, self.desk, lesson)
 
     @flow
     async def action_assign(self) -> None:
@@ -152,3 +161,7 @@ class LessonsTab(Tab):
         title = plain(lesson.label) + plain(f"  {lesson.book}", "$quiet")
         where = plain("archived", "$quiet") if lesson.archived else classes
         return title, lesson.kind, f"{lesson.word_count:>6,}", where
+
+
+def _check_makers() -> list[str]:
+    return [kind.name for kind in all_kinds() if kind.makes_checks]

@@ -35,6 +35,7 @@ class Section:
     settings: Settings
     skipped: bool = False  # it is not added, but if it is here already it shows where the others belong
     number: int = 1  # that it had in its book on another box
+    part_of: str = ""
 
 
 class Library:
@@ -47,6 +48,14 @@ class Library:
 
     def lesson(self, lesson_id: int) -> Lesson:
         return select_lessons(self._store, "id = ?", lesson_id)[0]
+
+    def checks_of(self, lesson_id: int) -> list[Lesson]:
+        """A reading's quick checks. They are assigned and archived with it."""
+        return select_lessons(self._store, "part_of = (SELECT uid FROM lessons WHERE id = ?)", lesson_id)
+
+    def reading_of(self, lesson_id: int) -> Lesson | None:
+        where = "uid = (SELECT part_of FROM lessons WHERE id = ?)"
+        return next(iter(select_lessons(self._store, where, lesson_id)), None)
 
     def version(self, version_id: int) -> Version:
         [(kind, title, text_id, blocks, settings)] = self._store.rows(
@@ -121,7 +130,9 @@ class Library:
 
     def set_archived(self, lesson_id: int, archived: bool) -> None:
         """An archived lesson leaves the students' lists and the grid. The work on it is kept."""
-        self._store.revise("lessons", {"id": lesson_id}, archived=archived)
+        with self._store.transaction():
+            for each in self._with_checks([lesson_id]):
+                self._store.revise("lessons", {"id": each}, archived=archived)
 
     def assigned(self) -> dict[int, dict[int, str]]:
         """This year's classes, as labels by id, for each lesson's id."""
@@ -136,9 +147,13 @@ class Library:
 
     def assign(self, lesson_ids: Collection[int], give: Collection[int], take_from: Collection[int] = ()) -> None:
         with self._store.transaction():
-            for lesson_id in lesson_ids:
+            for lesson_id in self._with_checks(lesson_ids):
                 for class_id in {*give, *take_from}:
                     self._store.link("assignments", class_id in give, class_id=class_id, lesson_id=lesson_id)
+
+    def _with_checks(self, lesson_ids: Collection[int]) -> list[int]:
+        sql = "SELECT lessons.id, reading.id FROM lessons JOIN lessons AS reading ON reading.uid = lessons.part_of"
+        return [*lesson_ids, *(check for check, reading in self._store.rows(sql) if reading in lesson_ids)]
 
     def _find_book(
         self, wanted: str, sections: Sequence[Section], texts: Sequence[dict[str, Any]]
@@ -158,15 +173,18 @@ class Library:
 
     def _find(self, section: Section, text: dict[str, Any], book: str) -> int:
         sql = """SELECT id FROM current_lessons WHERE (kind, title, book, box) = (?, ?, ?, ?) AND NOT archived
-                 AND text_id = (SELECT id FROM texts WHERE digest = ?)"""
-        title = clean_name(section.document.name, "title")
-        return self._store.value(sql, section.settings.kind, title, book, self._store.box, text["digest"]) or 0
+                 AND text_id = (SELECT id FROM texts WHERE digest = ?) AND part_of = ?"""
+        kind, title = section.settings.kind, clean_name(section.document.name, "title")
+        return self._store.value(sql, kind, title, book, self._store.box, text["digest"], section.part_of) or 0
 
     def _insert(self, section: Section, text: dict[str, Any], book: str, number: int) -> int:
         kind, title = section.settings.kind, clean_name(section.document.name, "title")
         lesson_id = self._store.insert(
-            "lessons", box=self._store.box, kind=kind, title=title, book=book, section=number
+            "lessons", box=self._store.box, kind=kind, title=title, book=book, section=number, part_of=section.part_of
         )
+        sql = "SELECT class_id FROM assignments JOIN lessons ON id = lesson_id WHERE uid = ? AND active"
+        for (class_id,) in self._store.rows(sql, section.part_of):
+            self._store.link("assignments", True, class_id=class_id, lesson_id=lesson_id)
         self._add_version(lesson_id, section.document, text, section.settings)
         return lesson_id
 

@@ -9,15 +9,19 @@ from appliance.classroom.labels import box_labels, told_apart
 from appliance.classroom.records import Lesson
 from appliance.store.database import Store
 
-_COLUMNS = "id, uid, box, kind, title, book, section, tries, archived, version_id, word_count"
+_COLUMNS = "id, uid, box, kind, title, book, section, tries, archived, version_id, word_count, part_of"
 
 
 def select_lessons(store: Store, where: str = "1", *values: Any) -> list[Lesson]:
-    """In the order that they were added, with each book's sections together and the archived last."""
+    """In the order that they were added, with each book's sections together and the archived last.
+
+    Quick checks come straight after their reading.
+    """
     rows = store.rows(f"SELECT {_COLUMNS} FROM current_lessons WHERE {where} ORDER BY id", *values)
     lessons = [Lesson(**{**row, "archived": bool(row["archived"])}) for row in rows]
     firsts = {(one.box, one.book): one.id for one in reversed(lessons) if one.book}
-    lessons.sort(key=lambda one: (one.archived, firsts.get((one.box, one.book), one.id), one.section, one.uid))
+    places = {one.uid: (firsts.get((one.box, one.book), one.id), one.section, one.uid) for one in lessons}
+    lessons.sort(key=lambda one: (one.archived, places.get(one.part_of, places[one.uid]), bool(one.part_of)))
     boxes = cache(lambda: box_labels(store))
     labels = told_apart(
         lessons,

@@ -131,7 +131,8 @@ class Seat(Seating):
         self.clear_notifications()
         if self.browser:
             self.browser.begin_visit(is_signed_in=desk is not None)
-        self.set_display()
+        display = desk.display if desk else Display()
+        self.set_display(display.theme, display.text_size)
         self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()
         self._untouched = True
         await self.push_screen(first)
@@ -149,6 +150,9 @@ class Seat(Seating):
 
     def keep_display(self, display: Display) -> None:
         self.set_display(display.theme, display.text_size)
+        if self.desk:
+            with suppress(PrecisError):  # it still holds until they sign out
+                self.desk.display = display
 
     def action_help(self) -> None:
         from tui.guide import Guide

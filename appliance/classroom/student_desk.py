@@ -8,6 +8,7 @@ from appliance.classroom.kind import kind_named
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import clean_note
+from appliance.classroom.people.displays import Display, read_display, write_display
 from appliance.classroom.records import Attempt, Lesson, Reason, Version
 from appliance.classroom.work.attempts import history
 from appliance.classroom.work.drafts import merge_drafts
@@ -55,6 +56,14 @@ class StudentDesk:
     @property
     def may_paste(self) -> bool:
         return bool(self._store.value("SELECT may_paste FROM students WHERE id = ?", self._id))
+
+    @property
+    def display(self) -> Display:
+        return read_display(self._store, "student_id", self._id)
+
+    @display.setter
+    def display(self, display: Display) -> None:
+        write_display(self._store, "student_id", self._id, display)
 
     def assignments(self) -> list[Assignment]:
         if not self.is_open:

@@ -6,6 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from appliance.classroom.box import Box
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.people.classes import Classes
+from appliance.classroom.people.displays import Display, read_display, write_display
 from appliance.classroom.people.roster import Roster
 from appliance.classroom.people.staff import Staff, Teacher
 from appliance.classroom.review import Review
@@ -51,6 +52,14 @@ class TeacherDesk:
     ) -> Answer:
         """Do a job that needs the whole store, such as an export. Screens never hold the store themselves."""
         return job(self.store, *args, **kwargs)
+
+    @property
+    def display(self) -> Display:
+        return read_display(self._store, "teacher_id", self.teacher.id)
+
+    @display.setter
+    def display(self, display: Display) -> None:
+        write_display(self._store, "teacher_id", self.teacher.id, display)
 
     @property
     def box(self) -> Box:

@@ -63,6 +63,19 @@ async def test_the_headline_says_when_a_try_did_not_count_and_when_to_go_on(scho
         assert "try again" not in student.screen
 
 
+async def test_the_display_is_kept_for_each_student(school, ada):
+    school.enrol("Ben Two")
+    async with seat() as student:
+        await student.sign_in(ADA, school.pins[ADA])
+        await student.push("Display")
+        await student.click("High contrast")
+        await student.until(lambda: student.app.theme == "contrast")
+        for name, theme in (("Ben Two", "dark"), (ADA, "contrast")):
+            await student.press("ctrl+q")
+            await student.sign_in(name, school.pins[name])
+            assert student.app.theme == theme
+
+
 async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, ada):
     lesson = school.assign(VOLCANOES, phrases=("geothermal energy",))
     school.hand_in(ada, lesson, SUMMARIES["fair"])

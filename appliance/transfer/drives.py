@@ -28,7 +28,7 @@ class Drive:
     def problem(self) -> str:
         """Why it cannot be read, and the remedy. Empty if it can."""
         if self.folder is None:
-            return "Not mounted. Choose it, and the box will mount it."
+            return "Not mounted. Choose it, and Précis will mount it."
         if not os.access(self.folder, os.R_OK | os.X_OK):
             return _NOT_OURS
         return ""

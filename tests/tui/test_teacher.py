@@ -123,6 +123,10 @@ async def test_a_wide_grid_scrolls_and_changes_class(school):
         await teacher.press("tab", then="at Part 1")
         await teacher.press("end", *["right"] * 11, then="Student 39: not started, 0 attempts, at Part 12")
         await teacher.sees("> Student 39", "«")
+        await teacher.click(" «")
+        await teacher.until(lambda: "«" not in teacher.screen)
+        await teacher.click(" »")
+        await teacher.sees("«")
         await teacher.press("c", "down", "enter", then="7B has no lesson yet")
 
 

@@ -45,8 +45,8 @@ class PictureView(View):
         Binding("down", "step(0, 1)", show=False, priority=True),
         Binding("space", "next", "Next"),
         Binding("enter", "follow", "Its links"),
-        Binding("pagedown", "page(1)", show=False, priority=True),
-        Binding("pageup", "page(-1)", show=False, priority=True),
+        Binding("pagedown,shift+down", "page(1)", show=False, priority=True),
+        Binding("pageup,shift+up", "page(-1)", show=False, priority=True),
     ]
 
     def compose(self) -> ComposeResult:

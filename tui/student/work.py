@@ -126,9 +126,9 @@ class WorkPage(Page):
             if self._has_failed:
                 self.app.clear_notifications()
             self._has_failed = False
-        except PrecisError as error:
+        except PrecisError:  # the teachers' screens say why
             if not self._has_failed:
-                self.seat.tell(f"Your writing is not saved yet. Keep this open, and tell your teacher. {error}")
+                self.seat.tell("Your writing is not saved yet. Keep this open, and tell your teacher.")
             self._has_failed = True
             self._save_soon()
         self._show_status()
@@ -143,8 +143,9 @@ class WorkPage(Page):
         try:
             attempt_id = self._draft.hand_in()
         except PrecisError as error:
-            self.save()
-            self.seat.tell(str(error))
+            self._has_failed = False
+            if self.save():
+                self.seat.tell(str(error))
             return
         if attempt_id is None:
             self.seat.tell(f"{_FROM_ELSEWHERE} Read it, and press Hand in again.")

@@ -26,6 +26,7 @@ from tui.teacher.tabs import Tab
 from tui.widgets.listing import Listing, fit
 
 _NAME_WIDTH, _NARROWEST, _WIDEST = 22, 6, 18
+_MARGIN = 3  # cells to the left of the lessons in which a click is on «
 _WORDS_FROM = 16  # cells this wide spell the state out
 
 
@@ -33,7 +34,7 @@ class GridView(Listing[GridRow]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "slide(-1)", show=False),
         Binding("right", "slide(1)", show=False),
-        Binding("tab", "skip_book", "Next book or question"),
+        Binding("tab", "skip_book", "Next book"),
     ]
 
     def __init__(self) -> None:
@@ -70,9 +71,13 @@ class GridView(Listing[GridRow]):
         return [column for column, (before, book) in enumerate(pairwise(books)) if not book or book != before]
 
     def on_click(self, event: Click) -> None:
-        if (offset := event.get_content_offset(self)) and offset.x >= _NAME_WIDTH:
+        """A click on « or » shows the lessons beyond it."""
+        if (offset := event.get_content_offset(self)) and offset.x >= _NAME_WIDTH - _MARGIN * (offset.y == 0):
             cell, columns = self._in_sight(self.scrollable_content_region.width)
-            self.action_slide(columns.start + (offset.x - _NAME_WIDTH) // cell - self.column)
+            column = columns.start + (offset.x - _NAME_WIDTH) // cell
+            if column not in columns:
+                column = columns.start - len(columns) if column < columns.start else columns.stop + len(columns) - 1
+            self.action_slide(column - self.column)
 
     def header(self, width: int) -> Content:
         cell, columns = self._in_sight(width)

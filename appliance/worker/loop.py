@@ -1,7 +1,6 @@
 """The process that holds the models. It takes attempts from the store's queue and stores their analyses."""
 
 import faulthandler
-import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -11,11 +10,11 @@ from typing import TextIO
 
 from msgspec.structs import asdict
 
-from appliance.classroom.analyst import Analyst, Learner, Learnt, Preparation
+from appliance.classroom.analyst import Analyst, Preparation
 from appliance.classroom.box import Box
 from appliance.classroom.kind import all_kinds, kind_named
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.records import Analysis, Attempt, Lesson, Outcome, Reason, Version
+from appliance.classroom.records import Analysis, Attempt, Outcome, Reason, Version
 from appliance.classroom.work.attempts import find_attempt
 from appliance.classroom.work.flags import lower_flags, raise_flag
 from appliance.classroom.work.progress import flag_if_held_back, refresh_progress, refresh_stale
@@ -25,6 +24,7 @@ from appliance.store.codec import decode, encode
 from appliance.store.database import Store, StoreError
 from appliance.store.home import LOG, installed_pack, is_locked, log_fault, take_lock
 from appliance.worker.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
+from appliance.worker.learning import Learning
 from appliance.worker.packs import Rescoring, is_rescoring
 from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.worker.proofreader import ProofreaderProcess
@@ -34,17 +34,6 @@ RETRY_SECONDS = 3
 MAX_CRASHES = 5  # more than a run of power cuts would pin on an innocent attempt
 HUNG_SECONDS = 300
 _STANDARD_ERROR = 2
-_GROWTH = 1.25
-# Whether any lesson's basis can have changed. Most writes are drafts, and this is far quicker than _BASES.
-_LATEST = """SELECT (SELECT max(id) FROM marks), (SELECT max(id) FROM versions), (SELECT max(id) FROM attempts),
-    (SELECT count(*) FROM erasures), (SELECT count(*) FROM learnt), (SELECT total(revision + 1) FROM examples)"""
-# Archived lessons too, so that no model outlives the writing that it was made from.
-_BASES = """SELECT id, kind, basis, coalesce(handed_in, 0), version_id, marked, imported FROM current_lessons
-    LEFT JOIN learnt ON learnt.lesson_id = id
-    LEFT JOIN (SELECT lesson_id AS id, sum(attempts) AS handed_in FROM progress GROUP BY 1) USING (id)
-    LEFT JOIN (SELECT lesson_id AS id, total(revision + 1) AS imported FROM examples GROUP BY 1) USING (id)
-    LEFT JOIN (SELECT lesson_id AS id, count(*) || '/' || max(marks.id) AS marked
-               FROM marks CROSS JOIN attempts ON attempts.id = attempt_id GROUP BY 1) USING (id)"""
 
 
 class Worker:
@@ -57,8 +46,7 @@ class Worker:
         self._pack, self._rescoring = installed_pack(store.home), Rescoring(store)
         self._analysts: dict[str, Analyst] = {}
         self._tried: set[int] = set()
-        self._failed: set[tuple[int, str]] = set()  # lessons that could not be learnt from, with their bases
-        self._learnt_up_to: tuple[object, ...] = ()
+        self._learning = Learning(store, self._analyst, self._contained, self._pause)
         self._looked = 0.0
 
     def catch_up(self) -> None:
@@ -166,37 +154,7 @@ class Worker:
         return False
 
     def _learn_next(self) -> bool:
-        if self._lane is Lane.SLOW or (latest := tuple(self._store.rows(_LATEST)[0])) == self._learnt_up_to:
-            return False
-        for lesson_id, kind, known, attempts, *parts in self._store.rows(_BASES):
-            analyst = self._analyst(kind)
-            # New answers change what is best marked next, but too little to learn again for each.
-            basis = " ".join(map(str, (analyst.pack_id, *parts, int(math.log(1 + attempts, _GROWTH)))))
-            if isinstance(analyst, Learner) and basis != known and (lesson_id, basis) not in self._failed:
-                self._learn(analyst, self._library.lesson(lesson_id), basis)
-                return True
-        self._learnt_up_to = latest
-        return False
-
-    def _learn(self, learner: Learner, lesson: Lesson, basis: str) -> None:
-        learnt, fault = None, f"The box could not learn from these marks. See {self._store.home / LOG}."
-        with self._contained(f"the marks of lesson {lesson.id}"):
-            try:
-                learnt = learner.learn(lesson, self._pause)
-            except StoreError:
-                raise
-            except PrecisError as error:
-                fault = str(error)
-        if learnt is None:  # the next worker tries again
-            self._failed.add((lesson.id, basis))
-            learnt, basis = Learnt({"fault": fault}), ""
-        with self._store.transaction():
-            sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?, ?, ?)"
-            self._store.run(sql, lesson.id, basis, encode(learnt.detail), learnt.model)
-            for attempt_id in learnt.rescore:
-                self._store.run(
-                    "INSERT OR IGNORE INTO queue (attempt_id) SELECT id FROM attempts WHERE id = ?", attempt_id
-                )
+        return self._lane is not Lane.SLOW and self._learning.learn_next()
 
     def _pause(self) -> None:
         if time.monotonic() - self._looked >= POLL_SECONDS:

@@ -20,6 +20,7 @@ _FIELDS = {  # the rest are worked out, or can only be switched on and off
     "username": "the username {}",
     "email": "the address {}",
     "pupil_number": "the number {}",
+    "bands": "the grades {}",
     "title": "the title “{}”",
     "tries": "{} tries",
     "section": "place {} in the book",

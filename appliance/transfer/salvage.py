@@ -16,9 +16,10 @@ from appliance.store.migrations import SCRIPTS
 from appliance.store.scraping import scrape
 from appliance.transfer.soundness import tables, unreadable
 
-_UNCHANGING = (*COVERED, "texts", "attachments")
-_DERIVED = ("preparations", "learnt")
-_NOT_FILLED = ("teachers", "drafts", "queue", "progress", *_DERIVED)  # the backup's rows may have been removed since
+_UNCHANGING = (*COVERED, "home_comments", "texts", "attachments")
+_DERIVED = ("preparations", "learnt", "trials")
+# The backup's rows of these may have been removed since.
+_NOT_FILLED = ("teachers", "drafts", "queue", "progress", "displays", *_DERIVED)
 _LOST_TEXT = json.dumps([["The text of this lesson was lost when the store was damaged.", 0]])
 _KEEP = "UPDATE {} SET checksum = NULL"
 # What is tried in turn before a row is given up, where that would lose someone's words or all the work on a lesson.
@@ -32,6 +33,7 @@ _REMEDIES = (
     },
     {
         "attempts": "UPDATE {} SET time = 0",
+        "boxes": "UPDATE {} SET bands = json_array()",
         "versions": "UPDATE {} SET settings = json_object()",
         "texts": f"UPDATE OR IGNORE {{}} SET blocks = '{_LOST_TEXT}', digest = sha256('{_LOST_TEXT}')",
     },
@@ -132,5 +134,6 @@ def _work_out_the_rest(connection: sqlite3.Connection) -> None:
              SELECT id FROM attempts WHERE id NOT IN (SELECT attempt_id FROM analyses);
              INSERT OR IGNORE INTO progress (student_id, lesson_id, state, attempts, counted)
              SELECT DISTINCT student_id, lesson_id, 'writing', 0, 0 FROM attempts;
+             INSERT OR IGNORE INTO proofreadings (attempt_id) SELECT id FROM attempts;
              UPDATE progress SET stale = 1"""
     )

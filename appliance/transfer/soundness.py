@@ -8,6 +8,7 @@ from typing import Any
 
 from appliance.classroom.kind import kind_named, read_settings
 from appliance.classroom.records import Act, Outcome, Reason
+from appliance.classroom.work.proofreading import Notes
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.store.checksums import COVERED, checksum
@@ -94,6 +95,7 @@ def _teacher(row: sqlite3.Row) -> object:
 
 # Each raises, or returns False, for a row that does not read.
 _READERS: dict[str, Callable[[sqlite3.Row], object]] = {
+    "boxes": lambda row: decode(row["bands"], tuple[tuple[str, int], ...]),
     "teachers": _teacher,
     "students": lambda row: len(bytes.fromhex(row["uid"])) == 16,
     "lessons": lambda row: kind_named(row["kind"]),
@@ -103,6 +105,7 @@ _READERS: dict[str, Callable[[sqlite3.Row], object]] = {
     "reflections": lambda row: decode(row["detail"], kind_named(row["its_kind"]).notes),
     "analyses": _analysis,
     "marks": _mark,
+    "proofreadings": lambda row: decode(row["notes"] or "null", Notes | None),
     "flags": lambda row: Reason(row["reason"]),
     "progress": lambda row: State(row["state"]),
     "preparations": lambda row: decode(row["detail"], Any),

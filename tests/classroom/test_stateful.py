@@ -33,7 +33,7 @@ from appliance.transfer.export import export
 from appliance.transfer.merge import merge
 from tests.classroom.school import VOLCANOES
 from tests.reports.files import attempts, rows
-from tests.transfer.boxes import add_question, analyse, restore
+from tests.transfer.boxes import add_question, analyse, contents, merged, restore
 
 CLASSES = ("7A", "7B")
 TEXTS = [" ".join(f"{topic}{n}" for n in range(12)) + end for topic in ("lava", "ash", "gas") for end in ("", " too")]
@@ -77,6 +77,7 @@ class SchoolDays(RuleBasedStateMachine):
     def teardown(self):
         """Few random days merge a mark, so every day ends with a stick that goes to the other box."""
         try:
+            self.copies_merge_alike_in_any_order()
             self.back_up(0)
             self.merge(1, -1)
             self.no_mark_or_comment_vanishes()
@@ -86,6 +87,16 @@ class SchoolDays(RuleBasedStateMachine):
             for store in self.stores:
                 store.close()
             shutil.rmtree(self.folder)
+
+    def copies_merge_alike_in_any_order(self):
+        paths = [path for path, _ in self.backups[-2:]] + [back_up(one, self.folder / "stick") for one in self.stores]
+        one, other = (merged(self.folder / f"district{step}", paths[::step]) for step in (1, -1))
+        with closing(one), closing(other):
+            assert contents(one) == contents(other)
+            acts = {row[0] for table in ("marks", "messages") for row in one.rows(f"SELECT teacher FROM {table}")}
+            here = {student.name for student in Roster(one).students()}
+            assert acts >= {entry[2] for written in self.written for entry in written if entry[0] in here}
+            assert not one.row("SELECT 1 FROM students GROUP BY username_key HAVING count(*) > 1")
 
     def review(self, box):
         return Review(self.stores[box], "Teacher")
@@ -180,6 +191,17 @@ class SchoolDays(RuleBasedStateMachine):
     def move(self, box, who, classes):
         if student := pick(self.students(box), who):
             Roster(self.stores[box]).edit(student.id, student.name, sorted(classes), student.username, may_paste=False)
+
+    @rule(box=st.integers(0, 1), username=st.sampled_from(["dee", "eve"]), who=st.none() | picks)
+    def give_a_username(self, box, username, who):
+        """To a new student, or to one who is here. The other copy may give the same one."""
+        roster, student = Roster(self.stores[box]), who is not None and pick(self.students(box), who)
+        with suppress(PrecisError):  # it is taken
+            if student:
+                roster.edit(student.id, student.name, student.classes, username, may_paste=not student.may_paste)
+            else:
+                roster.add(f"Newcomer {next(self.numbers)}", ["7A"], username)
+        self.stores[box].run("UPDATE students SET secret_hash = 'pin'")
 
     @rule(box=boxes, at=picks, is_lesson=st.booleans())
     def archive(self, box, at, is_lesson):

@@ -1,16 +1,29 @@
 """Stores to carry about, and ways to look into what comes of them."""
 
+import hashlib
+import json
 import shutil
+from pathlib import Path
+
+import zstandard
 
 from appliance.classroom.lessons.library import Library
-from appliance.classroom.work.progress import add_attempt, refresh_progress
+from appliance.classroom.people.roster import Roster
+from appliance.classroom.records import Reason
+from appliance.classroom.work.flags import raise_flag
+from appliance.classroom.work.progress import add_attempt, progress_of, refresh_progress
 from appliance.kinds.answer import settings as answers
+from appliance.kinds.summary.settings import add_summaries
 from appliance.levels.question import Level, Question
 from appliance.store.codec import encode
 from appliance.store.database import Store
 from appliance.summary.assessment import Assessment, MissingPhrase, Status
+from appliance.transfer.archive import BACKUP
+from appliance.transfer.merge import _PARENTS, KEYS, merge
 from appliance.transfer.restore import restoring
+from tests.classroom.school import VOLCANOES
 
+RELEASED = Path(__file__).with_name("released")
 ONTOLOGY = b"[Term]\nid: X:1\nname: magma\n"
 LEVELS = tuple(Level(level, f"Names {level} causes") for level in range(3))
 
@@ -67,3 +80,45 @@ def copy_of(store, home):
     home.mkdir()
     shutil.copy(store.path, home)
     return Store(home)
+
+
+def contents(store):
+    """Every merged row and every result, with uids in place of local ids."""
+    uids = {column: dict(store.rows(f"SELECT id, {KEYS[table][0]} FROM {table}")) for column, table in _PARENTS.items()}
+    results = {
+        (uid, uids["lesson_id"][lesson], result)
+        for student, uid in uids["student_id"].items()
+        for lesson, result in progress_of(store, student).items()
+    }
+    return results | {
+        (table, *(uids[key].get(value) if key in uids else value for key, value in dict(row).items() if key != "id"))
+        for table in (*KEYS, "erasures", "queue")
+        for row in store.rows(f"SELECT * FROM {table}")
+        if table != "boxes" or row["uid"] != store.box or store.row("SELECT 1 FROM students WHERE box = ?", store.box)
+    }
+
+
+def open_box(home):
+    store = Store(home)
+    ada, lesson = Roster(store).add("Ada One", ["7A"]), add_summaries(Library(store), [VOLCANOES])[0]
+    Library(store).assign([lesson, add_question(store)], [1])
+    record(store, ada, lesson, "first try of several words")
+    raise_flag(store, Reason.HELP, ada, lesson, 1)
+    store.insert("reflections", student_id=ada, lesson_id=lesson, detail="{}")
+    return store
+
+
+def merged(folder, paths):
+    store = Store(Path(folder))
+    store.run("PRAGMA synchronous = OFF")
+    for path in paths:
+        merge(store, path)
+    return store
+
+
+def forge(path, content, **label):
+    """An archive with a right checksum, whatever its label says."""
+    fields = {"kind": BACKUP, "box": "B", "time": 0, "size": len(content), "format": 1} | label
+    data = b"Precis archive\n" + json.dumps(fields).encode() + b"\n" + zstandard.compress(content)
+    path.write_bytes(data + hashlib.sha256(data).digest())
+    return path

@@ -1,10 +1,8 @@
 import hashlib
-import json
 import os
 import sqlite3
 import threading
 import time
-from pathlib import Path
 
 import pytest
 import zstandard
@@ -25,9 +23,7 @@ from appliance.transfer.backup_scheduler import BackupScheduler, run_backup
 from appliance.transfer.copies import unpacked
 from appliance.transfer.local_backups import LocalBackups, worth_keeping
 from tests.classroom.school import PASSWORD, SUMMARIES, VOLCANOES
-from tests.transfer.boxes import names, restore, zero_page
-
-RELEASED = Path(__file__).with_name("released")
+from tests.transfer.boxes import RELEASED, forge, names, restore, zero_page
 
 
 @pytest.fixture
@@ -35,14 +31,6 @@ def store():
     store = Store()
     Roster(store).add("Ada One", ["7A"])
     return store
-
-
-def forge(path, content, **label):
-    """An archive with a right checksum, whatever its label says."""
-    fields = {"kind": BACKUP, "box": "B", "time": 0, "size": len(content), "format": 1} | label
-    data = b"Precis archive\n" + json.dumps(fields).encode() + b"\n" + zstandard.compress(content)
-    path.write_bytes(data + hashlib.sha256(data).digest())
-    return path
 
 
 @pytest.mark.parametrize("passphrase", ["", "grüne Tafel"])

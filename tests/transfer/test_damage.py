@@ -19,8 +19,7 @@ from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.restore import mending
 from scripts.benchmarks.damage import Trial
 from tests.reports.files import attempts
-from tests.transfer.boxes import names, record, restore, zero_page
-from tests.transfer.test_backup import RELEASED, forge
+from tests.transfer.boxes import RELEASED, forge, names, record, restore, zero_page
 
 TEXTS = ["Lava cools into basalt.", "Ash feeds the soil.", "Magma rises through cracks."]
 

@@ -12,8 +12,7 @@ from appliance.cli.main import precis
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
 from appliance.transfer.merge import merge
-from tests.transfer.boxes import copy_of, names, record, restore
-from tests.transfer.test_merge import contents, merged, open_box
+from tests.transfer.boxes import contents, copy_of, merged, names, open_box, record, restore
 
 
 @pytest.fixture

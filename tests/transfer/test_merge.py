@@ -1,5 +1,4 @@
 import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import example, given, settings
@@ -14,13 +13,12 @@ from appliance.classroom.sign_in import SignIn
 from appliance.classroom.work.flags import raise_flag
 from appliance.classroom.work.progress import progress_of, refresh_progress
 from appliance.errors import PrecisError
-from appliance.kinds.summary.settings import add_summaries
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
 from appliance.transfer.copies import unpacked
-from appliance.transfer.merge import _PARENTS, KEYS, merge
+from appliance.transfer.merge import KEYS, merge
 from tests.classroom.school import SUMMARIES, VOLCANOES
-from tests.transfer.boxes import add_question, analyse, copy_of, names, record
+from tests.transfer.boxes import analyse, contents, copy_of, merged, names, open_box, record
 
 NOT_MERGED = {
     "this_box",
@@ -32,32 +30,6 @@ NOT_MERGED = {
     "_sqlite_migrations",
     "sqlite_sequence",
 }
-
-
-def contents(store):
-    """Every merged row and every result, with uids in place of local ids."""
-    uids = {column: dict(store.rows(f"SELECT id, {KEYS[table][0]} FROM {table}")) for column, table in _PARENTS.items()}
-    results = {
-        (uid, uids["lesson_id"][lesson], result)
-        for student, uid in uids["student_id"].items()
-        for lesson, result in progress_of(store, student).items()
-    }
-    return results | {
-        (table, *(uids[key].get(value) if key in uids else value for key, value in dict(row).items() if key != "id"))
-        for table in (*KEYS, "erasures", "queue")
-        for row in store.rows(f"SELECT * FROM {table}")
-        if table != "boxes" or row["uid"] != store.box or store.row("SELECT 1 FROM students WHERE box = ?", store.box)
-    }
-
-
-def open_box(home):
-    store = Store(home)
-    ada, lesson = Roster(store).add("Ada One", ["7A"]), add_summaries(Library(store), [VOLCANOES])[0]
-    Library(store).assign([lesson, add_question(store)], [1])
-    record(store, ada, lesson, "first try of several words")
-    raise_flag(store, Reason.HELP, ada, lesson, 1)
-    store.insert("reflections", student_id=ada, lesson_id=lesson, detail="{}")
-    return store
 
 
 @pytest.fixture(scope="module")
@@ -79,14 +51,6 @@ def backups(tmp_path_factory):
     Library(a).edit(1, tries=9)
     Review(a, "Teacher").override(waiting, Outcome.REVISE)
     return [early, back_up(a, folder), back_up(fork, folder), back_up(open_box(folder / "b"), folder)]
-
-
-def merged(folder, paths):
-    store = Store(Path(folder))
-    store.run("PRAGMA synchronous = OFF")
-    for path in paths:
-        merge(store, path)
-    return store
 
 
 @pytest.fixture(scope="module")

@@ -35,15 +35,17 @@ async def test_a_seat_left_open_takes_in_what_was_written_elsewhere(school, ada,
 async def test_a_full_disk_is_retried_after_signing_out_and_never_called_saved(school, ada, lesson):
     async with writing(school, ADA) as student:
         store = student.app.accounts._store
-        store.run("PRAGMA query_only = ON")
-        await student.type("Keep me", "ctrl+s", then="NOT saved")
+        store.run("VACUUM")
+        store.run("PRAGMA max_page_count = 1")  # no more than it has
+        student.app.screen.editor.insert(text := "Keep me. " * 1000)
+        await student.press("ctrl+s", then="NOT saved")
         student.app.last_touched -= 60 * 60
         await student.sees("PIN or password", "not saved yet")
         assert "Keep me" not in student.screen
         assert "saved and signed out" not in student.screen
-        store.run("PRAGMA query_only = OFF")
+        store.run("PRAGMA max_page_count = 1000000")
         await student.sees("is saved now", "Type the name")
-    assert ada.draft(lesson) == "Keep me"
+    assert ada.draft(lesson) == text
 
 
 async def test_a_new_pin_saves_the_draft_first(school, ada, lesson, monkeypatch):

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,6 @@ from appliance.inference.session import Array, Network, open_network
 JUDGE_FOLDER, GRAPH = "judge", "judge.onnx"
 FILES = (TOKENIZER, GRAPH)
 PASSAGE_WORDS = 80
-REMEMBERED_PASSAGES = 56  # about 4,000 words of lessons, in 70 MB
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
 
@@ -64,23 +63,25 @@ class Judge:
     def __init__(self, tokenizer: Path, network: Network, manifest: JudgeManifest) -> None:
         self.id, self._network, self._tokenizer = manifest.id, network, JudgeTokenizer(tokenizer)
         self._nothing = np.zeros(manifest.memory_shape, np.float16)
-        self._recall = lru_cache(REMEMBERED_PASSAGES)(self._read)
 
-    def weigh(
-        self, statements: Iterable[tuple[str, Sequence[str]]], question: str = "", *, remember: bool = False
-    ) -> list[Finding]:
-        """Each statement against its own text, which comes in passages: see `join_sentences`.
+    def weigh(self, statements: Iterable[tuple[str, Sequence[str]]], question: str = "") -> list[Finding]:
+        """Each statement against its text, which comes in passages: see `join_sentences`.
 
-        `question` is what the texts answer. `remember` suits a lesson's passages, which other summaries will need.
+        A passage is read once, however many statements it serves. `question` is what the texts answer.
         """
         pairs = [self._tokenizer.pair(statement, texts, question) for statement, texts in statements]
-        read = self._recall if remember else cache(self._read)
+        read = cache(self._read)
         findings = []
         for row in fill_rows([pair.statement for pair in pairs]):
             inputs, texts = statement_inputs(pairs[row])
             memory = np.concatenate([read(text) for text in texts], axis=2)
             findings += to_findings(self._network(inputs | {"memory": memory})[0])
         return findings
+
+    def check(self, statement: str, evidence: str) -> Finding:
+        """Reads the two together. That costs more than `weigh`, and finds far more of the small contradictions."""
+        inputs = text_inputs([self._tokenizer.joined(statement, evidence)])
+        return to_findings(self._network(inputs | {"memory": self._nothing})[0])[0]
 
     def _read(self, text: Tokens) -> Array:
         """Alone, so that no other text's numbers change how it is quantised."""
@@ -93,19 +94,19 @@ def to_findings(outputs: Array) -> list[Finding]:
     return [Finding(*row) for row in chances.tolist()]
 
 
-def join_sentences(sentences: Iterable[str]) -> Iterator[tuple[str, int]]:
-    """Passages of the length that the judge learnt on, each with its number of sentences."""
+def join_sentences(sentences: Iterable[str]) -> Iterator[str]:
+    """Passages of the length that the judge learnt on."""
     passage: list[str] = []
     words = 0
     for sentence in sentences:
         count = len(sentence.split())
         if passage and words + count > PASSAGE_WORDS:
-            yield " ".join(passage), len(passage)
+            yield " ".join(passage)
             passage, words = [], 0
         passage.append(sentence)
         words += count
     if passage:
-        yield " ".join(passage), len(passage)
+        yield " ".join(passage)
 
 
 def judge_of(pack: Path | None) -> Judge:

@@ -37,6 +37,9 @@ class JudgeTokenizer:
         )
         return Pair((START, END, *self._ids(statement)[:STATEMENT_TOKENS], END), tuple(pieces))
 
+    def joined(self, statement: str, text: str) -> Tokens:
+        return (START, *self._ids(text)[: 2 * TEXT_TOKENS], END, *self._ids(statement)[:STATEMENT_TOKENS], END)
+
     def _ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(typed_form(text), add_special_tokens=False).ids)
 

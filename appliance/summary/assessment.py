@@ -118,4 +118,7 @@ class Assessment:
     ideas: tuple[CheckedIdea, ...] = ()  # the most important first, or in the teacher's order
     disagreements: tuple[Disagreement, ...] = ()  # the surest first
     percent: int | None = None  # for a gradebook; None if the judge had no part in it, or it is rejected
+    # For a pass mark that is lowered later. None if it would not pass at any.
+    highest_pass_mark: float | None = None
+    percent_as_pass: int | None = None
     advice: tuple[Advice, ...] = ()  # that `feedback` gives

@@ -1,5 +1,6 @@
-"""Where a lesson speaks of what a sentence says, found by meaning and by rare words."""
+"""Where a text speaks of what a sentence says, found by meaning and by rare words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import log
@@ -7,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from appliance.inference.judge import join_sentences
 from appliance.inference.session import Array
 from appliance.text.lemmas import Word, find_words
 
-PASSAGES = 3  # that the judge reads for one sentence
-TERMS_IN_SENTENCE, TERMS_IN_PASSAGE = 0.3, 0.4  # what all of a sentence's terms add to a cosine
+EVIDENCE_WORDS, MOST_SENTENCES = 85, 6  # that the judge reads for one sentence
+# What is added to a cosine for having all of a sentence's terms, for those not yet found, and for being next to a find.
+TERMS, NEW_TERMS, NEXT_TO, ANTECEDENT = 0.3, 0.5, 0.06, 0.12
+_LEANS_BACK = re.compile(r"\W*(?:\w+,? )?(?:he|she|it|they|this|these|that|his|her|their|such)\b", re.IGNORECASE)
 
 
 class Quotation(NamedTuple):
@@ -21,24 +23,39 @@ class Quotation(NamedTuple):
 
 
 class Sources(NamedTuple):
-    passages: list[str]  # the likeliest first
-    sentence: Quotation  # the nearest
+    sentences: list[str]  # in the text's order
+    nearest: Quotation
     closeness: float  # its cosine
 
 
 class Evidence:
     def __init__(self, sentences: Sequence[Quotation], vectors: Array) -> None:
         self.sentences, self.vectors = sentences, vectors
-        self.passages, counts = zip(*join_sentences(sentence.text for sentence in sentences), strict=True)
-        self._passage_of = np.repeat(np.arange(len(counts)), counts)
-        self._firsts = np.cumsum([0, *counts[:-1]])
+        self._lengths = np.array([len(sentence.text.split()) for sentence in sentences])
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, sentence in enumerate(sentences):
             for term in _terms(find_words(sentence.text)):
                 self._places[term].append(place)
 
-    def passage_with(self, sentence: int) -> str:
-        return str(self.passages[self._passage_of[sentence]])
+    def find(self, vector: Array, words: Iterable[Word], room: int = EVIDENCE_WORDS) -> Sources:
+        """Greedily, as one sentence of a summary often draws on several."""
+        terms = _terms(words)
+        has = np.zeros((len(terms), len(self.sentences)))
+        for row, term in zip(has, terms, strict=True):
+            row[self._places.get(term, [])] = 1
+        weights = np.array([log(1 + len(self.sentences) / (uses or len(self.sentences))) for uses in has.sum(axis=1)])
+        weights /= weights.sum() + 1
+        cosines = np.einsum("sd,d->s", self.vectors, vector)
+        nearness, chosen = cosines + TERMS * weights @ has, list[int]()
+        while len(chosen) < MOST_SENTENCES and np.isfinite(nearness).any():
+            chosen.append(place := int((nearness + NEW_TERMS * weights @ has).argmax()))
+            weights, room = weights * (1 - has[:, place]), room - self._lengths[place]
+            nearness[max(place - 1, 0) : place + 2] += NEXT_TO
+            if place and _LEANS_BACK.match(self.sentences[place].text):
+                nearness[place - 1] += ANTECEDENT
+            nearness[place] = nearness[self._lengths > room] = -np.inf
+        found = [self.sentences[place].text for place in sorted(chosen)]
+        return Sources(found, self.sentences[chosen[0]], float(cosines[chosen[0]]))
 
     def third_with(self, statement: str, paragraph: int) -> int:
         """Which third of the paragraph, from 0, has most of the statement's terms."""
@@ -46,20 +63,6 @@ class Evidence:
         terms = _terms(find_words(statement))
         shared = [sum(place in self._places.get(term, ()) for term in terms) for place in places]
         return round(2 * int(np.argmax(shared)) / max(len(places) - 1, 1))
-
-    def find(self, vector: Array, words: Iterable[Word], passages: int = PASSAGES) -> Sources:
-        in_sentence, in_passage, total = np.zeros(len(self.sentences)), np.zeros(len(self.passages)), 1.0
-        for term in _terms(words):
-            places = self._places.get(term, [])
-            total += (weight := log(1 + len(self.sentences) / (len(places) or len(self.sentences))))
-            in_sentence[places] += weight
-            in_passage[self._passage_of[places]] += weight
-        cosines = np.einsum("sd,d->s", self.vectors, vector)
-        nearness = cosines + TERMS_IN_SENTENCE * in_sentence / total
-        ranks = np.maximum.reduceat(nearness, self._firsts) + TERMS_IN_PASSAGE * in_passage / total
-        nearest = int((nearness + ranks[self._passage_of] / 2).argmax())
-        best = np.argsort(-ranks, kind="stable")[:passages]
-        return Sources([self.passages[index] for index in best], self.sentences[nearest], float(cosines[nearest]))
 
 
 def _terms(words: Iterable[Word]) -> list[str]:

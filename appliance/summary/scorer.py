@@ -1,6 +1,6 @@
 """The way in: prepare a lesson once, then score any number of summaries of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -69,7 +69,7 @@ class Scorer:
         if ideas:
             return self.with_ideas(lesson, ideas)
         if self.judge:
-            lesson.ideas = propose_ideas(lesson, self.pack.encoder, self.judge)
+            lesson.ideas = propose_ideas(lesson, self.pack.encoder)
         return lesson
 
     def with_ideas(self, lesson: Lesson, ideas: Sequence[str]) -> Lesson:
@@ -87,10 +87,12 @@ class Scorer:
         filters: bool = True,
         offset: float = 0.0,
         earlier: Assessment | None = None,
+        accepted: Collection[str] = (),
     ) -> Assessment:
         """Any text gets an assessment. Without `filters`, one that fails them is scored all the same.
 
-        `offset` is added to Content: see `calibration.fit_offset`. `earlier` is the student's last try.
+        `offset` is added to Content: see `calibration.fit_offset`. `earlier` is the student's last try. `accepted`
+        has sentences, as typed, that a teacher has ruled right.
         """
         if len(text) > MAX_SUMMARY_CHARACTERS or not (summary := Passage.of(text)).sentences:
             return _unread(lesson, text, rules)
@@ -124,7 +126,7 @@ class Scorer:
         if not self.judge:
             return scores
 
-        judgement = judge_summary(comparison, self.pack.encoder, self.judge)
+        judgement = judge_summary(comparison, self.pack.encoder, self.judge, accepted)
         earned = content
         if trivial := judgement.trivial_sentences - strays:
             earned = min(content, self._without(trivial | strays, comparison, whole).content + offset)
@@ -144,6 +146,8 @@ class Scorer:
             status=_status(scored, review.passes),
             disagreements=judgement.disagreements,
             percent=review.percent,
+            highest_pass_mark=review.highest_pass_mark,
+            percent_as_pass=review.percent_as_pass,
             feedback=feedback,
             advice=advice,
         )

@@ -9,7 +9,7 @@ import numpy as np
 
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import join_sentences
-from appliance.summary.evidence import PASSAGES, Evidence
+from appliance.summary.evidence import Evidence
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
@@ -32,7 +32,7 @@ AGREES, UNSAID = (True, False, True), (False, True, True)
 _LABELS = {"correct": SAYS, "contradictory": CONTRADICTS, "incorrect": SILENT, "S": SAYS, "C": CONTRADICTS, "-": SILENT}
 GOOD_CONTENT = 0.3
 SAME_IDEA = 0.6  # the cosine from which a sentence of the lesson stands for a written idea
-CASE_SENTENCES = 30
+SENTENCES_A_LESSON = 7  # in each epoch
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Example:
     texts: Sequence[str]
     allowed: Allowed
     question: str = ""
+    joined: bool = False  # read together with its text, as a sentence is checked
     main: float | None = None  # whether the statement is a main point of the text
     empty: float | None = None  # whether it only names things
 
@@ -56,7 +57,7 @@ def make_epochs(data: Path, settings: JudgeSettings, encoder: Encoder) -> list[l
         evidence = embed_lesson(lesson.document, encoder).evidence
         extracts = find_extracts(lesson, evidence, encoder)
         for cases in epochs:
-            cases.append(_facts(lesson, lessons[place - 1], evidence, extracts, encoder, chance))
+            cases += _facts(lesson, lessons[place - 1], evidence, encoder, chance)
             cases.append(list(_ideas(lesson, extracts, chance)))
     for cases in epochs:
         cases += _student_sentences(data, settings, encoder, chance)
@@ -73,50 +74,35 @@ def find_extracts(lesson: LabelledLesson, evidence: Evidence, encoder: Encoder) 
 
 
 def _facts(
-    lesson: LabelledLesson,
-    neighbour: LabelledLesson,
-    evidence: Evidence,
-    extracts: Sequence[str | None],
-    encoder: Encoder,
-    chance: random.Random,
-) -> Case:
+    lesson: LabelledLesson, neighbour: LabelledLesson, evidence: Evidence, encoder: Encoder, chance: random.Random
+) -> Iterator[Case]:
     """Sentences against the lesson. Where the evidence lacks a fact, the judge must not call it wrong."""
 
-    def some(sentences: Sequence[str], count: int) -> list[str]:
-        return chance.sample(sentences, min(count, len(sentences)))
+    def example(text: str, allowed: Allowed, main: float | None = None, empty: float = 0) -> Example:
+        found = evidence.find(encoder.embed([text])[0], find_words(text))
+        return Example(text, found.sentences, allowed, joined=True, main=main, empty=empty)
 
     written = lesson.strong + lesson.weak
-    others = [one.text for one in evidence.sentences if one.text not in extracts and 6 < count_words(one.text) < 35]
-    asked = [
-        *((one.text, SAYS if one.false else AGREES, 1 if one.ideas else 0.3 * bool(one.false), 0) for one in written),
-        *((one.false, CONTRADICTS, None, 0) for one in written if one.false),
-        *((text, AGREES, 0, 0) for text in some(Passage.of(lesson.details).sentence_texts, 3)),
-        *((text, AGREES, 0, 1) for text in some(Passage.of(lesson.names).sentence_texts, 2)),
-        *((idea.text, SAYS, 1, 0) for idea in chance.sample(lesson.ideas, 1)),
-        *((text, SAYS, 1, 0) for text in some([text for text in extracts if text], 2)),
-        *((text, SAYS, 0.1, None) for text in some(others, 2)),
-        *((text, AGREES, None, 0) for text in some([one.text for one in neighbour.strong], 1)),
-    ]
-    vectors = encoder.embed([text for text, *_ in asked])
-    found = [
-        evidence.find(vector, find_words(text), 2 + PASSAGES).passages
-        for vector, (text, *_) in zip(vectors, asked, strict=True)
-    ]
-    case = [
-        Example(text, passages[:PASSAGES], allowed, main=main, empty=empty)
-        for (text, allowed, main, empty), passages in zip(asked, found, strict=True)
-    ]
-    for place in chance.sample(range(len(written)), 2):
-        if lesser := found[place][2:]:
-            case.append(Example(written[place].text, lesser, AGREES))
-    return case
+    for one in chance.sample(written, min(len(written), SENTENCES_A_LESSON)):
+        true = example(one.text, SAYS if one.false else AGREES, 1 if one.ideas else 0.3 * bool(one.false))
+        yield [true, example(one.false, CONTRADICTS)] if one.false else [true]
+    details = Passage.of(lesson.details).sentence_texts
+    yield from ([example(text, AGREES, main=0)] for text in chance.sample(details, min(len(details), 2)))
+    yield [example(chance.choice(Passage.of(lesson.names).sentence_texts), AGREES, main=0, empty=1)]
+    if chance.random() < 0.4:
+        yield [example(chance.choice(neighbour.strong).text, AGREES)]
+    else:
+        text = chance.choice(lesson.strong).text
+        found = evidence.find(encoder.embed([text])[0], find_words(text))
+        lesser = [sentence for sentence in found.sentences if sentence != found.nearest.text]
+        yield [Example(text, lesser, AGREES, joined=True)]
 
 
 def _ideas(lesson: LabelledLesson, extracts: Sequence[str | None], chance: random.Random) -> Iterator[Example]:
     """Main ideas against summaries that lack some or get them wrong, and against trivia or key words alone."""
 
     def against(sentences: Sequence[str], said: set[int], wrong: set[int], count: int) -> Iterator[Example]:
-        texts = [text for text, _ in join_sentences(sentences)]
+        texts = list(join_sentences(sentences))
         for index in chance.sample(range(len(lesson.ideas)), min(count, len(lesson.ideas))):
             idea = (extracts[index] if chance.random() < 0.4 else None) or lesson.ideas[index].text
             if index not in said & wrong:
@@ -144,13 +130,12 @@ def _student_sentences(data: Path, settings: JudgeSettings, encoder: Encoder, ch
         sentences = [text for texts in read for text in texts if 4 < count_words(text) < 45]
         sentences = chance.sample(sentences, min(len(sentences), settings.student_sentences // len(sources)))
         words = {word.form for word in find_words(document.text)}
-        for first in range(0, len(sentences), CASE_SENTENCES):
-            some, case = sentences[first : first + CASE_SENTENCES], []
-            for text, vector in zip(some, encoder.embed(some), strict=True):
-                found = lesson.evidence.find(vector, find_words(text))
-                case.append(Example(text, found.passages, AGREES, main=0.7 if found.closeness > 0.5 else None, empty=0))
-                if found.closeness > 0.65 and (false := plant_error(text, words, chance)):
-                    case.append(Example(false, found.passages, CONTRADICTS))
+        for text, vector in zip(sentences, encoder.embed(sentences), strict=True):
+            found = lesson.evidence.find(vector, find_words(text))
+            main = 0.7 if found.closeness > 0.5 else None
+            case = [Example(text, found.sentences, AGREES, joined=True, main=main, empty=0)]
+            if found.closeness > 0.65 and (false := plant_error(text, words, chance)):
+                case.append(Example(false, found.sentences, CONTRADICTS, joined=True))
             yield case
 
 

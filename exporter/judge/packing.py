@@ -46,8 +46,7 @@ def write_judge(run: JudgeRun, folder: Path) -> None:
 
         examples = [example for case in run.epochs()[0][:COMPARED_CASES] for example in case[:3]]
         with torch.no_grad():
-            pairs = [run.tokenizer.pair(one.statement, one.texts, one.question) for one in examples]
-            expected = np.array(to_findings(weigh(run.network, pairs).numpy()))
+            expected = np.array([to_findings(weigh(run.network, [run.pair(one)]).numpy())[0] for one in examples])
         gaps = check_gaps(
             float(np.abs(_findings(exact, examples) - expected).max()),
             float(np.abs(_findings(judge, examples) - expected).mean()),
@@ -63,4 +62,9 @@ def write_judge(run: JudgeRun, folder: Path) -> None:
 
 
 def _findings(judge: Judge, examples: Sequence[Example]) -> list[Finding]:
-    return [judge.weigh([(one.statement, one.texts)], one.question)[0] for one in examples]
+    return [
+        judge.check(one.statement, " ".join(one.texts))
+        if one.joined
+        else judge.weigh([(one.statement, one.texts)], one.question)[0]
+        for one in examples
+    ]

@@ -10,6 +10,7 @@ from exporter.scorer.settings import read_over
 class JudgeSettings:
     seed: int
     model: str
+    start: str
     vocabulary: int
     epochs: int
     learning_rate: float

@@ -13,6 +13,7 @@ from appliance.cli.output import say
 from appliance.inference.judge_inputs import JudgeTokenizer, Pair, Tokens, fill_rows, statement_inputs, text_inputs
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import default_pack
+from appliance.inference.session import Array
 from exporter.checkpoints import fingerprint, load_checkpoint, save_checkpoint
 from exporter.judge.examples import Case, Example, make_epochs
 from exporter.judge.network import JudgeNetwork
@@ -34,6 +35,8 @@ class JudgeRun:
         kept = write_tokenizer(settings.model, settings.vocabulary, self.folder / TOKENIZER)
         self.tokenizer = JudgeTokenizer(self.folder / TOKENIZER)
         self.network = JudgeNetwork(AutoModelForSequenceClassification.from_pretrained(settings.model), kept)
+        if settings.start:
+            self.network.load_state_dict(torch.load(settings.start, weights_only=True)["network"])
 
     def train(self) -> None:
         steps = [step for cases in self.epochs() for step in self._steps(cases)]
@@ -47,7 +50,7 @@ class JudgeRun:
         for number, step in enumerate(steps[done:], done + 1):
             share = min(number / WARM_UP_STEPS, 1 - (number - 1) / len(steps))
             optimiser.param_groups[0]["lr"] = self.settings.learning_rate * share
-            pairs, examples = zip(*step, strict=True)
+            pairs, examples = zip(*sorted(step, key=lambda entry: entry[1].joined), strict=True)
             loss = _loss(weigh(self.network, pairs), examples) / STEP_STATEMENTS
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(weights, 2)
@@ -67,11 +70,16 @@ class JudgeRun:
             kept.write_bytes(msgspec.json.encode(epochs))
         return msgspec.json.decode(kept.read_bytes(), type=list[list[Case]])
 
+    def pair(self, example: Example) -> Pair:
+        """One that is read together is a single sequence, with no texts."""
+        if example.joined:
+            return Pair(self.tokenizer.joined(example.statement, " ".join(example.texts)), ())
+        return self.tokenizer.pair(example.statement, example.texts, example.question)
+
     def _steps(self, cases: Iterable[Case]) -> Iterator[Step]:
         step: Step = []
         for case in cases:
-            pairs = ((self.tokenizer.pair(one.statement, one.texts, one.question), one) for one in case)
-            step += sorted(pairs, key=lambda entry: entry[0].texts[0])  # neighbours in a pass then share their texts
+            step += ((self.pair(example), example) for example in case)
             texts = {text for pair, _ in step for text in pair.texts}
             if sum(map(len, texts)) + sum(len(pair.statement) for pair, _ in step) >= self.settings.step_tokens:
                 yield step
@@ -81,21 +89,27 @@ class JudgeRun:
 
 
 def weigh(network: JudgeNetwork, pairs: Sequence[Pair]) -> Tensor:
-    """As the box does, but with gradients that reach the texts."""
+    """As the box does, but with gradients that reach the texts. Those with no texts must come last."""
+    joined, pairs = [pair.statement for pair in pairs if not pair.texts], [pair for pair in pairs if pair.texts]
     texts = list(dict.fromkeys(text for pair in pairs for text in pair.texts))
     memories: dict[Tokens, Sequence[Tensor]] = {}
     for row in fill_rows(texts):
-        inputs = {name: torch.from_numpy(value) for name, value in text_inputs(texts[row]).items()}
         lengths = [len(text) for text in texts[row]]
-        parts = (torch.split(part, lengths, 1) for part in network.read(**inputs, memory=())[1])
+        parts = (
+            torch.split(part, lengths, 1) for part in network.read(**_tensors(text_inputs(texts[row])), memory=())[1]
+        )
         memories |= zip(texts[row], zip(*parts, strict=True), strict=True)
     findings = []
     for row in fill_rows([pair.statement for pair in pairs]):
         arrays, read = statement_inputs(pairs[row])
-        inputs = {name: torch.from_numpy(value) for name, value in arrays.items()}
         memory = [torch.cat(parts, 1) for parts in zip(*(memories[text] for text in read), strict=True)]
-        findings.append(network.read(**inputs, memory=memory)[0])
+        findings.append(network.read(**_tensors(arrays), memory=memory)[0])
+    findings += (network.read(**_tensors(text_inputs(joined[row])), memory=())[0] for row in fill_rows(joined))
     return torch.cat(findings)
+
+
+def _tensors(arrays: dict[str, Array]) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def _loss(findings: Tensor, examples: Sequence[Example]) -> Tensor:

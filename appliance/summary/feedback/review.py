@@ -37,18 +37,30 @@ class Review:
     rules: Rules
 
     @cached_property
-    def passes(self) -> bool:
+    def highest_pass_mark(self) -> float | None:
         judgement = self.judgement
+        if judgement.disagrees_seriously or not judgement.has_main_points:
+            return None
         credit = CREDIT_FOR_IDEAS * judgement.substance * self.is_genuine
-        is_enough = max(self.earned, min(self.earned + credit, 0)) >= self.rules.pass_mark
-        return is_enough and judgement.has_main_points and not judgement.disagrees_seriously
+        return round(max(self.earned, min(self.earned + credit, 0)), 3)
 
-    @cached_property
+    @property
+    def passes(self) -> bool:
+        return self.highest_pass_mark is not None and self.highest_pass_mark >= self.rules.pass_mark
+
+    @property
     def percent(self) -> int:
         """Any pass is worth more than any summary that is sent back."""
+        return self.percent_as_pass if self.passes else round((PASS_PERCENT - 1) * self._quality)
+
+    @property
+    def percent_as_pass(self) -> int:
+        return round(PASS_PERCENT + (100 - PASS_PERCENT) * self._quality)
+
+    @cached_property
+    def _quality(self) -> float:
         quality = IDEAS_IN_PERCENT * self.judgement.substance + (1 - IDEAS_IN_PERCENT) * NormalDist().cdf(self.earned)
-        quality = max(quality - QUERY_COST * len(self.judgement.disagreements), 0)
-        return round(PASS_PERCENT + (100 - PASS_PERCENT) * quality if self.passes else (PASS_PERCENT - 1) * quality)
+        return max(quality - QUERY_COST * len(self.judgement.disagreements), 0)
 
     @property
     def is_genuine(self) -> bool:

@@ -13,7 +13,7 @@ from appliance.text.lemmas import Word, find_words
 from appliance.text.sentences import Span, split_long
 
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
-SUMMARY_PASSAGES = 4  # that the judge reads for one idea: the whole of a summary of the usual length
+SUMMARY_WORDS = 260  # that the judge reads for one idea: the whole of a summary of the usual length
 
 
 class Claim(NamedTuple):
@@ -34,20 +34,20 @@ class CheckedClaim:
 
 
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
-    claims = list(_claims(comparison, encoder))
-    sources = [comparison.lesson.evidence.find(claim.vector, claim.words) for claim in claims]
-    asked = ((claim.text, found.passages) for claim, found in zip(claims, sources, strict=True))
-    return list(map(CheckedClaim, claims, sources, judge.weigh(asked, remember=True)))
+    checked = []
+    for claim in _claims(comparison, encoder):
+        sources = comparison.lesson.evidence.find(claim.vector, claim.words)
+        checked.append(CheckedClaim(claim, sources, judge.check(claim.text, " ".join(sources.sentences))))
+    return checked
 
 
 def check_ideas(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[Finding]:
     ideas, sentences = [one.idea for one in comparison.lesson.ideas], comparison.read.sentence_texts
-    passages = [text for text, _ in join_sentences(sentences)]
-    if len(passages) <= SUMMARY_PASSAGES:
-        return judge.weigh((idea, passages) for idea in ideas)
+    if len(comparison.read.words) <= SUMMARY_WORDS:
+        return judge.weigh((idea, [*join_sentences(sentences)]) for idea in ideas)
     summary = Evidence([Quotation(text, 0) for text in sentences], comparison.vectors)
     return judge.weigh(
-        (idea, summary.find(vector, find_words(idea), SUMMARY_PASSAGES).passages)
+        (idea, [*join_sentences(summary.find(vector, find_words(idea), SUMMARY_WORDS).sentences)])
         for idea, vector in zip(ideas, encoder.embed(ideas), strict=True)
     )
 

@@ -4,7 +4,7 @@ To tell a child wrongly that they are wrong is the worse fault, so the limits on
 development lessons and on real students' good summaries.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -28,6 +28,7 @@ class Judgement:
     main_ideas: Sequence[MainIdea]
     found: Sequence[Finding]  # for each main idea
     claims: Sequence[CheckedClaim]
+    doubted: Sequence[CheckedClaim]  # the surest first
     teachers: bool  # whether a teacher chose the ideas
 
     @cached_property
@@ -40,14 +41,6 @@ class Judgement:
         """When the judge is unsure, it says nothing."""
         return [idea for idea, finding in zip(self.ideas, self.found, strict=True) if finding.says < MISSING]
 
-    @cached_property
-    def doubted(self) -> list[CheckedClaim]:
-        """The surest first."""
-        doubted = (one for one in self.claims if one.finding.doubt >= DOUBTED)
-        return sorted(
-            (one for one in doubted if len(one.claim.words) >= SHORTEST_QUERIED), key=lambda one: -one.finding.doubt
-        )
-
     @property
     def disagrees_seriously(self) -> bool:
         return len(self.doubted) > 1
@@ -56,7 +49,7 @@ class Judgement:
     def disagreements(self) -> tuple[Disagreement, ...]:
         queried = (one for one in self.doubted if self.disagrees_seriously or one.finding.doubt >= QUERIED)
         return tuple(
-            Disagreement(*one.claim.span, one.sources.sentence.paragraph, one.sources.sentence.text) for one in queried
+            Disagreement(*one.claim.span, one.sources.nearest.paragraph, one.sources.nearest.text) for one in queried
         )[:MOST_QUERIED]
 
     @property
@@ -75,7 +68,7 @@ class Judgement:
     @property
     def meant_sentences(self) -> list[str]:
         """What of the lesson the summary has in other words."""
-        supported = (one.sources.sentence.text for one in self.claims if one.finding.says >= SAID)
+        supported = (one.sources.nearest.text for one in self.claims if one.finding.says >= SAID)
         return [*supported, *(one.idea for one in self.ideas if one.said)]
 
     @property
@@ -90,7 +83,16 @@ class Judgement:
         return self.substance >= LEAST_SUBSTANCE
 
 
-def judge_summary(comparison: Comparison, encoder: Encoder, judge: Judge) -> Judgement:
+def judge_summary(comparison: Comparison, encoder: Encoder, judge: Judge, accepted: Collection[str]) -> Judgement:
     lesson = comparison.lesson
     found, claims = check_ideas(comparison, encoder, judge), check_claims(comparison, encoder, judge)
-    return Judgement(lesson.ideas, found, claims, lesson.has_teachers_ideas)
+    settled = {" ".join(sentence.split()) for sentence in accepted}
+    doubted = [
+        one
+        for one in claims
+        if one.finding.doubt >= DOUBTED
+        and len(one.claim.words) >= SHORTEST_QUERIED
+        and " ".join(comparison.summary.text[slice(*one.claim.span)].split()) not in settled
+    ]
+    doubted.sort(key=lambda one: -one.finding.doubt)
+    return Judgement(lesson.ideas, found, claims, doubted, lesson.has_teachers_ideas)

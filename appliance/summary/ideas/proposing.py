@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from appliance.inference.encoder import Encoder
-from appliance.inference.judge import Judge
 from appliance.inference.session import Array
 from appliance.summary.assessment import FEWEST_IDEAS, MOST_IDEAS, MainIdea
 from appliance.summary.ideas.ranking import rank_sentences
@@ -16,15 +15,14 @@ from appliance.text.passage import Passage
 from appliance.text.words import count_words
 
 WORDS_FOR_AN_IDEA = 180  # of the lesson, for each beyond the fewest
-SHORTLIST = 18  # only so many go through the judge, however long the lesson
 SHORTEST_IDEA = 5  # words
 # Beside the ranking's log odds; chosen on the development lessons.
-JUDGE_WEIGHT, LIKENESS_COST, PARAGRAPH_COST = 2.0, 3.0, 0.6
+LIKENESS_COST, PARAGRAPH_COST = 3.0, 0.6
 SAME_IDEA = 0.8  # a cosine
 _CONNECTIVE = re.compile(r"^(?:(?:However|Therefore|Thus|Also|Instead|Finally|Still|In fact),|And|But|Yet|Then) ")
 
 
-def propose_ideas(lesson: Lesson, encoder: Encoder, judge: Judge) -> tuple[MainIdea, ...]:
+def propose_ideas(lesson: Lesson, encoder: Encoder) -> tuple[MainIdea, ...]:
     """The most important first: from the section's own summary, and if that has too few, from its text."""
     summary = (text for part in lesson.document.summary for text in Passage.of(part).sentence_texts)
     own = [text for text in dict.fromkeys(summary) if count_words(text) >= SHORTEST_IDEA]
@@ -34,32 +32,29 @@ def propose_ideas(lesson: Lesson, encoder: Encoder, judge: Judge) -> tuple[MainI
     if len(ideas) >= FEWEST_IDEAS:
         return ideas
     count = min(FEWEST_IDEAS + lesson.lemmas.total() // WORDS_FOR_AN_IDEA, MOST_IDEAS)
-    return (*ideas, *_extract(lesson, judge, count - len(ideas), vectors[chosen]))
+    return (*ideas, *_extract(lesson, count - len(ideas), vectors[chosen]))
 
 
 def place_ideas(lesson: Lesson, ideas: Sequence[str], encoder: Encoder) -> tuple[MainIdea, ...]:
     """Each with the paragraph that comes nearest to it."""
     return tuple(
-        MainIdea(idea, lesson.evidence.find(vector, find_words(idea)).sentence.paragraph)
+        MainIdea(idea, lesson.evidence.find(vector, find_words(idea)).nearest.paragraph)
         for idea, vector in zip(ideas, encoder.embed(ideas), strict=True)
     )
 
 
-def _extract(lesson: Lesson, judge: Judge, count: int, taken: Array) -> Iterable[MainIdea]:
+def _extract(lesson: Lesson, count: int, taken: Array) -> Iterable[MainIdea]:
     """A story's come from each part of it, so that they hold its problem, its turning points and its outcome."""
     evidence, ranks = lesson.evidence, rank_sentences(lesson)
     ranks -= 10 * np.array([count_words(text) < SHORTEST_IDEA or "?" in text[-2:] for text, _ in evidence.sentences])
     parts = np.array_split(np.arange(len(ranks)), min(count, len(ranks)) if lesson.is_story else 1)
-    found: list[tuple[float, int]] = []
+    paragraphs, found = np.array([sentence.paragraph for sentence in evidence.sentences]), list[int]()
     for part in parts:
-        best = np.sort(part[np.argsort(-ranks[part], kind="stable")[: SHORTLIST // len(parts)]])
-        asked = ((evidence.sentences[place].text, [evidence.passage_with(place)]) for place in best)
-        scores = ranks[best] + JUDGE_WEIGHT * np.array([one.main for one in judge.weigh(asked, remember=True)])
-        paragraphs = np.array([evidence.sentences[place].paragraph for place in best])
-        chosen = _choose(scores, evidence.vectors[best], paragraphs, count // len(parts), taken)
-        taken = np.vstack([taken, evidence.vectors[best[chosen]]])
-        found += [(-scores[index], best[index]) for index in chosen]
-    sentences = [evidence.sentences[place] for _, place in sorted(found)]
+        others = np.vstack([taken, evidence.vectors[found]])
+        found += part[
+            _choose(ranks[part], evidence.vectors[part], paragraphs[part], count // len(parts), others)
+        ].tolist()
+    sentences = [evidence.sentences[place] for place in sorted(found, key=lambda place: -ranks[place])]
     return (MainIdea(_as_statement(text), paragraph) for text, paragraph in sentences)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from appliance.errors import PrecisError
-from appliance.text.lines import blank_markers
+from appliance.summary.assessment import FEWEST_IDEAS
+from appliance.text.lines import blank_markers, join_wrapped
 from appliance.text.sentences import find_sentences
 from appliance.text.terminal import printable
 from appliance.text.words import WORD, count_words
@@ -12,13 +13,16 @@ MAX_IDEAS, MAX_IDEA_WORDS = 20, 70
 
 
 def ideas_in(text: str) -> tuple[str, ...]:
-    """One idea a line. A model summary, pasted as one paragraph, gives one for each sentence."""
-    lines = [line for line in blank_markers(text).splitlines() if WORD.search(line)]
-    if lines[1:] and (lines[0].startswith("#") or lines[0].rstrip().endswith(":")):
-        del lines[0]  # a title
-    if len(lines) == 1:
-        lines = [lines[0][start:end] for start, end in find_sentences(lines[0])]
-    return checked_ideas(lines)
+    """One idea a line. A model summary, pasted as prose, gives one for each sentence."""
+    first, _, rest = text.strip().partition("\n")
+    if WORD.search(rest) and (first.startswith("#") or first.rstrip().endswith(":")):
+        text = rest  # without its title
+    plain = blank_markers(text)
+    lines = [line for line in plain.splitlines() if WORD.search(line)]
+    stretches = [" ".join(plain[start:end].split()) for start, end in join_wrapped(text)]
+    sentences = [[stretch[start:end] for start, end in find_sentences(stretch)] for stretch in stretches]
+    is_prose = any(len(some) >= FEWEST_IDEAS for some in sentences)
+    return checked_ideas([one for some in sentences for one in some] if is_prose else lines)
 
 
 def checked_ideas(ideas: Iterable[str]) -> tuple[str, ...]:

@@ -52,8 +52,14 @@ def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]],
     sections = (f"# Section {n}\n\n" + "\n\n".join(book[n % len(book)].document.paragraphs) for n in range(10 * scale))
     (folder / "book.md").write_text("\n\n".join(sections), encoding="utf-8")
     return {
-        "score: one summary, a 750-word lesson": ("score", lesson, table("one.csv", "text", summaries, 1)),
-        "score: 100 summaries": ("score", usual_lesson, table("many.csv", "text", summaries, 100 * scale), "--json"),
+        "score --scores-only: one summary, a 750-word lesson": (
+            "score",
+            lesson,
+            table("one.csv", "text", summaries, 1),
+            "--scores-only",
+        ),
+        "score: 10 summaries": ("score", usual_lesson, table("many.csv", "text", summaries, 10 * scale), "--json"),
+        "ideas: 750 words": ("ideas", lesson),
         "keyphrases: 3,000 words": ("keyphrases", text("chapter.txt", 3000 * scale)),
         "essay: 3,000 words": ("essay", folder / "chapter.txt"),
         "levels train: 150 marks": ("levels", "train", marked, "--out", model),

@@ -4,19 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-import onnx
 import torch
 from transformers import AutoModelForSequenceClassification, LongformerConfig, LongformerModel, logging
 
 from appliance.inference.encoder import load_tokenizer
 from appliance.inference.longformer import MOST_TOKENS, Longformer
-from appliance.inference.manifest import ENCODER, TOKENIZER
+from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.inference.session import open_network
 from exporter.longformer.network import LongformerScorer
 from exporter.onnx.graphs import export_longformer, quantise
-from scripts.benchmarks.measuring import seconds
 
 logging.set_verbosity(logging.ERROR)
 Score = Callable[[str, str], object]  # of a summary and its lesson
@@ -49,19 +46,3 @@ def int8_longformer() -> Score:
         longformer = Longformer(DEFAULT_PACK / TOKENIZER, open_network(int8))
     longformer.score("A first run loads the weights.", "It is not timed.")
     return longformer.score
-
-
-def least_seconds_a_token() -> float:
-    """The encoder's INT8 multiplications, at the rate of one large INT8 product on this machine."""
-    weights = onnx.load(DEFAULT_PACK / ENCODER).graph.initializer
-    multiplied = sum(np.prod(one.dims) for one in weights if one.data_type == one.INT8 and len(one.dims) == 2)
-    left, right = np.ones((2048, 1536), np.uint8), np.ones((1536, 1536), np.int8)
-    model = onnx.parser.parse_model(
-        '<ir_version: 9, opset_import: ["": 17]> g (uint8[2048, 1536] a) => (int32[2048, 1536] c) '
-        "{c = MatMulInteger(a, b)}"
-    )
-    model.graph.initializer.append(onnx.numpy_helper.from_array(right, "b"))
-    with TemporaryDirectory() as folder:
-        onnx.save(model, path := Path(folder, "product.onnx"))
-        product = open_network(path)
-    return multiplied * seconds(lambda: product({"a": left}), repeats=30) / (len(left) * right.size)

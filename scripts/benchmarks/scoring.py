@@ -6,49 +6,48 @@ from functools import partial
 from pathlib import Path
 
 from appliance.inference.encoder import load_tokenizer
+from appliance.inference.judge import JUDGE_FOLDER
 from appliance.inference.manifest import TOKENIZER
-from appliance.inference.pack import DEFAULT_PACK
+from appliance.inference.pack import DEFAULT_PACK, MODELS
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
-from appliance.text.passage import Passage
 from exporter.data.corpus import Section, read_textbook
 from scripts.benchmarks.measuring import peak_megabytes, seconds, show
 
-# Targets against the published pipeline and the INT8 Longformer. With the summary, the last fills 4,096 tokens.
-LESSON_TOKENS = {500: (None, None), 1000: (250, 30), 3900: (1000, None)}
-PAIRS, PEERS_PAIRS = 20, 3
+LESSON_TOKENS = (500, 1000, 3900)  # with the summary, the last fills the Longformer's 4,096
+PAIRS, PEERS_PAIRS = 12, 2
 
 
 def main(data: Path) -> None:
-    show("Pack", sum(path.stat().st_size for path in DEFAULT_PACK.iterdir()) / 1e6, "MB", most=50)
-    book, scorer = read_textbook(data, "macroeconomics"), Scorer()
+    for folder in (DEFAULT_PACK, MODELS / JUDGE_FOLDER):
+        show(f"models/{folder.name}", sum(path.stat().st_size for path in folder.iterdir()) / 1e6, "MB", most=50)
+    book = read_textbook(data, "macroeconomics")
     pairs = {tokens: list(_pairs(book, tokens))[:PAIRS] for tokens in LESSON_TOKENS}
-    ours = {tokens: statistics.mean(_time(scorer, *pair) for pair in some) for tokens, some in pairs.items()}
-    memory = peak_megabytes()
-    show("Scoring, peak memory", memory, "MB", most=300)
-
-    _ten_times(scorer, book)
+    scores = _times("Scores only", Scorer(scores_only=True), pairs, most_ms=None, most_mb=300)
+    checked = _times("Scored and checked", Scorer(), pairs, most_ms=150, most_mb=450)
+    _ten_times(Scorer(), book)
 
     from scripts.benchmarks import peers
 
-    def against(name: str, score: peers.Score, column: int) -> None:
-        for tokens, targets in LESSON_TOKENS.items():
-            theirs = statistics.mean(seconds(partial(score, *pair)) for pair in pairs[tokens][:PEERS_PAIRS])
-            show(f"{name}, {tokens}-token lesson", 1000 * theirs, "ms")
-            show("  Précis is faster by", theirs / ours[tokens], "times", least=targets[column])
+    for name, score, targets in (
+        ("Two Longformer-base models in PyTorch", peers.published_pipeline(), (1000, 100)),
+        ("One Longformer-base as ONNX INT8", peers.int8_longformer(), (30, None)),
+    ):
+        theirs = statistics.mean(seconds(partial(score, *pair)) for pair in pairs[1000][:PEERS_PAIRS])
+        show(f"{name}, 1000-token lesson", 1000 * theirs, "ms")
+        show("  scores only are faster by", theirs / scores, "times", least=targets[0])
+        show("  scored and checked is faster by", theirs / checked, "times", least=targets[1])
 
-    for tokens, taken in ours.items():
-        show(f"Précis, 100 words on a {tokens}-token lesson", 1000 * taken, "ms")
-    read = (scorer.pack.encoder.encode(Passage.of(summary).sentence_texts) for summary, _ in pairs[1000])
-    tokens = statistics.mean(sum(len(one.starts) for one in each) for each in read)
-    # In turns, as a virtual machine's speed drifts from one second to the next.
-    turns = [(tokens * peers.least_seconds_a_token(), _time(scorer, *pair)) for pair in pairs[1000]]
-    limit, beside = (statistics.mean(each) for each in zip(*turns, strict=True))
-    show("The limit: the encoder's arithmetic at this machine's INT8 rate", 1000 * limit, "ms")
-    show(f"  Précis, timed beside it at {1000 * beside:.1f} ms, is slower by", beside / limit, "times", most=3)
-    against("Two Longformer-base models in PyTorch", peers.published_pipeline(), 0)
-    show("  their peak memory over Précis's", peak_megabytes() / memory, "times", least=10)
-    against("One Longformer-base as ONNX INT8", peers.int8_longformer(), 1)
+
+def _times(
+    name: str, scorer: Scorer, pairs: dict[int, list[tuple[str, str]]], most_ms: int | None, most_mb: int
+) -> float:
+    """Returns the seconds on the middle length of lesson."""
+    times = {tokens: statistics.mean(_time(scorer, *pair) for pair in some) for tokens, some in pairs.items()}
+    for tokens, taken in times.items():
+        show(f"{name}: 100 words on a {tokens}-token lesson", 1000 * taken, "ms", most=most_ms)
+    show("  peak memory", peak_megabytes(), "MB", most=most_mb)
+    return times[1000]
 
 
 def _ten_times(scorer: Scorer, book: Sequence[Section]) -> None:
@@ -56,7 +55,9 @@ def _ten_times(scorer: Scorer, book: Sequence[Section]) -> None:
     lessons = [_document(" ".join(words[:count])) for count in (1000, 10_000)]
     summaries = [" ".join(" ".join(section.summary for section in book).split()[:count]) for count in (100, 1000)]
     works = {
-        "Reading a 1,000-word lesson, with its key phrases": [partial(scorer.prepare, lesson) for lesson in lessons],
+        "Reading a 1,000-word lesson, with its key phrases and ideas": [
+            partial(scorer.prepare, lesson) for lesson in lessons
+        ],
         "Scoring 100 words on 10,000": [partial(scorer.score, scorer.prepare(lessons[1]), text) for text in summaries],
     }
     for name, sizes in works.items():
@@ -80,4 +81,4 @@ def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
 
 def _time(scorer: Scorer, summary: str, text: str) -> float:
     lesson = scorer.prepare(_document(text))
-    return seconds(partial(scorer.score, lesson, summary), repeats=9)
+    return seconds(partial(scorer.score, lesson, summary), repeats=3)

@@ -6,7 +6,7 @@ from enum import Enum
 class Skill(Enum):
     """Each is measured as a share, from 0 to 1, of which more is better."""
 
-    IDEAS = "Main ideas", "the share that are there", 0.8, 0.1
+    IDEAS = "Main ideas", "the share that are there", 0.6, 0.1
     ACCURACY = "Accuracy", "work that agrees with the lesson", 0.75, 0.25
     OWN_WORDS = "Own words", "writing that is not copied", 0.9, 0.08
     SPELLING = "Spelling", "words spelt right", 0.98, 0.015

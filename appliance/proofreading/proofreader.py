@@ -10,6 +10,7 @@ from appliance.proofreading.harper_rules import check_with_harper
 from appliance.proofreading.mechanics import check_paragraph
 from appliance.proofreading.note import SLIPS, Note
 from appliance.proofreading.nouns import check_nouns
+from appliance.proofreading.phrases import check_phrases
 from appliance.proofreading.run_ons import check_run_ons
 from appliance.proofreading.spelling import Spelling
 from appliance.proofreading.tokens import Paragraph, find_paragraphs, find_tokens
@@ -48,7 +49,7 @@ def _check(text: str, paragraph: Paragraph, spelling: Spelling, is_whole_text: b
         yield from check_with_harper(text, start, min(end, start + 3 * _HARPER_CHARACTERS))
     yield from check_paragraph(text, paragraph, is_whole_text=is_whole_text)
     for sentence in paragraph:
-        for check in (spelling.check, check_verbs, check_nouns, check_run_ons):
+        for check in (spelling.check, check_verbs, check_nouns, check_phrases, check_run_ons):
             yield from check(sentence)
 
 
@@ -68,7 +69,9 @@ def _is_quoted(text: str, note: Note, wording: str) -> bool:
 def _apart(notes: Iterable[Note]) -> Iterator[Note]:
     """Of two notes on one place, the more useful. Harper's own name for a slip beats a guess at the spelling."""
     taken: set[int] = set()
-    for note in sorted(notes, key=lambda note: (note.slip not in ("two-words", "uncountable"), _USEFULNESS[note.slip])):
+    for note in sorted(
+        notes, key=lambda note: (note.slip not in ("two-words", "uncountable", "irregular"), _USEFULNESS[note.slip])
+    ):
         if taken.isdisjoint(place := range(note.start, note.end)):
             taken.update(place)
             yield note

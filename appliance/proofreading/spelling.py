@@ -12,7 +12,7 @@ from rapidfuzz.process import extract
 
 from appliance.proofreading.lexicon import inflect, is_name, lemmas, rank, ranks
 from appliance.proofreading.note import Note
-from appliance.proofreading.tokens import Sentence, Token, form_at
+from appliance.proofreading.tokens import Sentence, Token
 from appliance.text.lemmas import STOP_WORDS, is_english
 from appliance.text.offensive import find_offensive
 from appliance.text.spelling import american
@@ -21,8 +21,6 @@ from appliance.text.words import by_initial
 _EVERYDAY, _COMMON, _SUGGESTED = 3_000, 12_000, 30_000  # ranks
 _PREFIX = re.compile(r"non|anti|multi|micro|macro|semi|sub|super|inter|intra|over|under|pre|post|re|un|co|bio|eco")
 _SOUNDS = str.maketrans("ckqzy", "ssssi")
-_APART = {"him self", "her self", "them selves", "our selves", "some thing", "any thing", "every thing", "every where"}
-_APART |= {"in deed", "your selves", "be cause", "any where", "some where", "with out"}
 _CHAT = {"u": "you", "ur": "your", "cuz": "because", "coz": "because", "bcoz": "because", "im": "I'm", "ive": "I've"}
 _CHAT |= {"gonna": "going to", "wanna": "want to", "bc": "because", "ppl": "people", "thru": "through"}
 
@@ -36,10 +34,6 @@ class Spelling:
     def check(self, sentence: Sentence) -> Iterator[Note]:
         for position, token in enumerate(sentence):
             following = sentence[position + 1 : position + 2]
-            if following and (pair := f"{token.form} {following[0].form}") in _APART:
-                yield token._replace(end=following[0].end).note("one-word", pair.replace(" ", ""))
-            if token.form == "its" and form_at(sentence, position + 1) in ("a", "an", "the", "not", "because", "been"):
-                yield token.note("apostrophe", "it's")
             opens = position == 0 and token.typed.istitle() and not (following and following[0].typed.istitle())
             if token.typed.islower() or (opens and token.form not in self._names):
                 yield from filter(None, map(self._note, _parts(token)))

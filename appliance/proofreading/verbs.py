@@ -150,6 +150,7 @@ def _plain(sentence: Sentence, before: int, position: int) -> str | None:
         return None
     if helper == "to":
         takes_to = lemmas(earlier).get("VERB", earlier) in _TAKES_TO and earlier not in ("important", "hard")
+        takes_to |= lemmas(earlier).keys() == {"ADJ"} and form_at(sentence, position + 1) in words.DETERMINERS
         return lemma if takes_to and is_mostly_verb(verb) else None
     if helper in ("will", "can", "might"):  # which can be nouns
         is_helper = earlier in words.SUBJECTS or earlier in words.RELATIVES or earlier == "this" or is_plural(earlier)

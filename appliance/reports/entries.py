@@ -36,7 +36,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     missing: tuple[str, ...] = ()
     marks: tuple[float | None, ...] = ()  # of every attempt
     rubric: str = ""  # how a teacher's mark is made up
-    gain: int = 0  # in percent, from the first attempt that has one
+    gain: int = 0  # in percent, from the first attempt that has a result
     misread: tuple[str, ...] = ()  # the lesson's sentences, at any attempt
     since: "Entry | None" = None  # the result today, if there are attempts after the report's last day
 
@@ -53,7 +53,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
             *(best.comment, best.number, best.time, tuple(map(sys.intern, kind.missed(best)))),
             tuple(attempt.score for attempt in attempts),
             kind.rubric_words(best),
-            (best.percent or 0) - next((one.percent for one in attempts if one.percent is not None), 0),
+            (best.percent or 0) - next((one.percent or 0 for one in attempts if one.outcome in _JUDGED), 0),
             tuple(map(sys.intern, kind.misread(attempts))),
         )
 

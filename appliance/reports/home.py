@@ -16,7 +16,7 @@ from appliance.reports.entries import TEACHER, Entry
 from appliance.reports.gradebook import PASSED, REJECTED, REVISE
 from appliance.reports.term import StudentTerm, Trend
 
-MOST_ROWS = 12  # of both tables together, which fit on the page beside the longest comment
+MOST_ROWS = 11  # of both tables together, which fit on the page beside the longest comment
 _MOST_POINTS, _OFTEN, _CLEAR_GAIN = 3, 4, 5
 _RESULTS = {PASSED: "Passed", REVISE: "Not passed yet", REJECTED: "Needs another try"}
 _BETTER = {
@@ -66,7 +66,8 @@ class HomeReport:
         """`work` has each lesson that was set."""
         begun = sorted(((lesson, entry) for lesson, entry in work if entry.marks), key=lambda pair: pair[1].time or 0)
         marked = [(lesson, entry) for lesson, entry in begun if entry.marked_by]
-        shown = sorted(marked, key=lambda pair: pair[1].marked_by == TEACHER)[-MOST_ROWS:]
+        kept = {one.id for one, _ in sorted(marked, key=lambda pair: pair[1].marked_by == TEACHER)[-MOST_ROWS:]}
+        shown = [(lesson, entry) for lesson, entry in work if lesson.id in kept]
         times = [*(when for when, _ in term.tries), *(entry.time for _, entry in begun if entry.time)]
         ends = dict.fromkeys(time.strftime("%-d %B %Y", time.localtime(end(times))) for end in (min, max) if times)
         return cls(

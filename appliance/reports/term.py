@@ -55,9 +55,9 @@ class StudentTerm:
         return fmean(shares[-_COMPARED:]) if (shares := self.shares(skill)) else None
 
     def is_weak(self, skill: Skill) -> bool:
-        """On more than one try's evidence."""
+        """On the evidence of more than one try, of which one is the latest."""
         shares = self.shares(skill)[-_COMPARED:]
-        return sum(share < skill.secure for share in shares) > 1 and fmean(shares) < skill.secure
+        return sum(share < skill.secure for share in shares) > 1 and max(fmean(shares), shares[-1]) < skill.secure
 
     def recent_trend(self, skill: Skill) -> Trend | None:
         """The latest tries against those just before them. None if there are too few to tell."""

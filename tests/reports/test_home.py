@@ -73,7 +73,7 @@ def test_a_comment_belongs_to_its_term_and_travels_in_a_merge(school, stick, tmp
     merge(district := Store(tmp_path / "district"), back_up(school.store, stick, readable=True))
     assert home_comment(district, 1).text == "Well done."
     with pytest.raises(PrecisError, match="Shorten"):
-        set_home_comment(school.store, student_id, "Teacher", "Good.\n" * 20)
+        set_home_comment(school.store, student_id, "Teacher", "Good.\n" * 200)
 
 
 def test_every_file_has_the_schools_grades_and_names_those_that_are_unchecked(school, stick):

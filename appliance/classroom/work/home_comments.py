@@ -8,7 +8,7 @@ from appliance.classroom.names import clean_note
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
-MAX_COMMENT, MAX_LINES = 700, 8  # which fit on the page
+MAX_COMMENT = 600  # characters, which fit on the page
 _WRITING_TIME = 30 * 24 * 3600  # reports are often written after the term's last day
 
 
@@ -29,9 +29,9 @@ def home_comment(store: Store, student_id: int, period: tuple[float, float] = (-
 
 def set_home_comment(store: Store, student_id: int, teacher: str, text: str) -> None:
     """An empty one takes the comment away."""
-    text = clean_note(text)
-    if len(text) > MAX_COMMENT or text.count("\n") >= MAX_LINES:
-        raise PrecisError(f"The page has room for {MAX_COMMENT} characters in {MAX_LINES} lines. Shorten the comment.")
+    text = " ".join(clean_note(text).split())
+    if len(text) > MAX_COMMENT:
+        raise PrecisError(f"The page has room for {MAX_COMMENT} characters. Shorten the comment.")
     with store.transaction():
         if not store.row("SELECT 1 FROM students WHERE id = ?", student_id):
             raise PrecisError("That student has been erased.")

@@ -17,7 +17,7 @@ def read_notes_on(store: Store, attempts: Iterable[Attempt]) -> dict[int, Notes]
     """By attempt, for those that have been proofread."""
     sql = "SELECT * FROM proofreadings WHERE notes != 'null' AND attempt_id IN (SELECT value FROM json_each(?))"
     rows = store.rows(sql, encode([attempt.id for attempt in attempts]))
-    return {attempt_id: _known(decode(notes, Notes)) for attempt_id, notes in rows}
+    return {attempt_id: decode(notes, Notes) for attempt_id, notes in rows}
 
 
 def shown_notes(store: Store, student_id: int, attempt: Attempt) -> Notes:
@@ -83,7 +83,3 @@ def _example(text: str, note: Note) -> str:
         before = "".join(text[max(note.start - 30, 0) : note.start].split()[-1:]) + " " * text[note.start].isalnum()
         return f"{before}{typed}".strip()
     return " → ".join([typed, *note.suggestions[:1]])
-
-
-def _known(notes: Notes) -> Notes:
-    return tuple(note for note in notes if note.slip in SLIPS)

@@ -97,7 +97,7 @@ class Proofreader:
 
 def run_proofreader() -> None:
     """Until it has been idle for long, or the worker that started it has gone."""
-    os.nice(5)
+    os.nice(10)
     store, worker = Store(), int(sys.argv[1])
     if (lock := take_lock(store.home / LOCK)) is None:
         return

@@ -21,6 +21,7 @@ BENCHMARKS = (
     "proofreading",
     "levels",
     "transfer",
+    "term",
     "lab",
 )
 SLOW = ("damage", "folds", "kills")

@@ -129,6 +129,9 @@ def report_speed(documents: Sequence[Document]) -> None:
     usual = median(seconds(partial(analyse_essay, essay)) for essay in essays[:9]), _megabytes(essays[0])
     show("3,000 words", 1000 * usual[0], "ms", most=150)
     show("  peak memory of the analysis itself", usual[1], "MB")
+    asked = partial(analyse_essay, question="Explain the results, and the cost to wildlife.", lesson=essays[-1])
+    asked(essays[-2])  # loads the encoder
+    show("  with a question and a lesson", 1000 * median(seconds(partial(asked, each)) for each in essays[:5]), "ms")
     report_hand_in(essays[9:18])
     long = _first_words(documents[::-1], 30_000)
     large = seconds(partial(analyse_essay, long)), _megabytes(long)

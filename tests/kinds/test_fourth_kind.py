@@ -90,7 +90,7 @@ async def test_it_goes_through_hand_in_grid_export_backup_and_merge(school, less
     for store in (school.store, district):
         folder = export(store, stick).folder
         assert [row["Spelling"] for row in rows(folder / "7A/moodle.csv")] == ["100", "50"]
-        assert sheets(folder)["7A"][2][2:] == ["passed", 2, "model", 2]
+        assert sheets(folder)["7A"][2][2:] == ["passed", 2, "model, unchecked", 2, "Excellent"]
         assert [(line["typed"], line["missing"]) for line in attempts(folder)[:2]] == [(2, ["crater"]), (2, [])]
         assert "1 right" in (folder / "7A/class-report.html").read_text(encoding="utf-8")
 

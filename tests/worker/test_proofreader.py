@@ -42,6 +42,13 @@ def test_a_teacher_turns_them_off_for_a_class_and_no_student_sees_anothers(schoo
         assert bool(noted(ada, attempt)) is is_on
 
 
+@pytest.mark.parametrize("damaged", ["[{", '[{"start": 0, "end": 9999, "slip": "spelling"}]'])
+def test_damaged_notes_are_passed_over(school, ada, damaged):
+    attempt = school.hand_in(ada, set_essay(school), SLIPPED)
+    school.store.run("UPDATE proofreadings SET notes = ?", damaged)
+    assert noted(ada, attempt) == []
+
+
 def test_an_attempt_that_killed_the_proofreader_is_passed_over(school, ada):
     lesson = school.assign(VOLCANOES)
     first, second = school.hand_in(ada, lesson, SLIPPED), school.hand_in(ada, lesson, f"{SLIPPED} It is hot.")

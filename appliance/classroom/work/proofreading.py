@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from appliance.classroom.records import Attempt
@@ -16,8 +17,13 @@ _EXAMPLES = 4
 def read_notes_on(store: Store, attempts: Iterable[Attempt]) -> dict[int, Notes]:
     """By attempt, for those that have been proofread."""
     sql = "SELECT * FROM proofreadings WHERE notes != 'null' AND attempt_id IN (SELECT value FROM json_each(?))"
-    rows = store.rows(sql, encode([attempt.id for attempt in attempts]))
-    return {attempt_id: decode(notes, Notes) for attempt_id, notes in rows}
+    lengths, found = {attempt.id: len(attempt.text) for attempt in attempts}, {}
+    for attempt_id, stored in store.rows(sql, encode(list(lengths))):
+        with suppress(ValueError):  # damaged notes must not keep anyone from the work
+            notes = decode(stored, Notes)
+            if all(note.slip in SLIPS and 0 <= note.start < note.end <= lengths[attempt_id] for note in notes):
+                found[attempt_id] = notes
+    return found
 
 
 def shown_notes(store: Store, student_id: int, attempt: Attempt) -> Notes:

@@ -81,7 +81,8 @@ class SummaryKind(Kind[SummarySettings]):
         skills = {Skill.OWN_WORDS: 1 - sum(end - start for start, end in found.copied) / len(attempt.text)}
         if found.ideas and found.content is not None:
             skills[Skill.IDEAS] = sum(idea.said for idea in found.ideas) / len(found.ideas)
-            skills[Skill.ACCURACY] = float(not found.disagreements)
+            if skills[Skill.IDEAS] or found.disagreements:  # one that says nothing is not thereby accurate
+                skills[Skill.ACCURACY] = float(not found.disagreements)
         return skills
 
     def measures(self, attempt: Attempt) -> dict[str, object]:

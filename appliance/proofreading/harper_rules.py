@@ -11,7 +11,7 @@ from appliance.proofreading.note import SLIPS, Note
 RULES = {rule: key for key, slip in SLIPS.items() for rule in slip.harper}
 # Where they go wrong: "a eukaryote", "an NADPH", "vitamin A is", "had had", "Mau Mau", "It's firewood".
 _MISREAD = re.compile(
-    r"[Aa]n? (?:eu|.?[A-Z\d]{2}|\W|\w\b)|(?<=\w )A |had had|that that|([A-Z]\w+) \1|It['’]s|(?<=, )it['’]s"
+    r"[Aa]n?\s+(?:eu|\w?[A-Z\d]{2}|[^\w\s]|\w\b)|(?<=\w )A |had had|that that|([A-Z]\w+) \1|It['’]s|(?<=, )it['’]s"
     r"|[Tt]here (?:needs|remains?|comes?|lives?|stands?|lies?)\b"
 )
 

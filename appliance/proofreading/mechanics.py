@@ -1,5 +1,6 @@
 """Capitals, full stops, and the spaces around marks."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -29,6 +30,7 @@ _SHORTENED = {
     "oz",
     "sp",
 }
+_LIST_ITEM = re.compile(r" *([-*•#|]|\d+[.)]|[a-z]\))")
 _FEWEST_WORDS, _LONGEST_HEADING = 4, 14
 
 
@@ -36,7 +38,7 @@ def check_paragraph(text: str, paragraph: Paragraph, *, is_whole_text: bool) -> 
     tokens = [token for sentence in paragraph for token in sentence]
     last = tokens[-1]
     is_prose = len(paragraph) > 1 or is_whole_text or len(tokens) > _LONGEST_HEADING
-    is_listed = not tokens[0].form[0].isalpha() or form_at(tokens, 1) == ")"
+    is_listed = _LIST_ITEM.match(text, max(text.rfind("\n", 0, last.start) + 1, tokens[0].start))
     if is_prose and not is_listed and len(paragraph[-1]) >= _FEWEST_WORDS and last.form.isalpha():
         yield Note(last.start, last.end, "last-stop", (f"{last.typed}.",))
     before: Sentence = ()

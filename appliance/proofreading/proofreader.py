@@ -29,7 +29,7 @@ def proofread(text: str, *, lesson: str = "", names: Iterable[str] = ()) -> tupl
     """All the notes, the most useful first. None overlap. The lesson's words and the given names are never faults."""
     if len(text) > MAX_CHARACTERS:
         raise PrecisError(TOO_LONG)
-    text = printable(text)
+    text = printable(text).replace("\N{NO-BREAK SPACE}", " ")
     paragraphs = list(find_paragraphs(text))
     terms, wording = _read_lesson(lesson)
     terms |= {part for name in names for part in name.lower().replace("-", " ").split()}

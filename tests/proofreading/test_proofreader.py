@@ -74,11 +74,18 @@ def test_each_kind_of_slip_gets_one_note_that_mends_it(text, note):
         "We saw fruit, e.g. mangoes, at www.exampel.org and in notes.docx on 3.5 days.",
         "The Water Cycle\n\nWater rises from the sea\nand falls as rain.\n\n- it cools\n- it falls",
         "“Stop!” she said. It’s late, and we don’t know the café’s name.",
+        "Plants need:\n- light\n- warm air and good soil",
         "",
     ],
 )
 def test_good_writing_gets_no_notes(text):
     assert found(text) == []
+
+
+@pytest.mark.parametrize("space", ["  ", "\u00a0", "\n", "\r\n"])
+def test_how_the_words_are_spaced_changes_no_note(space):
+    text = "The farmers is worried. They saw a insect and it didnt move."
+    assert found(text.replace(" ", space)) == found(text)
 
 
 def test_the_lessons_terms_and_the_names_of_the_class_are_never_faults():

@@ -21,8 +21,9 @@ from appliance.text.spelling import Speller, american
 _SAME_WORD = 0.55  # cosines: "wildlife" has 0.66 with "birds", and 0.40 with "trees"
 _SAME_CLAUSE = 0.6
 _SAME_IDEA, _SAME_SUBJECT = 0.22, 0.37  # each passes about 95% of the ideas said in the training summaries
-_MOST_IDEAS, _MOST_WORDS, _MOST_SENTENCES, _LONGEST_SENTENCE = 5, 250, 40, 400
+_MOST_IDEAS, _MOST_WORDS, _MOST_SENTENCES, _LONGEST_SENTENCE = 5, 150, 30, 400
 _LEANS_BACK = re.compile(r"(this|these|that|those|it|its|they|their|he|she|but|so|then|however|for example)\b", re.I)
+_embed_once = lru_cache(maxsize=32)(embed)  # a whole class has one question and one lesson
 _stem = lru_cache(maxsize=20_000)(lambda lemma: snowballstemmer.stemmer("english").stemWord(american(lemma)))
 
 
@@ -60,7 +61,7 @@ class Coverage:
         ideas = _main_ideas(lesson)
         if not ideas or not self._sentences:
             return ideas
-        vectors = embed([idea.text for idea in ideas])
+        vectors = _embed_once(tuple(idea.text for idea in ideas))
         found = []
         for idea, vector in zip(ideas, vectors, strict=True):
             # Every sentence on the lesson's subject is near all its ideas, so nearness to the others counts against.
@@ -74,7 +75,7 @@ class Coverage:
     def _says(self, part: Part) -> bool:
         if part.is_item or not self._sentences:
             return False
-        return bool((self._nearest(part.clause) @ embed([part.clause])[0]).max() >= _SAME_CLAUSE)
+        return bool((self._nearest(part.clause) @ _embed_once((part.clause,))[0]).max() >= _SAME_CLAUSE)
 
     def _nearest(self, statement: str) -> Vectors:
         """The vectors of all the sentences or, of a long essay, of those that share the rarest words with it."""

@@ -24,6 +24,7 @@ class KindViews:
     insights: Callable[[TeacherDesk, Lesson, int], Screen[Any]]  # for the class with that id
     mark: Callable[[Page, TeacherDesk, Lesson, Attempt], Awaitable[None]]  # asks the teacher for theirs
     explore: Callable[[TeacherDesk, Lesson, Sequence[Attempt]], Screen[Any]] | None = None  # the last, in depth
+    ideas: Callable[[TeacherDesk, Lesson], Screen[Any]] | None = None  # where a teacher rewrites and tries them
     add_checks: Callable[[Page, TeacherDesk, Lesson], Awaitable[None]] | None = None  # to that reading
 
 

@@ -174,11 +174,21 @@ class StudentDesk:
         """Join the teacher's list. A note also goes into the thread."""
         with self._store.transaction():
             latest = next((attempt.id for attempt in reversed(self.attempts(lesson_id))), None)
-            if note := clean_note(note):
-                if sum(not message.teacher for message in self.thread(lesson_id)) >= MAX_MESSAGES:
-                    raise PrecisError(f"You have sent {MAX_MESSAGES} messages about this lesson. Talk to your teacher.")
-                add_message(self._store, self._id, lesson_id, "", note, latest)
-            raise_flag(self._store, Reason.HELP, self._id, lesson_id, latest, note)
+            self._ask(Reason.HELP, lesson_id, latest, note)
+
+    def ask_for_recheck(self, attempt: Attempt, note: str) -> None:
+        """Stand by something that the box has queried, for a teacher to decide."""
+        with self._store.transaction():
+            if attempt.id not in {own.id for own in self.attempts(attempt.lesson_id)}:
+                raise PrecisError("That is not your work.")
+            self._ask(Reason.RECHECK, attempt.lesson_id, attempt.id, note)
+
+    def _ask(self, reason: Reason, lesson_id: int, attempt_id: int | None, note: str) -> None:
+        if note := clean_note(note):
+            if sum(not message.teacher for message in self.thread(lesson_id)) >= MAX_MESSAGES:
+                raise PrecisError(f"You have sent {MAX_MESSAGES} messages about this lesson. Talk to your teacher.")
+            add_message(self._store, self._id, lesson_id, "", note, attempt_id)
+        raise_flag(self._store, reason, self._id, lesson_id, attempt_id, note)
 
     def place_in_queue(self, attempt_id: int) -> int:
         """From 1; 0 once it is scored."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from appliance.classroom.records import Outcome, Reason
 from appliance.classroom.work.attempts import enqueue
 from appliance.classroom.work.results import State
+from appliance.kinds.summary.ideas import set_ideas
 from appliance.kinds.summary.settings import SummarySettings
 from appliance.levels import model
 from appliance.reports.scope import Selection
@@ -16,6 +17,7 @@ from appliance.summary.assessment import Rules
 from appliance.transfer.export import export
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
 from tests.kinds.science import set_question
+from tests.kinds.summaries import IDEAS
 from tests.pond import BEGINNER, EXPERT, LOST, MARKED
 from tests.reports.files import attempts, rows
 from tests.transfer.boxes import record
@@ -97,6 +99,7 @@ def test_the_same_level_has_the_same_result_whenever_it_was_given(school, seen):
 
 def test_a_lower_pass_mark_reaches_earlier_summaries_and_a_higher_one_takes_no_pass_away(school, ada, seen):
     hard, easy = (school.assign(document, pass_mark=mark) for document, mark in ((VOLCANOES, HARD), (BEES, 0)))
+    set_ideas(school.teacher.library, school.teacher.library.lesson(hard), IDEAS)
     school.hand_in(ada, hard, *TRIES)
     scored(school, easy, SUMMARIES["fair"], "passed", 0.4)
     assert school.reasons() == ["stuck"]

@@ -7,7 +7,8 @@ from appliance.classroom.student_desk import MAX_WAITING
 from appliance.classroom.work.attempts import enqueue
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
-from appliance.kinds.summary.settings import SummarySettings, assessment_of, checked_phrases, improvements
+from appliance.kinds.summary.changes import improvements
+from appliance.kinds.summary.settings import SummarySettings, assessment_of, checked_phrases
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Rules
 from appliance.text.document import Block, Document
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES, shared_scorer
@@ -99,10 +100,9 @@ def test_editing_a_lesson_leaves_old_and_waiting_attempts_on_the_old_text(school
 
 
 def test_what_improved_is_named(school, ada):
-    lesson = school.assign(VOLCANOES, phrases=("shield volcano",))
+    lesson = school.assign(VOLCANOES)
     school.hand_in(ada, lesson, SUMMARIES["short"], SUMMARIES["strong"])
-    gains = improvements(*map(assessment_of, ada.attempts(lesson)))
-    assert {"The length is right now.", "Now mentioned: shield volcano."} <= set(gains)
+    assert improvements(*map(assessment_of, ada.attempts(lesson)))[0] == "The length is right now."
 
 
 def test_when_the_clock_goes_back_the_later_attempt_is_still_the_latest(school, ada, monkeypatch):

@@ -3,7 +3,9 @@ import pytest
 from appliance.classroom.records import Outcome
 from appliance.errors import PrecisError
 from appliance.kinds.summary.calibration import agreement
+from appliance.kinds.summary.ideas import set_ideas
 from tests.classroom.school import BEES, SUMMARIES, VOLCANOES
+from tests.kinds.summaries import IDEAS
 from tests.samples import BEES as BEE_SUMMARIES
 from tests.tui.seat import teacher_at
 
@@ -11,8 +13,9 @@ from tests.tui.seat import teacher_at
 @pytest.fixture
 def lesson(school):
     lesson = school.assign(VOLCANOES, pass_mark=0.55)
-    for name in ("strong", "thin", "fair"):
-        school.hand_in(school.enrol(f"Writes {name}"), lesson, SUMMARIES[name])
+    set_ideas(school.teacher.library, school.teacher.library.lesson(lesson), IDEAS)
+    for name in ("strong", "thin", "fair", "fair too"):
+        school.hand_in(school.enrol(f"Writes {name}"), lesson, SUMMARIES[name.split()[0]])
     return lesson
 
 
@@ -27,7 +30,7 @@ async def test_the_nearest_to_the_pass_mark_comes_first_and_marks_move_later_sco
         await teacher.press("m", then="near the pass mark")
         assert "> Writes fair" in teacher.screen
         assert "[paragraph 2]" in teacher.screen
-        await teacher.press("p", then="> Writes thin")
+        await teacher.press("p", then="> Writes fair too")
         await teacher.press("s", then="Your Content score")
         await teacher.fill("0,7", then="> Writes strong")
         await teacher.press("p", then="agreed with 1 of your 3 marks. Later Content scores move by +")

@@ -2,9 +2,11 @@ import pytest
 from textual.events import Key
 from textual.widgets import Input
 
+from appliance.kinds.summary.ideas import set_ideas
 from appliance.text.document import Document
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
 from tests.kinds.essays import set_essay
+from tests.kinds.summaries import IDEAS
 from tests.tui.seat import seat, writing
 from tui.widgets.editor import Editor
 
@@ -44,7 +46,7 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         school.score()
         await student.sees("You passed!")
         assert str(round(ada.attempts(lesson)[-1].analysis.score, 2)) not in student.screen
-        await student.sees("Better than last time", "Now mentioned: shield volcano.")
+        await student.sees("Better than last time", "The length is right now.")
         await student.push("Feedback")
         await student.push("Earlier try", then="try 1 of 2")
         await student.push("Next lesson", then="Why Bees Matter")
@@ -77,9 +79,10 @@ async def test_the_display_is_kept_for_each_student(school, ada):
 
 
 async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, ada):
-    lesson = school.assign(VOLCANOES, phrases=("geothermal energy",))
+    lesson, library = school.assign(VOLCANOES), school.teacher.library
+    set_ideas(library, library.lesson(lesson), IDEAS)
     school.hand_in(ada, lesson, SUMMARIES["fair"])
-    school.teacher.library.edit(lesson, document=BEES)
+    library.edit(lesson, document=BEES)
     async with writing(school, ADA, (140, 40)) as student:
         await student.sees("Why Bees Matter", "Feedback on try 1")
         await student.click("paragraph 5")

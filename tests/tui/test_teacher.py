@@ -4,6 +4,7 @@ import pytest
 
 from appliance.classroom.records import Outcome
 from appliance.classroom.sign_in import SignIn
+from appliance.kinds.summary.ideas import set_ideas
 from appliance.kinds.summary.settings import SummarySettings
 from appliance.summary.assessment import Rules
 from appliance.text.document import Document
@@ -131,12 +132,13 @@ async def test_a_wide_grid_scrolls_and_changes_class(school):
 
 
 async def test_insights_show_the_missed_ideas_and_a_near_match(school):
-    lesson = school.assign(VOLCANOES, phrases=("geothermal energy",))
+    lesson, library = school.assign(VOLCANOES), school.teacher.library
+    set_ideas(library, library.lesson(lesson), ["Steam from volcanoes makes electricity."])
     for name, text in zip(["Ada One", "Ben Two"], TRIES, strict=False):
         school.hand_in(school.enrol(name), lesson, text)
     async with teacher_at() as teacher:
         await teacher.press("i", then="2 of 2 have handed in")
-        await teacher.sees("geothermal energy", "Ben Two", "100%")
+        await teacher.sees("2 × Steam from volcanoes", "Ben Two", "100%")
         await teacher.press("enter", then="«Volcanoes happen")
 
 

@@ -41,7 +41,7 @@ async def tour(school, look):
         await visit(
             ("", "[1 "), ("enter", "Attempt 2"), ("d", "[-cut-]"), ("c", "Your message"), ("escape l", "How Vol")
         )
-        await visit(("escape escape i", "Content scores"), ("enter", "not proof"), ("escape escape c", "Which class?"))
+        await visit(("escape escape i", "To teach again"), ("enter", "not proof"), ("escape escape c", "Which class?"))
         await visit(("escape 2", "Asks for help"), ("3", "Words"), ("e", "Pass mark"), ("escape a", "which classes"))
         await visit(("escape t", "Start a heading"), ("escape 4", "Username"), ("enter", "May paste"))
         await visit(

@@ -1,4 +1,4 @@
-"""Feedback on a summary: in words for its writer, and with the figures for a teacher."""
+"""Feedback on a summary, in words for its writer."""
 
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, cast
@@ -10,12 +10,16 @@ from textual.content import Content
 from textual.widgets import Static
 
 from appliance.classroom.records import Attempt
-from appliance.kinds.summary.settings import assessment_of, improvements
+from appliance.kinds.summary.changes import improvements
+from appliance.kinds.summary.settings import assessment_of
+from appliance.kinds.summary.wording import advice_for_student, verdicts_for_student
 from appliance.summary.assessment import Assessment
-from appliance.summary.feedback.phrasebook import describe_sentence, describe_untouched
+from appliance.summary.feedback.phrasebook import describe_untouched
 from tui.look import lines, link_paragraphs, plain
+from tui.summary.findings import heading, list_ideas, marked_text
 
 _STAR_STYLES = {1: "$bad", 2: "$care", 3: "$good"}
+_MOST_GAINS = 2
 
 
 class FeedbackPane(VerticalScroll):
@@ -28,7 +32,7 @@ class FeedbackPane(VerticalScroll):
         super().__init__(classes="pane")
         self._label = Static(plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
         self._attempts: Sequence[Attempt] = ()
-        self._index = 0
+        self._index, self._is_finished = 0, False
         self.border_title = "Feedback"
 
     def compose(self) -> ComposeResult:
@@ -38,11 +42,12 @@ class FeedbackPane(VerticalScroll):
     def attempt(self) -> Attempt | None:
         return self._attempts[self._index] if self._attempts else None
 
-    def show(self, attempts: Sequence[Attempt]) -> None:
+    def show(self, attempts: Sequence[Attempt], *, is_finished: bool) -> None:
+        """The main ideas are shown only once the student has passed or gone on, or they could type them back."""
         if len(attempts) != len(self._attempts):
             self._index = len(attempts) - 1
             self.scroll_home(animate=False)
-        self._attempts = attempts
+        self._attempts, self._is_finished = attempts, is_finished
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -58,61 +63,27 @@ class FeedbackPane(VerticalScroll):
             return
         assessment = None if attempt.waiting else assessment_of(attempt)
         self.border_title = f"Feedback on try {attempt.number} of {len(self._attempts)}"
-        parts = list(_advice(self._attempts[: self._index + 1], assessment))[1:] if assessment else []
-        copied = assessment and assessment.copied
-        parts += ["", _heading("Your text; «copied» is marked" if copied else "Your text"), marked_text(attempt)]
-        self._label.update(link_paragraphs(lines(*parts)))
+        sections = list(self._sections(attempt, assessment)) if assessment else []
+        title = "Your text; «copied» is marked" if assessment and assessment.copied else "Your text"
+        sections.append(lines(heading(title), marked_text(attempt)))
+        self._label.update(link_paragraphs(Content("\n\n").join(sections)))
+
+    def _sections(self, attempt: Attempt, assessment: Assessment) -> Iterator[Content]:
+        yield from map(plain, advice_for_student(assessment))
+        # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
+        last = self._attempts[self._index - 1] if self._index else None
+        before = assessment_of(last) if last and last.version_id == attempt.version_id else None
+        if before and (gains := improvements(before, assessment)[:_MOST_GAINS]):
+            yield lines(heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
+        if verdicts := verdicts_for_student(assessment, attempt.outcome):
+            yield lines(*(_stars(one.stars) + plain(f" {one.aspect}: ", "bold") + plain(one.words) for one in verdicts))
+        if assessment.content is not None and not assessment.ideas and assessment.untouched:
+            yield plain(describe_untouched(assessment.untouched))
+        if self._is_finished and assessment.ideas:
+            yield lines(
+                heading("The lesson's main ideas"), *list_ideas(assessment.ideas, "You have", "Also in the lesson")
+            )
 
 
-def marked_text(attempt: Attempt) -> Content:
-    """With «copied» stretches marked and, once it is scored, what each sentence adds."""
-    assessment, text = assessment_of(attempt), plain(attempt.text)
-    if assessment is None:
-        return text
-    signs = []
-    for start, end in assessment.copied:
-        text = text.stylize("$care", start, end)
-        signs += [(start, plain("«", "$care")), (end, plain("»", "$care"))]
-    for note in assessment.sentences if assessment.content is not None else ():
-        signs.append((note.end, plain(f" [{describe_sentence(note)}]", "$good" if note.paragraph else "$quiet")))
-    parts, position = [], 0
-    for place, sign in sorted(signs, key=lambda pair: pair[0]):
-        parts += [text[position:place], sign]
-        position = place
-    return Content("").join([*parts, text[position:]])
-
-
-def findings(attempts: Sequence[Attempt]) -> Content:
-    assessment = assessment_of(attempts[-1])
-    if assessment is None:
-        return plain("Waiting to be scored." if attempts[-1].waiting else "The box could not score it.")
-    figures = [f"{assessment.word_count} words, {assessment.containment:.0%} borrowed"]
-    if assessment.content is not None:
-        figures.append(f"Content {assessment.content:+.2f}, Wording {assessment.wording:+.2f}")
-    if assessment.rejected:
-        figures.append(f"Filters failed: {', '.join(failed.value for failed in assessment.rejected)}")
-    return lines(*figures, *_advice(attempts, assessment))
-
-
-def _heading(text: str) -> Content:
-    return plain(text, "bold $focus")
-
-
-def _advice(attempts: Sequence[Attempt], assessment: Assessment) -> Iterator[Content | str]:
-    # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
-    comparable = len(attempts) > 1 and attempts[-2].version_id == attempts[-1].version_id
-    if comparable and (before := assessment_of(attempts[-2])) and (gains := improvements(before, assessment)):
-        yield from ("", _heading("Better than last time"))
-        yield from (plain(f"+ {gain}", "$good") for gain in gains)
-    yield from ("", " ".join(assessment.feedback))
-    if assessment.verdicts:
-        yield ""
-    for verdict in assessment.verdicts:
-        stars = plain(("■" * verdict.stars).ljust(3, "·"), _STAR_STYLES[verdict.stars])
-        yield stars + plain(f" {verdict.aspect}: ", "bold") + plain(verdict.words)
-    if assessment.missing:
-        yield from ("", _heading("Ideas to reread"))
-    for idea in assessment.missing[:9]:
-        yield f"{idea.phrase}: paragraph {idea.paragraph}"
-    if assessment.content is not None and assessment.untouched:
-        yield from ("", describe_untouched(assessment.untouched))
+def _stars(count: int) -> Content:
+    return plain(("■" * count).ljust(3, "·"), _STAR_STYLES[count])

@@ -1,5 +1,6 @@
-"""How a class did at one lesson: the spread of scores, the ideas most missed, and summaries that nearly match."""
+"""How a class did at one lesson: its results, the ideas missed or got wrong, and summaries that nearly match."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,20 +9,20 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from appliance.classroom.kind import PASS_PERCENT
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.summary.bands import BAND, band_name
 from appliance.kinds.summary.calibration import agreement
-from appliance.kinds.summary.insights import Insights, NearMatch, lesson_insights
-from appliance.kinds.summary.settings import SummarySettings
+from appliance.kinds.summary.insights import BANDS, Insights, NearMatch, lesson_insights
 from appliance.text.differences import word_differences
 from tui.look import lines, plain
 from tui.page import BACK, Keys, Page, flow
+from tui.summary.findings import heading
 from tui.summary.marking import CheckScreen, describe
-from tui.widgets.listing import Cells, Column, Listing, fit
+from tui.widgets.listing import Cells, Column, Listing
 from tui.widgets.text_pane import text_pane
 
-_BAR = 10
+_BAR, _MOST_MISREAD = 10, 3
 
 
 class InsightsScreen(Page):
@@ -30,6 +31,10 @@ class InsightsScreen(Page):
         Binding("m", "check", "Check the model"),
         BACK,
     ]
+    DEFAULT_CSS = """
+    InsightsScreen .row { height: 2fr; min-height: 8; }
+    InsightsScreen #results, InsightsScreen #results:focus { width: 27; }
+    """
     AUTO_FOCUS = "Listing"
 
     def __init__(self, desk: TeacherDesk, lesson: Lesson, class_id: int) -> None:
@@ -47,22 +52,18 @@ class InsightsScreen(Page):
 
     def body(self) -> ComposeResult:
         yield Static(id="count", classes="note")
-        with Horizontal(classes="row") as row:
-            row.styles.min_height = 12
-            for name, title in (("spread", "Content scores"), ("missed", "Ideas most missed")):
-                yield text_pane(title, id=name)
+        results = text_pane("Results", id="spread")
+        results.id = "results"
+        yield Horizontal(results, text_pane("To teach again", id="missed"), classes="row")
         yield self._matches
 
     def reload(self) -> None:
         found = lesson_insights(self._desk, self._class_id, self._lesson.id)
-        pass_mark = SummarySettings.of(self._desk.library.version(self._lesson.version_id)).rules.pass_mark
         self._names = found.names
         count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
         self.write("#count", f"{count}\n{describe(self._desk.use(agreement, self._lesson.id))}")
-        self.write("#spread", _spread(found, pass_mark) if found.scored else "Scores appear as work comes in.")
-        room = min(self.app.size.width // 2 - _BAR - 12, 32)
-        missed = (fit(phrase, room) + " " + _bar(n, found.scored, "$care") for phrase, n in found.missed)
-        self.write("#missed", lines(*missed) if found.missed else "None so far.")
+        self.write("#spread", _spread(found) if found.scored else "Scores appear as work comes in.")
+        self.write("#missed", Content("\n\n").join(_to_teach(found)) or "Nothing so far.")
         self._matches.show(found.matches)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -103,9 +104,19 @@ def _bar(count: int, most: int, style: str) -> Content:
     return plain("■" * -(-_BAR * count // most), style) + plain(f" {count}" if count else "")
 
 
-def _spread(found: Insights, pass_mark: float) -> Content:
+def _spread(found: Insights) -> Content:
     rows = []
-    for edge in reversed(found.spread):
-        style = "$good" if edge >= pass_mark else "$care" if edge + BAND > pass_mark else "$bad"
-        rows.append(plain(f"{band_name(edge):>12} ") + _bar(found.spread[edge], max(found.spread.values()), style))
-    return lines(*rows, plain(f"The pass mark is {pass_mark:+.2f}.", "$quiet"))
+    for edge, following in zip(BANDS, (*BANDS[1:], 101), strict=True):
+        bar = _bar(found.spread[edge], max(found.spread.values()), "$good" if edge >= PASS_PERCENT else "$care")
+        rows.append(plain(f"{edge}–{following - 1}% ".rjust(8)) + bar)
+    return lines(*reversed(rows), plain(f"{PASS_PERCENT}% is a pass.", "$quiet"))
+
+
+def _to_teach(found: Insights) -> Iterator[Content]:
+    """Each with its number of students."""
+    for title, counts in (
+        ("The lesson's sentences most often got wrong", found.misread[:_MOST_MISREAD]),
+        ("Ideas most missed", found.missed),
+    ):
+        if counts:
+            yield lines(heading(title), *(plain(f"{count} × ", "bold $care") + plain(text) for text, count in counts))

@@ -9,26 +9,33 @@ from textual.widgets import Static
 
 from appliance.classroom.records import Attempt, Lesson, Outcome
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.summary.calibration import NEAR_THE_MARK, Agreement, Unchecked, agreement, to_check
+from appliance.kinds.summary.calibration import Agreement, Unchecked, agreement, to_check
+from appliance.kinds.summary.queries import queries_of
 from appliance.summary.scoring.calibration import FEWEST_MARKS
 from tui.dialogs import Form, Pick
 from tui.look import counted
 from tui.page import BACK, Keys, Page, flow
-from tui.summary.feedback import findings, marked_text
+from tui.summary.findings import findings, marked_text
+from tui.summary.queries import decide
 from tui.teacher.reading import Reading
 from tui.widgets.fields import line
 from tui.widgets.listing import Cells, Column, Listing
 from tui.widgets.text_pane import text_pane
 
 _MARKS = {"Pass it": Outcome.PASSED, "Send it back to revise": Outcome.REVISE, "Leave it to the model": None}
+_DECIDE, _SCORE = "Decide on each queried sentence", "Give it a Content score"
 
 
 async def mark(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) -> None:
-    choice = await page.ask(Pick(f"Your mark for attempt {attempt.number}", [*_MARKS, "Give it a Content score"]))
-    if choice == len(_MARKS):
+    options = [*[_DECIDE] * bool(queries_of(attempt)), *_MARKS, _SCORE]
+    if (index := await page.ask(Pick(f"Your mark for attempt {attempt.number}", options))) is None:
+        return
+    if options[index] == _DECIDE:
+        await decide(page, desk, attempt)
+    elif options[index] == _SCORE:
         await page.ask(_content_form(desk, attempt))
-    elif choice is not None:
-        desk.review.override(attempt.id, list(_MARKS.values())[choice])
+    else:
+        desk.review.override(attempt.id, _MARKS[options[index]])
 
 
 def describe(found: Agreement) -> str:
@@ -92,8 +99,8 @@ class CheckScreen(Page):
         await self.ask(Reading(self._desk.library.version(self._lesson.version_id).document))
 
     def _cells(self, one: Unchecked) -> Cells:
-        outcome, near = one.attempt.outcome, "near the pass mark" * (one.distance <= NEAR_THE_MARK)
-        return self._names.get(one.attempt.student_id, ""), outcome.value if outcome else "", near
+        outcome = one.attempt.outcome
+        return self._names.get(one.attempt.student_id, ""), outcome.value if outcome else "", one.remark
 
 
 def _content_form(desk: TeacherDesk, attempt: Attempt) -> Form[None]:

@@ -21,7 +21,7 @@ def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
     old, shown = SummarySettings.of(version), "\n".join(key_phrases(desk.library, version) or ())
     title = line("Title", lesson.title)
     least, most = line("Fewest words", old.rules.least_words), line("Most words", old.rules.most_words)
-    mark = line("Pass mark", f"{old.rules.pass_mark:g}", "-0.2 passes about 4 in 5, 0.3 half, 1.1 one in 5.")
+    mark = line("Pass mark", f"{old.rules.pass_mark:g}", "-0.2 is usual, 0.3 strict. Main ideas are needed too.")
     tries = line("Go on after", lesson.tries, "counted attempts, flagged for help.")
     phrases = text_box("Key phrases", shown, MAX_NOTE, "One a line. Empty lets the box choose.")
     scope = Field("Apply to", Choice(["This lesson", _WHOLE_BOOK]), "A book takes the limits, mark and attempts.")

@@ -3,7 +3,8 @@
 from appliance.classroom.teacher_desk import TeacherDesk
 from tui.kinds import KindViews
 from tui.page import Page
-from tui.summary.feedback import findings, marked_text
+from tui.summary.findings import findings, marked_text
+from tui.summary.ideas import IdeasScreen
 from tui.summary.insights import InsightsScreen
 from tui.summary.marking import mark
 from tui.summary.settings import settings_form
@@ -16,4 +17,4 @@ async def _create(page: Page, desk: TeacherDesk) -> list[int]:
     return await add_from_file(page, desk)
 
 
-VIEWS = KindViews(SummaryScreen, marked_text, findings, _create, settings_form, InsightsScreen, mark)
+VIEWS = KindViews(SummaryScreen, marked_text, findings, _create, settings_form, InsightsScreen, mark, ideas=IdeasScreen)

@@ -11,13 +11,15 @@ from textual.events import Resize
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
+from appliance.kinds.summary.queries import Query, queries_of, undisputed
 from appliance.kinds.summary.settings import SummarySettings, assessment_of
 from appliance.text.words import count_words
 from tui.look import plain
-from tui.page import Keys
+from tui.page import Keys, flow
 from tui.student.work import WorkPage
 from tui.summary.feedback import FeedbackPane
 from tui.summary.glossary import Glossary
+from tui.summary.queries import stand_by
 from tui.widgets.lesson_pane import LessonPane
 
 _THREE_PANES = 120  # columns
@@ -29,6 +31,7 @@ class SummaryScreen(WorkPage):
         Binding("ctrl+l,f2", "read", "Lesson"),
         Binding("ctrl+f,f3", "feedback", "Feedback"),
         Binding("ctrl+u", "glossary", "Glossary"),
+        Binding("ctrl+o", "checked", "I checked it"),
         Binding("pagedown", "page(1)", show=False, priority=True),
         Binding("pageup", "page(-1)", show=False, priority=True),
     ]
@@ -38,6 +41,7 @@ class SummaryScreen(WorkPage):
         self._version = desk.version(lesson_id)
         self._lesson, self._feedback = LessonPane(), FeedbackPane()
         self._typed = "", 0.0
+        self._queries: list[Query] = []
         self.editor.border_title = "Your summary"
 
     def body(self) -> ComposeResult:
@@ -55,9 +59,11 @@ class SummaryScreen(WorkPage):
             self._version = self.desk.version(self.lesson_id)
             self._lesson.show(self._version.document)
             self.seat.tell("Your teacher has just changed this lesson.")
-        self._feedback.show(self.attempts)
+        self._feedback.show(self.attempts, is_finished=self.assignment.progress.state.opens_next)
         if self.attempts and (assessment := assessment_of(latest := self.attempts[-1])):
-            self.editor.mark_passages([latest.text[start:end] for start, end in assessment.copied])
+            copied = [latest.text[start:end] for start, end in assessment.copied]
+            self.editor.mark_passages(copied, [query.sentence for query in queries_of(latest)])
+        self._queries = undisputed(self.attempts[-1], self.desk.thread(self.lesson_id)) if self.attempts else []
         self.refresh_bindings()
 
     def status(self) -> Content:
@@ -67,6 +73,10 @@ class SummaryScreen(WorkPage):
         if words > rules.most_words:
             return plain(f"{words} words, {words - rules.most_words} too many", "$bad")
         return plain(f"{words} words, up to {rules.most_words}", "$good")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        needs = {"checked": self._queries, "glossary": self._version.document.glossary}
+        return bool(needs[action]) if action in needs else super().check_action(action, parameters)
 
     def takes_key(self, key: str) -> bool:
         """Outside the editor, a number goes to that paragraph. Two digits in quick turn make one number."""
@@ -92,17 +102,19 @@ class SummaryScreen(WorkPage):
         self.remove_class("feedback")
         self.set_focus(self._lesson)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(
-            self._version.document.glossary if action == "glossary" else super().check_action(action, parameters)
-        )
-
     def action_glossary(self) -> None:
         self.app.push_screen(Glossary(self._version.document.glossary))
 
     def action_feedback(self) -> None:
         self.add_class("feedback")
         self.set_focus(self._feedback)
+
+    @flow
+    async def action_checked(self) -> None:
+        attempt = self.attempts[-1]
+        await stand_by(self, self.desk, attempt, self._queries)
+        self._queries = undisputed(attempt, self.desk.thread(self.lesson_id))
+        self.refresh_bindings()
 
     def action_paragraph(self, number: int) -> None:
         """Show it in the lesson as it was for the try whose feedback is shown."""

@@ -30,6 +30,7 @@ class LessonsTab(Tab):
         Binding("a", "assign", "Assign"),
         Binding("e", "edit", "Edit"),
         Binding("t", "edit_text", "Text"),
+        Binding("m", "ideas", "Main ideas"),
         Binding("i", "insights", "Insights"),
         Binding("q", "add_checks", "Quick check"),
         Binding("minus", "move(-1)", "Earlier", key_display="-"),
@@ -56,6 +57,8 @@ class LessonsTab(Tab):
         if action == "add_checks":
             lesson = self._listing.current
             return bool(lesson and kind_named(lesson.kind).is_reading and not lesson.archived and _check_makers())
+        if action == "ideas":
+            return bool((lesson := self._listing.current) and not lesson.archived and views_of(lesson.kind).ideas)
         if action == "move":
             return bool((lesson := self._listing.current) and lesson.book and not lesson.archived)
         return super().check_action(action, parameters)
@@ -118,6 +121,11 @@ class LessonsTab(Tab):
     async def action_edit(self) -> None:
         if lesson := self._listing.current:
             await self.ask(views_of(lesson.kind).settings(self.desk, lesson))
+
+    @flow
+    async def action_ideas(self) -> None:
+        if (lesson := self._listing.current) and (ideas := views_of(lesson.kind).ideas):
+            await self.ask(ideas(self.desk, lesson))
 
     @flow
     async def action_edit_text(self) -> None:

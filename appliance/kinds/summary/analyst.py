@@ -42,8 +42,9 @@ class SummaryAnalyst:
             attempt.text,
             SummarySettings.of(version).rules,
             filters=filters,
-            offset=self._offset(attempt.lesson_id),
+            offset=self._offset(attempt),
             earlier=_last_advised(attempts[: attempt.number - 1]),
+            accepted={one.text[start:end] for one in attempts for start, end in one.mark.accepted},
         )
         analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, result)
         was_flagged = (before := assessment_of(attempt)) and Filter.OFFENSIVE in before.rejected
@@ -60,7 +61,11 @@ class SummaryAnalyst:
         )
         return self._scorer.with_ideas(lesson, settings.ideas) if settings.ideas else lesson
 
-    def _offset(self, lesson_id: int) -> float:
+    def _offset(self, attempt: Attempt) -> float:
+        """An attempt that the same models score again keeps its own, so that a teacher's ruling cannot cost it."""
+        if (before := attempt.analysis) and before.pack == self.pack_id and before.score is not None:
+            return float(before.detail.offset)
+        lesson_id = attempt.lesson_id
         latest = self._store.value("SELECT coalesce(max(id), 0) FROM marks")
         if lesson_id not in self._offsets or self._offsets[lesson_id][0] != latest:
             self._offsets[lesson_id] = latest, agreement(self._store, lesson_id).offset

@@ -1,16 +1,19 @@
-"""What a class's summaries of one lesson have in common. Each student counts once, by their latest attempt."""
+"""What a class's summaries of one lesson have in common. Each student counts once."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from appliance.classroom.kind import PASS_PERCENT
 from appliance.classroom.teacher_desk import TeacherDesk
-from appliance.kinds.summary.bands import spread
+from appliance.kinds.summary.kind import KIND
 
 NEAR_MATCH = 0.4  # of the shorter summary's runs of four words. One word in six changed leaves about that.
 _FEWEST_RUNS = 10
+BANDS = (0, 25, PASS_PERCENT, 70, 85)  # the lowest percentage of each
 
 
 class Summary(NamedTuple):
@@ -19,7 +22,7 @@ class Summary(NamedTuple):
     id: int
     student_id: int
     text: str
-    score: float | None
+    percent: int | None
 
 
 @dataclass(frozen=True)
@@ -34,21 +37,24 @@ class Insights:
     names: dict[int, str]  # of the class's students, by id
     handed_in: int
     scored: int
-    spread: dict[float, int]  # students by the lower edge of a band; the end bands take all beyond them
-    missed: list[tuple[str, int]]  # the most missed first
+    spread: dict[int, int]  # students by the band of their latest attempt
+    missed: list[tuple[str, int]]  # ideas that latest attempts lack, the most missed first
+    misread: list[tuple[str, int]]  # the lesson's sentences, with how many have got each wrong at any attempt
     matches: list[NearMatch]
 
 
 def lesson_insights(desk: TeacherDesk, class_id: int, lesson_id: int) -> Insights:
-    latest, missed = [], Counter[str]()
-    for attempt in desk.review.latest_attempts(class_id, lesson_id):
-        latest.append(Summary(attempt.id, attempt.student_id, attempt.text, attempt.score))
-        missed.update(attempt.missing if attempt.box_score is not None else ())
-    scores = [one.score for one in latest if one.score is not None]
+    review = desk.review
+    names, latest, missed, misread = review.names(class_id), [], Counter[str](), Counter[str]()
+    for attempts in filter(None, (review.attempts(student_id, lesson_id) for student_id in names)):
+        last = attempts[-1]
+        latest.append(Summary(last.id, last.student_id, last.text, last.percent))
+        missed.update(KIND.missed(last))
+        misread.update(KIND.misread(attempts))
+    bands = Counter(bisect_right(BANDS, one.percent) - 1 for one in latest if one.percent is not None)
+    spread = {edge: bands[band] for band, edge in enumerate(BANDS)}
     matches = near_matches(sorted(latest, key=lambda one: one.id), desk.library.current(lesson_id).document.text)
-    return Insights(
-        desk.review.names(class_id), len(latest), len(scores), spread(scores), missed.most_common(), matches
-    )
+    return Insights(names, len(latest), bands.total(), spread, missed.most_common(), misread.most_common(), matches)
 
 
 def near_matches(attempts: Sequence[Summary], source: str) -> list[NearMatch]:

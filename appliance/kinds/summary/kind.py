@@ -9,6 +9,7 @@ from appliance.classroom.records import Analysis, Attempt, Outcome
 from appliance.classroom.skills import Skill, Skills
 from appliance.errors import PrecisError
 from appliance.kinds.summary.bands import HIGHEST_BAND, LOWEST_BAND, band_name, spread
+from appliance.kinds.summary.changes import mends_a_query
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, pass_mark_of
 from appliance.store.database import Store
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Assessment, Filter
@@ -26,7 +27,7 @@ class SummaryKind(Kind[SummarySettings]):
     title, rank = "A text or a book to summarise", 1
     settings, detail = SummarySettings, Assessment
     most_characters = MAX_SUMMARY_CHARACTERS
-    is_reading = uses_pack = True
+    is_reading = uses_pack = hides_ideas = True
     nouns = "summary", "summaries"
     score_format = "+0.00;-0.00;0.00"
 
@@ -55,14 +56,25 @@ class SummaryKind(Kind[SummarySettings]):
         return score >= pass_mark_of(attempt)
 
     def box_outcome(self, attempt: Attempt, analysis: Analysis) -> Outcome:
-        is_lowered = pass_mark_of(attempt) < cast(SummarySettings, attempt.settings).rules.pass_mark
-        return super().box_outcome(attempt, analysis) if is_lowered else analysis.outcome
+        """A lowered pass mark passes only a summary in which the judge found the main points, and no serious fault."""
+        if analysis.outcome is Outcome.REVISE and (highest := analysis.detail.highest_pass_mark) is not None:
+            then = cast(SummarySettings, attempt.settings).rules.pass_mark
+            if (now := pass_mark_of(attempt)) < then and now <= highest:
+                return Outcome.PASSED
+        return analysis.outcome
 
     def percent(self, attempt: Attempt) -> int | None:
         if attempt.score is None:
             return None
+        found, is_graded = assessment_of(attempt), attempt.ruling and attempt.ruling.grade is not None
+        if found and found.percent is not None and not is_graded:
+            return found.percent_as_pass if attempt.box_outcome is Outcome.PASSED else found.percent
         percent = round(PASS_PERCENT + _PERCENT_PER_POINT * (attempt.score - pass_mark_of(attempt)))
         return max(percent, PASS_PERCENT) if attempt.outcome is Outcome.PASSED else min(percent, PASS_PERCENT - 1)
+
+    def mends(self, earlier: Attempt, later: Attempt) -> bool:
+        before, after = assessment_of(earlier), assessment_of(later)
+        return bool(before and after and mends_a_query(before, after))
 
     def score_words(self, score: float) -> str:
         return f"{score:+.2f}"
@@ -84,6 +96,16 @@ class SummaryKind(Kind[SummarySettings]):
             if skills[Skill.IDEAS] or found.disagreements:  # one that says nothing is not thereby accurate
                 skills[Skill.ACCURACY] = float(not found.disagreements)
         return skills
+
+    def missed(self, attempt: Attempt) -> Sequence[str]:
+        """Before there was a judge, key phrases stood in for them."""
+        if attempt.box_score is None or not (found := assessment_of(attempt)):
+            return ()
+        return [one.idea for one in found.ideas if not one.said] if found.ideas else attempt.missing
+
+    def misread(self, attempts: Sequence[Attempt]) -> Sequence[str]:
+        found = filter(None, map(assessment_of, attempts))
+        return list(dict.fromkeys(query.evidence for one in found for query in one.disagreements))
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
         names = ("wording", "similarity", "containment", "js_divergence", "rejected", "ideas", "disagreements")

@@ -1,4 +1,4 @@
-"""The summary as a kind of assignment: its settings, and what changed between two attempts."""
+"""The summary as a kind of assignment: its settings, and what the box proposes for them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,19 +11,11 @@ from appliance.classroom.names import clean_name
 from appliance.classroom.records import Attempt, Settings, Version
 from appliance.errors import PrecisError
 from appliance.store.database import Store
-from appliance.summary.assessment import Assessment, Filter, KeyPhrase, MainIdea, Rules
+from appliance.summary.assessment import Assessment, KeyPhrase, MainIdea, Rules
 from appliance.text.document import Document
 
 if TYPE_CHECKING:
     from appliance.classroom.lessons.book import Book
-
-_MENDED = {
-    Filter.LENGTH: "The length is right now.",
-    Filter.LANGUAGE: "It is in English now.",
-    Filter.OFFENSIVE: "The language is fit for class now.",
-    Filter.BORROWED: "More of it is in your own words.",
-    Filter.OFF_TOPIC: "It is about the lesson now.",
-}
 
 
 class SummarySettings(Settings, frozen=True):
@@ -102,17 +94,3 @@ def pass_mark_of(attempt: Attempt) -> float:
 
 def assessment_of(attempt: Attempt) -> Assessment | None:
     return attempt.analysis.detail if attempt.analysis else None
-
-
-def improvements(before: Assessment, after: Assessment) -> list[str]:
-    if set(after.rejected) - set(before.rejected):  # swapping a copy for nonsense is not "your own words"
-        return []
-    gains = [_MENDED[failed] for failed in before.rejected if failed not in after.rejected]
-    earlier = {verdict.aspect: verdict for verdict in before.verdicts}
-    for verdict in after.verdicts:
-        if verdict.aspect in earlier and verdict.stars > earlier[verdict.aspect].stars:
-            gains.append(f"{verdict.aspect} is now “{verdict.words}”.")
-    still_missing = {idea.phrase for idea in after.missing}
-    if added := [idea.phrase for idea in before.missing if idea.phrase not in still_missing]:
-        gains.append(f"Now mentioned: {', '.join(added)}.")
-    return gains

@@ -7,7 +7,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from appliance.classroom.kind import kind_named
-from appliance.classroom.lessons.library import Library
 from appliance.classroom.records import Analysis, Attempt, Mark, Outcome, Settings, Version
 from appliance.errors import PrecisError
 from appliance.store.codec import decode, encode
@@ -62,8 +61,9 @@ def take_trial(store: Store) -> tuple[int, Version, Attempt] | None:
         Document.from_rows(asked.title, asked.blocks),
         decode(asked.settings, kind_named(asked.kind).settings),
     )
-    saved = Library(store).current(asked.lesson_id) if asked.lesson_id else None
-    text_id = saved.text_id if saved and saved.document.all_blocks == document.all_blocks else 0
+    sql = "SELECT text_id, blocks FROM current_lessons AS lesson JOIN texts ON texts.id = text_id WHERE lesson.id = ?"
+    saved = store.row(sql, asked.lesson_id)
+    text_id = saved["text_id"] if saved and decode(saved["blocks"], list) == asked.blocks else 0
     version = Version(-row["id"], text_id, document, settings)  # an id of its own, as analysts remember versions
     attempt = Attempt(
         id=0,

@@ -8,6 +8,9 @@ from textual.style import Style
 from appliance.classroom.work.results import State
 from appliance.text.terminal import printable
 
+_NUMBER = re.compile(r"\b[1-9][0-9]{0,3}\b")
+_PARAGRAPHS = re.compile(r"\b[Pp]aragraph(?: [0-9]+|s [0-9]+(?:(?:,| and| or| to) [0-9]+)*)")
+
 STATE_LOOKS = {
     State.LOCKED: ("#", "Locked", "$quiet"),
     State.NEW: ("·", "Not started", "$ink"),
@@ -40,9 +43,11 @@ def link(text: Content | str, action: str) -> Content:
 
 
 def link_paragraphs(text: Content) -> Content:
-    """Each "paragraph 2" in it runs the screen's action `paragraph(2)`."""
-    for found in re.finditer(r"\b[Pp]aragraphs? ([1-9][0-9]{0,3})\b", text.plain):
-        text = text.stylize(_clicking(f"paragraph({found[1]})"), *found.span())
+    """Each number of "paragraph 2" or "paragraphs 2 and 3" in it runs the screen's action, as `paragraph(2)`."""
+    for found in _PARAGRAPHS.finditer(text.plain):
+        for index, number in enumerate(_NUMBER.finditer(text.plain, *found.span())):
+            start = number.start() if index else found.start()
+            text = text.stylize(_clicking(f"paragraph({number[0]})"), start, number.end())
     return text
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from textual.events import Key
 from textual.widgets import Input
@@ -76,6 +78,16 @@ async def test_the_display_is_kept_for_each_student(school, ada):
             await student.press("ctrl+q")
             await student.sign_in(name, school.pins[name])
             assert student.app.theme == theme
+
+
+async def test_a_tall_screen_spaces_the_lessons_out_for_a_finger(school, ada):
+    school.assign(*(Document(f"Part {n}", VOLCANOES.blocks) for n in range(1, 31)))
+    async with seat((88, 40)) as student:
+        await student.sign_in(ADA, school.pins[ADA])
+        await student.until(lambda: re.search(r"Part 1 .*\n║ +.? ?║\n.*Part 2 ", student.screen))
+        await student.press("end", then="> Part 30")
+        await student.click("Part 28")
+        await student.sees("> Part 28", "This lesson opens when")
 
 
 async def test_old_feedback_opens_the_old_text_by_mouse_in_three_panes(school, ada):

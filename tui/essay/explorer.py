@@ -42,7 +42,7 @@ Work = tuple[Sequence[Attempt], Notes]
 
 
 class Explorer(Page):
-    DEFAULT_CSS = "Explorer #views { height: 1; text-wrap: nowrap; } Explorer #unread { margin: 1; }"
+    DEFAULT_CSS = "Explorer #views { height: auto; } Explorer #unread { margin: 1; }"
     BINDINGS: ClassVar[Keys] = [
         *(Binding(str(index + 1), f"view({index})", show=False) for index in range(len(_VIEWS))),
         Binding("d", "choose_draft", "Draft"),

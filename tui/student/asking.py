@@ -13,15 +13,17 @@ from appliance.errors import PrecisError
 from tui.look import link, plain
 from tui.messages import ThreadPage, show_thread, words_of
 
-_LONGEST_NEWS = 110  # characters, for two lines; the thread has the rest
+_AROUND_THE_NEWS = 55  # cells, for the teacher's name and the link
 
 
-def news(thread: Sequence[Message], attempts: Sequence[Attempt]) -> Content:
-    """The start of what the student has not read."""
+def news(thread: Sequence[Message], attempts: Sequence[Attempt], width: int) -> Content:
+    """As much of what the student has not read as fits in two lines."""
     if not (unread := [message for message in thread if message.unread]):
         return Content()
     words = plain(" ".join(" ".join(words_of(message, attempts) for message in unread).split()))
-    told = plain(f"New from {unread[-1].teacher}: ", "bold") + words.truncate(_LONGEST_NEWS, ellipsis=True)
+    told = plain(f"New from {unread[-1].teacher}: ", "bold") + words.truncate(
+        max(2 * width - _AROUND_THE_NEWS, 1), ellipsis=True
+    )
     return told + " " + link("Read and answer", "ask_teacher")
 
 

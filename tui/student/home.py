@@ -42,6 +42,9 @@ class Home(Page):
             one_click=True,
         )
 
+    def on_resize(self) -> None:
+        self.call_later(self.show_changes)
+
     def body(self) -> ComposeResult:
         yield Static(id="progress", classes="note")
         yield self._listing
@@ -51,6 +54,7 @@ class Home(Page):
         assignments = sorted(self._desk.assignments(), key=lambda each: each.progress.state is State.LOCKED)
         first_look = not self._listing.items
         done = [assignment.progress.state.opens_next for assignment in assignments]
+        self._listing.row_height = 2 if self.has_class("roomy") else 1
         self._listing.show(assignments)
         if first_look and False in done:
             self._listing.go_to(done.index(False))

@@ -195,7 +195,8 @@ class WorkPage(Page):
             self._notes.show("", ())
 
     def _show_banners(self) -> None:
-        self.write("#news", news(self.desk.thread(self.lesson_id), self.attempts) if self.assignment.unread else "")
+        thread = self.desk.thread(self.lesson_id) if self.assignment.unread else []
+        self.write("#news", news(thread, self.attempts, self.app.size.width))
         assignments = self.desk.assignments()
         self._checks = [each for each in assignments if each.lesson.part_of == self.assignment.lesson.uid]
         self._next = self._next_lesson(assignments) if self.assignment.progress.state.opens_next else None

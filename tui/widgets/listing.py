@@ -63,6 +63,7 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         self._was_clicked = False
         self.items: Sequence[Item] = ()
         self.cursor = 0
+        self.row_height = 1  # more leaves gaps, which a finger can hit too
 
     @property
     def current(self) -> Item | None:
@@ -74,7 +75,7 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
             self.cursor = next((index for index, item in enumerate(items) if self._key(item) == key), self.cursor)
         self.items = items
         self.cursor = max(0, min(self.cursor, len(items) - 1))
-        self.virtual_size = Size(0, len(items) + 1)
+        self.virtual_size = Size(0, len(items) * self.row_height + 1)
         self.refresh()
         self.screen.refresh_bindings()
 
@@ -86,34 +87,40 @@ class Listing(ScrollView, Generic[Item], can_focus=True):
         self.post_message(self.Moved())
 
     def on_resize(self) -> None:
-        top = min(max(self.scroll_offset.y, self.cursor - max(self.size.height - 2, 0)), self.cursor)
+        line = self.cursor * self.row_height
+        top = min(max(self.scroll_offset.y, line - max(self.size.height - 2, 0)), line)
         self.scroll_to(y=top, animate=False, force=True)
 
     def action_move(self, rows: int) -> None:
         self.go_to(self.cursor + rows)
 
     def action_turn(self, pages: int) -> None:
-        self.action_move(pages * (self.size.height - 1))
+        self.action_move(pages * ((self.size.height - 1) // self.row_height))
 
     def on_click(self, event: Click) -> None:
         if event.chain > 1 and not self._was_clicked:  # left over from a double click on the screen before
             return
         self._was_clicked = True
         offset = event.get_content_offset(self)
-        if offset and offset.y and (index := offset.y - 1 + self.scroll_offset.y) < len(self.items):
+        if (
+            offset
+            and offset.y
+            and (index := (offset.y - 1 + self.scroll_offset.y) // self.row_height) < len(self.items)
+        ):
             self.go_to(index)
             if event.chain == self._clicks_to_open:
                 self.app.simulate_key("enter")
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.scrollable_content_region.width, y - 1 + self.scroll_offset.y
+        width = self.scrollable_content_region.width
+        index, is_gap = divmod(y - 1 + self.scroll_offset.y, self.row_height)
         if not self.items:
             advice = [Content(), *plain(self.empty).wrap(max(width, 1))]
             line = advice[y] if y < len(advice) else Content()
         elif y == 0:
             line = self.header(width).stylize(self.look("listing--header"))
         else:
-            line = self.row(index, width) if index < len(self.items) else Content()
+            line = self.row(index, width) if index < len(self.items) and not is_gap else Content()
         style = self.visual_style
         segments = line.render(style, end="", parse_style=style_parser(self))
         return Strip([Segment(text, look.rich_style) for text, look in segments]).adjust_cell_length(

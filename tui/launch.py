@@ -9,8 +9,8 @@ from contextlib import closing
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.store.database import DamagedStoreError, Store
-from appliance.store.faults import note_damage
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, note_damage
 from appliance.store.home import DAMAGE_NOTE, default_home, log_fault
 from appliance.worker.presence import Presence
 from tui.app import Seat

@@ -22,7 +22,8 @@ from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.classroom.work.flags import raise_flag
 from appliance.errors import PrecisError
-from appliance.store.database import Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import StoreError
 
 _NOT_PLAIN = "*[^ -+.-~-]*"  # a name with a comma or a letter beyond ASCII, whose plain form SQL cannot work out
 _TOO_MANY = (

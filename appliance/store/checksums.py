@@ -1,9 +1,10 @@
 """Checksums of the records that never change. SQLite has none, and a flipped bit can turn one score into another."""
 
-import math
-import zlib
+import struct
 from collections.abc import Iterable
+from zlib import crc32
 
+_NUMBER = struct.Struct("<d").pack
 COVERED = {
     "attempts": ("number", "time", "text"),
     "analyses": ("number", "pack", "outcome", "score", "detail"),
@@ -20,8 +21,9 @@ def checksum(values: Iterable[str | bytes | float | None]) -> int:
     total = 0
     for value in values:
         if isinstance(value, str):
-            value = value.encode()
-        elif not isinstance(value, bytes):
-            value = b"" if value is None or math.isnan(value) else (float(value) + 0).hex().encode()
-        total = zlib.crc32(value, total)
+            total = crc32(value.encode(), total)
+        elif isinstance(value, bytes):
+            total = crc32(value, total)
+        elif value is not None and value == value:  # SQLite turns NaN into NULL, and -0 into 0
+            total = crc32(_NUMBER(value + 0.0), total)
     return total

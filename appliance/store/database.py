@@ -11,10 +11,13 @@ from typing import Any
 from appliance.store import lineage
 from appliance.store.checksums import COVERED, checksum
 from appliance.store.disk import disk_fault
-from appliance.store.faults import DamagedStoreError as DamagedStoreError
-from appliance.store.faults import ReplacedStoreError as ReplacedStoreError
-from appliance.store.faults import StoreError as StoreError
-from appliance.store.faults import note_damage, translate_store_errors
+from appliance.store.faults import (
+    DamagedStoreError,
+    ReplacedStoreError,
+    StoreError,
+    note_damage,
+    translate_store_errors,
+)
 from appliance.store.home import BACKUPS, STORE, default_home, private_file, stand_in_for
 from appliance.store.live_copy import copy_store
 from appliance.store.migrations import migrate

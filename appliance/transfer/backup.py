@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from appliance.classroom.box import Box
-from appliance.store.database import DamagedStoreError, Store
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError
 from appliance.store.saving import dated_name, deliver
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, SUFFIXES

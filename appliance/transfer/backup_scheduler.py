@@ -5,7 +5,8 @@ import time
 from contextlib import closing, suppress
 
 from appliance.errors import PrecisError
-from appliance.store.database import DamagedStoreError, Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, StoreError
 from appliance.store.home import BACKUP_FAULT, DAMAGE_NOTE, log_fault, private_file
 from appliance.transfer.local_backups import LocalBackups
 

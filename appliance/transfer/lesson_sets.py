@@ -15,7 +15,8 @@ from appliance.classroom.lessons.extras import Example
 from appliance.classroom.lessons.library import Library, Section
 from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
-from appliance.store.database import Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import StoreError
 from appliance.store.home import scratch
 from appliance.store.saving import dated_name, deliver
 from appliance.text.document import Document

@@ -50,13 +50,17 @@ def unreadable(connection: sqlite3.Connection, *, trusts_checksums: bool = True)
         types = (f"typeof({c[1]}) IN ('null', {_STORED_AS[c[2]]})" for c in columns if c[2] in _STORED_AS)
         times = (f"{c[1]} BETWEEN 0 AND {_LAST_TIME}" for c in columns if c[1].endswith("time"))
         well_formed, kind = " AND ".join([*types, *times]), _KIND.get(table, "NULL")
-        covered, read = COVERED.get(table), _READERS.get(table)
-        for row in connection.execute(f"SELECT {well_formed} AS well_formed, {kind} AS its_kind, * FROM {table}"):
-            is_vouched_for = covered and row["checksum"] is not None
+        if trusts_checksums and table in COVERED:
+            kind = f"iif(checksum IS NULL, {kind}, NULL)"
+        covered, read = COVERED.get(table, ()), _READERS.get(table)
+        chosen = ", ".join((well_formed, "checksum" if covered else "NULL", *covered, f"{kind} AS its_kind", "*"))
+        values = slice(2, 2 + len(covered))
+        for row in connection.execute(f"SELECT {chosen} FROM {table}"):
+            is_checked = row[1] is not None
             if (
                 not row[0]
-                or (covered and is_vouched_for and row["checksum"] != checksum([row[column] for column in covered]))
-                or (read and not (is_vouched_for and trusts_checksums) and not _reads(read, row))
+                or (is_checked and row[1] != checksum(row[values]))
+                or (read and not (is_checked and trusts_checksums) and not _reads(read, row))
             ):
                 yield table, row
     yield from (("attempts", row) for row in connection.execute(_MISPLACED))
@@ -105,7 +109,7 @@ _READERS: dict[str, Callable[[sqlite3.Row], object]] = {
     "reflections": lambda row: decode(row["detail"], kind_named(row["its_kind"]).notes),
     "analyses": _analysis,
     "marks": _mark,
-    "proofreadings": lambda row: decode(row["notes"] or "null", Notes | None),
+    "proofreadings": lambda row: row["notes"] in (None, "null") or decode(row["notes"], Notes),
     "flags": lambda row: Reason(row["reason"]),
     "progress": lambda row: State(row["state"]),
     "preparations": lambda row: decode(row["detail"], Any),

@@ -21,7 +21,8 @@ from appliance.classroom.work.progress import flag_if_held_back, refresh_progres
 from appliance.classroom.work.trials import answer_trial, drop_old_trials, take_trial
 from appliance.errors import PrecisError
 from appliance.store.codec import decode, encode
-from appliance.store.database import Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import StoreError
 from appliance.store.home import LOG, installed_pack, is_locked, log_fault, take_lock
 from appliance.worker.lanes import SLOW_JOB, SLOW_LESSON, SLOW_LOCK, Lane, SlowLane
 from appliance.worker.learning import Learning

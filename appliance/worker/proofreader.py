@@ -16,7 +16,8 @@ from typing import TextIO
 from appliance.classroom.lessons.library import Library
 from appliance.processes import start_subprocess
 from appliance.store.codec import encode
-from appliance.store.database import Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import StoreError
 from appliance.store.home import log_fault, take_lock
 
 LOCK = "proofreader.lock"

@@ -8,7 +8,8 @@ import pytest
 from appliance.classroom.people.roster import Roster
 from appliance.errors import PrecisError
 from appliance.store import migrations
-from appliance.store.database import DamagedStoreError, Store, StoreError
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, StoreError
 from tests.classroom.school import SUMMARIES, VOLCANOES
 
 

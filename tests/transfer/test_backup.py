@@ -15,7 +15,8 @@ from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
 from appliance.store import disk, migrations
 from appliance.store import live_copy as backup_copy
-from appliance.store.database import DamagedStoreError, ReplacedStoreError, Store
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, ReplacedStoreError
 from appliance.transfer import archive
 from appliance.transfer.archive import BACKUP, PassphraseError
 from appliance.transfer.backup import back_up

@@ -12,7 +12,8 @@ from typing import TextIO
 
 from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
-from appliance.store.database import DamagedStoreError, Store
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError
 from appliance.store.home import default_home, lock_file, log_fault
 from appliance.text.terminal import printable
 from appliance.worker.presence import LAB, PEER

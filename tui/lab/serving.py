@@ -14,8 +14,8 @@ from pathlib import Path
 from aiohttp import web
 
 from appliance.errors import PrecisError
-from appliance.store.database import DamagedStoreError, Store
-from appliance.store.faults import translate_store_errors
+from appliance.store.database import Store
+from appliance.store.faults import DamagedStoreError, translate_store_errors
 from appliance.store.home import log_fault, private_file, take_lock
 from appliance.worker.presence import LAB, LAB_LOCK, LAB_NOTE, NO_SSH, Presence
 from tui.lab.addresses import EVERYWHERE, LOOPBACK, host_names, lab_addresses, listen

@@ -10,8 +10,9 @@ from textual.widgets import Static
 
 from appliance.classroom.box import describe_time
 from appliance.errors import PrecisError
-from appliance.store.database import DamagedStoreError, Store
+from appliance.store.database import Store
 from appliance.store.disk import disk_fault
+from appliance.store.faults import DamagedStoreError
 from appliance.store.home import DAMAGE_NOTE
 from appliance.transfer.local_backups import LocalBackups
 from appliance.worker.presence import is_served_seat

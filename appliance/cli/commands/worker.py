@@ -12,7 +12,8 @@ def worker(once: bool, with_seats: bool) -> None:
     """Score students' attempts as they arrive, and take the automatic backups. The first seat starts this by itself."""
     from appliance.classroom.box import Box
     from appliance.errors import PrecisError
-    from appliance.store.database import Store, StoreError
+    from appliance.store.database import Store
+    from appliance.store.faults import StoreError
     from appliance.transfer.backup_scheduler import BackupScheduler
     from appliance.worker.lanes import Lane
     from appliance.worker.loop import run_worker, seats_are_gone

@@ -102,7 +102,7 @@ def test_editing_a_lesson_leaves_old_and_waiting_attempts_on_the_old_text(school
 def test_what_improved_is_named(school, ada):
     lesson = school.assign(VOLCANOES)
     school.hand_in(ada, lesson, SUMMARIES["short"], SUMMARIES["strong"])
-    assert improvements(*map(assessment_of, ada.attempts(lesson)))[0] == "The length is right now."
+    assert improvements(*ada.attempts(lesson))[0] == "The length is right now."
 
 
 def test_when_the_clock_goes_back_the_later_attempt_is_still_the_latest(school, ada, monkeypatch):
@@ -181,4 +181,4 @@ def test_impossible_rules_are_refused(school, rules):
 def test_trading_one_fault_for_another_is_no_improvement(school):
     ada, lesson = school.enrol("Ada"), school.assign(VOLCANOES)
     school.hand_in(ada, lesson, " ".join(" ".join(VOLCANOES.paragraphs).split()[:80]), "Magma is hot.")
-    assert improvements(*map(assessment_of, ada.attempts(lesson))) == []
+    assert improvements(*ada.attempts(lesson)) == []

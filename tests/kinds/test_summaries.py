@@ -1,9 +1,12 @@
 """What the judge's findings do to a summary's result, and what a teacher can do about them."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from appliance.classroom.lessons.library import Library
+from appliance.classroom.names import MAX_NOTE
 from appliance.classroom.records import Outcome
 from appliance.classroom.work import trials
 from appliance.classroom.work.results import State
@@ -12,11 +15,12 @@ from appliance.kinds.summary.calibration import agreement, to_check
 from appliance.kinds.summary.changes import improvements
 from appliance.kinds.summary.ideas import proposed_ideas, set_ideas, try_ideas
 from appliance.kinds.summary.insights import lesson_insights
-from appliance.kinds.summary.queries import dispute, queries_of, undisputed, uphold
+from appliance.kinds.summary.queries import Query, dispute, queries_of, undisputed, uphold
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, set_rules
 from appliance.kinds.summary.wording import advice_for_student
 from appliance.store.database import Store
 from appliance.summary.assessment import Assessment, MissingPhrase, Status
+from appliance.summary.ideas.judgement import MOST_QUERIED
 from appliance.transfer.export import export
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from tests.classroom.school import EASY, HARD, SUMMARIES, VOLCANOES
@@ -77,7 +81,7 @@ def test_advice_that_did_not_help_is_put_another_way_even_after_a_rejected_try(s
 def test_an_added_idea_is_praised_by_its_paragraph(school, ada):
     lesson = with_ideas(school)
     school.hand_in(ada, lesson, SUMMARIES["fair"], f"{SUMMARIES['fair']} {SOIL}")
-    assert "You added a main idea from paragraph 5." in improvements(*map(assessment_of, ada.attempts(lesson)))
+    assert "You added a main idea from paragraph 5." in improvements(*ada.attempts(lesson))
 
 
 def test_the_percentage_is_the_assessments_until_a_teacher_gives_a_score(school, ada):
@@ -86,7 +90,7 @@ def test_the_percentage_is_the_assessments_until_a_teacher_gives_a_score(school,
     true, false = ada.attempts(lesson)
     assert [one.percent for one in (true, false)] == [assessment_of(one).percent for one in (true, false)]
     assert ada.assignment(lesson).progress.best == 1
-    assert improvements(assessment_of(true), assessment_of(false)) == []
+    assert improvements(true, false) == []
     school.teacher.review.grade(false.id, 0.4)
     assert ada.attempts(lesson)[1].percent == 60
 
@@ -119,7 +123,7 @@ def test_mending_one_word_is_a_new_try_that_a_send_back_does_not_hold(school, ad
     school.teacher.review.override(school.hand_in(ada, lesson, ONE_FALSE).id, Outcome.REVISE)
     assert school.hand_in(ada, lesson, MENDED).outcome is Outcome.PASSED
     assert (ada.assignment(lesson).progress.counted, school.reasons()) == (2, [])
-    assert "No sentence needs checking now." in improvements(*map(assessment_of, ada.attempts(lesson)))
+    assert "You checked paragraph 3, and changed what you wrote." in improvements(*ada.attempts(lesson))
 
 
 def test_a_word_changed_unseen_by_the_box_goes_to_the_teacher_who_sent_it_back(school, ada):
@@ -161,6 +165,12 @@ def test_insights_and_reports_count_a_mistake_once_for_each_student_and_quote_on
     assert (EVIDENCE in report, SOIL in report) == (True, True)
     assert any(query["evidence"] == EVIDENCE for line in attempts(folder) for query in line["disagreements"])
     assert not any(FALSE.encode() in file.read_bytes() for file in folder.rglob("*.*"))
+
+
+@given(st.text("aé \n”", max_size=40), st.integers(1, 200))
+def test_three_disputed_sentences_of_any_length_fit_in_one_message(words, times):
+    claim = Query((0, 0), words * times, 9_999, words * times).claim
+    assert len("\n".join([claim] * MOST_QUERIED)) <= MAX_NOTE
 
 
 def test_stored_advice_from_before_the_judge_no_longer_names_a_missing_phrase():

@@ -70,10 +70,7 @@ class FeedbackPane(VerticalScroll):
 
     def _sections(self, attempt: Attempt, assessment: Assessment) -> Iterator[Content]:
         yield from map(plain, advice_for_student(assessment))
-        # Across an edit of the lesson, a change in the feedback may be none of the student's doing.
-        last = self._attempts[self._index - 1] if self._index else None
-        before = assessment_of(last) if last and last.version_id == attempt.version_id else None
-        if before and (gains := improvements(before, assessment)[:_MOST_GAINS]):
+        if self._index and (gains := improvements(self._attempts[self._index - 1], attempt)[:_MOST_GAINS]):
             yield lines(heading("Better than last time"), *(plain(f"+ {gain}", "$good") for gain in gains))
         if verdicts := verdicts_for_student(assessment, attempt.outcome):
             yield lines(*(_stars(one.stars) + plain(f" {one.aspect}: ", "bold") + plain(one.words) for one in verdicts))

@@ -26,7 +26,6 @@ _HOW = "Rewrite them in any words, one a line, or paste a model summary. Try it 
 
 
 class IdeasScreen(Page):
-    DEFAULT_CSS = "IdeasScreen #ideas, IdeasScreen #ideas:focus { height: 2fr; }"
     BINDINGS: ClassVar[Keys] = [
         Binding("ctrl+d", "try", "Try it"),
         Binding("ctrl+s", "save", "Save"),
@@ -43,7 +42,7 @@ class IdeasScreen(Page):
         self._proposed: Sequence[MainIdea] | None = None
         self._ideas = Editor(_typed(self._saved), limit=MAX_SUMMARY_CHARACTERS)
         self._summary = Editor(limit=MAX_SUMMARY_CHARACTERS, placeholder="Type or paste one, and press Try it.")
-        self._ideas.id, self._summary.border_title = "ideas", "A summary to try"
+        self._ideas.styles.height, self._summary.border_title = "2fr", "A summary to try"
         self._result = text_pane(
             "What the box finds", plain("It is still reading this lesson...", "$quiet"), id="found"
         )

@@ -22,7 +22,7 @@ from tui.summary.marking import CheckScreen, describe
 from tui.widgets.listing import Cells, Column, Listing
 from tui.widgets.text_pane import text_pane
 
-_BAR, _MOST_MISREAD = 10, 3
+_BAR, _RESULTS_WIDTH, _MOST_MISREAD = 10, 28, 3
 
 
 class InsightsScreen(Page):
@@ -31,10 +31,6 @@ class InsightsScreen(Page):
         Binding("m", "check", "Check the model"),
         BACK,
     ]
-    DEFAULT_CSS = """
-    InsightsScreen .row { height: 2fr; min-height: 8; }
-    InsightsScreen #results, InsightsScreen #results:focus { width: 27; }
-    """
     AUTO_FOCUS = "Listing"
 
     def __init__(self, desk: TeacherDesk, lesson: Lesson, class_id: int) -> None:
@@ -53,7 +49,7 @@ class InsightsScreen(Page):
     def body(self) -> ComposeResult:
         yield Static(id="count", classes="note")
         results = text_pane("Results", id="spread")
-        results.id = "results"
+        results.styles.width, self._matches.styles.max_height = _RESULTS_WIDTH, "30%"
         yield Horizontal(results, text_pane("To teach again", id="missed"), classes="row")
         yield self._matches
 

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from appliance.classroom.box import Box
 from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Analysis, Attempt, Mark, Outcome, Settings, Version
 from appliance.errors import PrecisError
@@ -40,6 +41,8 @@ def try_out(
     trial_id, deadline = store.insert("trials", request=encode(request)), time.monotonic() + PATIENCE_SECONDS
     try:
         while (row := store.row("SELECT reply FROM trials WHERE id = ?", trial_id)) and not row["reply"]:
+            if fault := Box(store).worker_fault:
+                raise PrecisError(fault)
             if time.monotonic() > deadline:
                 raise PrecisError("The box is too busy to try it just now. Try again in a moment.")
             time.sleep(_POLL_SECONDS)

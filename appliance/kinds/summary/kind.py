@@ -9,7 +9,7 @@ from appliance.classroom.records import Analysis, Attempt, Outcome
 from appliance.classroom.skills import Skill, Skills
 from appliance.errors import PrecisError
 from appliance.kinds.summary.bands import HIGHEST_BAND, LOWEST_BAND, band_name, spread
-from appliance.kinds.summary.changes import mends_a_query
+from appliance.kinds.summary.changes import mended_queries
 from appliance.kinds.summary.settings import SummarySettings, assessment_of, pass_mark_of
 from appliance.store.database import Store
 from appliance.summary.assessment import MAX_SUMMARY_CHARACTERS, Assessment, Filter
@@ -73,8 +73,7 @@ class SummaryKind(Kind[SummarySettings]):
         return max(percent, PASS_PERCENT) if attempt.outcome is Outcome.PASSED else min(percent, PASS_PERCENT - 1)
 
     def mends(self, earlier: Attempt, later: Attempt) -> bool:
-        before, after = assessment_of(earlier), assessment_of(later)
-        return bool(before and after and mends_a_query(before, after))
+        return bool(mended_queries(earlier, later))
 
     def score_words(self, score: float) -> str:
         return f"{score:+.2f}"
@@ -109,7 +108,9 @@ class SummaryKind(Kind[SummarySettings]):
 
     def measures(self, attempt: Attempt) -> dict[str, object]:
         names = ("wording", "similarity", "containment", "js_divergence", "rejected", "ideas", "disagreements")
-        return {name: getattr(found, name) for name in names} if (found := assessment_of(attempt)) else {}
+        pack, _, judge = attempt.analysis.pack.partition("+") if attempt.analysis else (None, "", "")
+        measured = {name: getattr(found, name) for name in names} if (found := assessment_of(attempt)) else {}
+        return {"pack": pack, "judge": judge or None, **measured}
 
 
 KIND = SummaryKind()

@@ -129,7 +129,7 @@ class LocalBackups:
     def _rescue_damaged_stores(self) -> None:
         for damaged in self.damaged_stores():
             if not _rescued_path(damaged).exists():
-                with salvaged(damaged, self._home) as rescued:
+                with suppress(DamagedStoreError), salvaged(damaged, self._home) as rescued:
                     apply_erasures(rescued, self.erased())
                     self.keep_rescued(damaged, rescued)
 

@@ -49,7 +49,7 @@ class Restoration:
                 kept = self._replace_damaged(backups)
             for note in (DAMAGE_NOTE, BACKUP_FAULT):
                 (self.home / note).unlink(missing_ok=True)
-        with closing(Store(self.home)) as store:
+        with suppress(PrecisError), closing(Store(self.home)) as store:  # the worker would try again
             backups.scrub(store)  # the backup may record erasures that this box had not heard of
         return kept
 
@@ -87,14 +87,15 @@ class Restoration:
         return kept
 
     def _bring_back_later_work(self, backups: LocalBackups, damaged: Path) -> None:
-        with backups.salvaged(damaged) as rescued:
+        """If that fails the restore goes on, as the damaged file is kept."""
+        note = "The store was damaged, and has been restored. Check the latest work and marks."
+        with suppress(PrecisError, *FILE_FAULTS), backups.salvaged(damaged) as rescued:
             backups.erased(rescued)
             backups.keep_rescued(damaged, rescued)
-            note = "The store was damaged, and has been restored. Check the latest work and marks."
+            remember_digests(self.incoming, known_digests(rescued))
             if rescued.box == self.incoming.box:
                 note += f" Attempts rescued since the backup: {bring_back(self.incoming, rescued).attempts:,}."
-            remember_digests(self.incoming, known_digests(rescued))
-            raise_flag(self.incoming, Reason.DAMAGE, note=note)
+        raise_flag(self.incoming, Reason.DAMAGE, note=note)
 
     def _copy_over(self, target: sqlite3.Connection) -> None:
         self.incoming.run("UPDATE this_box SET era = ?, worker_fault = ''", secrets.randbits(62))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from appliance.store.checksums import COVERED
 from appliance.store.database import Store
-from appliance.store.faults import FILE_FAULTS
+from appliance.store.faults import FILE_FAULTS, DamagedStoreError
 from appliance.store.home import STORE, private_file, scratch
 from appliance.store.migrations import SCRIPTS
 from appliance.store.scraping import scrape
@@ -44,21 +44,27 @@ _REMEDIES = (
 def salvaged(damaged: Path, home: Path, backup: Store | None = None) -> Iterator[Store]:
     """An earlier `backup` of the same store fills the gaps, so that new work keeps its student and its lesson."""
     with scratch(home, 3 * damaged.stat().st_size) as folder:
-        _copy(damaged, private_file(folder / "damaged.db"))
-        scrape(folder / "damaged.db", private_file(folder / STORE))
-        with closing(sqlite3.connect(folder / STORE, isolation_level=None)) as connection:
-            connection.row_factory = sqlite3.Row
-            connection.execute("PRAGMA synchronous = OFF")
-            if connection.execute("PRAGMA user_version").fetchone()[0] < len(SCRIPTS):
-                _make_whole(connection)
-                Store(folder).close()  # which migrates it, after which its ids may differ from the backup's
-                backup = None
-            has_backup = backup is not None and _attach_if_earlier_copy(connection, backup)
-            _mend_rows(connection, has_backup)
-            _make_whole(connection)
-            _work_out_the_rest(connection)
+        try:
+            _copy(damaged, private_file(folder / "damaged.db"))
+            scrape(folder / "damaged.db", private_file(folder / STORE))
+            _mend(folder, backup)
+        except (*FILE_FAULTS, DamagedStoreError):
+            raise DamagedStoreError(f"Nothing can be rescued from {damaged}. Restore a backup.") from None
         with closing(Store(folder)) as store:
             yield store
+
+
+def _mend(folder: Path, backup: Store | None) -> None:
+    with closing(sqlite3.connect(folder / STORE, isolation_level=None)) as connection:
+        connection.row_factory = sqlite3.Row
+        connection.execute("PRAGMA synchronous = OFF")
+        if connection.execute("PRAGMA user_version").fetchone()[0] < len(SCRIPTS):
+            _make_whole(connection)
+            Store(folder).close()  # which migrates it, after which its ids may differ from the backup's
+            backup = None
+        _mend_rows(connection, has_backup=backup is not None and _attach_if_earlier_copy(connection, backup))
+        _make_whole(connection)
+        _work_out_the_rest(connection)
 
 
 def _copy(damaged: Path, target: Path) -> None:

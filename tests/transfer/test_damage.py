@@ -92,6 +92,13 @@ def test_a_restore_brings_back_the_work_since_the_backup(worked, spoil):
     assert [flag.note[-20:] for flag in review.flags() if flag.reason is Reason.DAMAGE] == ["since the backup: 2."]
 
 
+def test_a_restore_goes_on_when_nothing_can_be_rescued(worked, monkeypatch):
+    zero_page(worked, "classes")
+    monkeypatch.setattr("appliance.transfer.salvage.scrape", lambda damaged, target: target.write_bytes(b"junk" * 999))
+    assert restore(LocalBackups(worked.home).last_good().path, worked.home).name.startswith("damaged")
+    assert texts(Store()) == TEXTS[:1]
+
+
 def test_rows_beyond_a_bad_page_are_rescued_with_no_backup_at_all(store):
     for number in range(40):
         record(store, 1, 1, f"number{number:02} " * 100, None)

@@ -1,7 +1,7 @@
 """Every name that the box knows or knew, so that an export with pseudonyms can hide them all.
 
-Names that are gone are kept word by word as short digests. These can be tested against a word, but not listed, and
-they lead to no student or work.
+Names that are gone are kept word by word as short digests. Whoever has the store could test guesses against these,
+but they lead to no student and no work.
 """
 
 import hashlib

@@ -11,7 +11,8 @@ import numpy as np
 from appliance.inference.session import Array
 from appliance.text.lemmas import Word, find_words
 
-EVIDENCE_WORDS, MOST_SENTENCES = 85, 6  # that the judge reads for one sentence
+EVIDENCE_WORDS = 85  # that the judge reads for one sentence
+WORDS_A_SENTENCE = 14  # at most one sentence is taken for so many words of room, which keeps out weak finds
 # What is added to a cosine for having all of a sentence's terms, for those not yet found, and for being next to a find.
 TERMS, NEW_TERMS, NEXT_TO, ANTECEDENT = 0.3, 0.5, 0.06, 0.12
 _LEANS_BACK = re.compile(r"\W*(?:\w+,? )?(?:he|she|it|they|this|these|that|his|her|their|such)\b", re.IGNORECASE)
@@ -47,7 +48,8 @@ class Evidence:
         weights /= weights.sum() + 1
         cosines = np.einsum("sd,d->s", self.vectors, vector)
         nearness, chosen = cosines + TERMS * weights @ has, list[int]()
-        while len(chosen) < MOST_SENTENCES and np.isfinite(nearness).any():
+        most = room // WORDS_A_SENTENCE
+        while len(chosen) < most and np.isfinite(nearness).any():
             chosen.append(place := int((nearness + NEW_TERMS * weights @ has).argmax()))
             weights, room = weights * (1 - has[:, place]), room - self._lengths[place]
             nearness[max(place - 1, 0) : place + 2] += NEXT_TO

@@ -34,7 +34,7 @@ from appliance.summary.scoring.comparison import Comparison, compare
 from appliance.summary.scoring.features import scorer_inputs
 from appliance.summary.scoring.filters import check_filters
 from appliance.summary.scoring.language import reads_as_english
-from appliance.summary.scoring.relevance import LOWEST, apply_relevance_check, most_content
+from appliance.summary.scoring.relevance import LOWEST, TRUSTED, apply_relevance_check, most_content
 from appliance.text.copying import copied_spans
 from appliance.text.document import Document
 from appliance.text.lemmas import Word, find_words
@@ -99,8 +99,13 @@ class Scorer:
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
         strays = {index for index, note in enumerate(notes) if note.role is Role.STRAY}
-        # Padding and notes to the marker would earn their length. The relevance check still sees them.
+        judgement = self.judge and judge_summary(comparison, self.pack.encoder, self.judge, rules.most_words, accepted)
         whole = self._predict(comparison)
+        if (
+            judgement and judgement.has_half_the_ideas and not strays
+        ):  # a story retold in other words can look off topic
+            whole = whole._replace(on_topic=max(whole.on_topic, TRUSTED))
+        # Padding and notes to the marker would earn their length. The relevance check still sees them.
         prediction = apply_relevance_check(self._without(strays, comparison, whole))
         content = round(min(prediction.content + offset, most_content(comparison, notes)), 3)
         rejections = check_filters(comparison, prediction.on_topic, rules)
@@ -123,10 +128,9 @@ class Scorer:
             sentences=notes,
             untouched=tuple(number for number in lesson.full_paragraphs if number not in touched),
         )
-        if not self.judge:
+        if not judgement:
             return scores
 
-        judgement = judge_summary(comparison, self.pack.encoder, self.judge, accepted)
         earned = content
         if trivial := judgement.trivial_sentences - strays:
             earned = min(content, self._without(trivial | strays, comparison, whole).content + offset)

@@ -22,7 +22,7 @@ LONG_COPY_WORDS = 10
 ROOM_WORDS = 25  # enough for one more idea
 # Human marks for Content follow length. So towards a pass, the main ideas lift a short summary by up to this much, and
 # at most to a typical student's 0.
-CREDIT_FOR_IDEAS = 0.8
+CREDIT_FOR_IDEAS = 1.0
 IDEAS_IN_PERCENT, QUERY_COST = 0.7, 0.15  # shares of the quality behind the percentage; Content is the rest
 PASS_PERCENT, EXCELLENT_PERCENT = 50, 88
 

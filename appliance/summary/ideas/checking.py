@@ -13,6 +13,7 @@ from appliance.text.lemmas import Word, find_words
 from appliance.text.sentences import Span, split_long
 
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
+WIDER_WORDS = 150
 SUMMARY_WORDS = 260  # that the judge reads for one idea: the whole of a summary of the usual length
 
 
@@ -32,13 +33,23 @@ class CheckedClaim:
     sources: Sources
     finding: Finding
 
+    @property
+    def is_supported(self) -> bool:
+        return min(self.finding.says, self.sources.closeness) > 0.5
+
 
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
-    checked = []
-    for claim in _claims(comparison, encoder):
-        sources = comparison.lesson.evidence.find(claim.vector, claim.words)
-        checked.append(CheckedClaim(claim, sources, judge.check(claim.text, " ".join(sources.sentences))))
-    return checked
+    return [_check(claim, comparison.lesson.evidence, judge) for claim in _claims(comparison, encoder)]
+
+
+def _check(claim: Claim, evidence: Evidence, judge: Judge) -> CheckedClaim:
+    """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
+    sources = evidence.find(claim.vector, claim.words)
+    finding = judge.check(claim.text, " ".join(sources.sentences))
+    if finding.doubt > 0:
+        wider = judge.check(claim.text, " ".join(evidence.find(claim.vector, claim.words, WIDER_WORDS).sentences))
+        finding = min(finding, wider, key=lambda one: one.doubt)
+    return CheckedClaim(claim, sources, finding)
 
 
 def check_ideas(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[Finding]:

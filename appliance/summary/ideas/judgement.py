@@ -9,18 +9,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+import numpy as np
+
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Finding, Judge
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
 from appliance.summary.ideas.checking import CheckedClaim, check_claims, check_ideas
 from appliance.summary.scoring.comparison import Comparison
 
-SAID, MISSING = 0.5, 0.3
-QUERIED, DOUBTED = 2.0, 1.0  # log odds: one sentence is pointed out; two such sentences send a summary back
+MISSING, SAID, SURELY_SAID = 0.15, 0.35, 0.6  # chances that a summary says an idea
+QUERIED, DOUBTED = 1.6, 0.5  # log odds: one sentence is pointed out; two such sentences send a summary back
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words
-TRIVIAL = 0.2  # the chance of a main point under which a sentence earns nothing towards a pass
-LEAST_SUBSTANCE = 0.3
+# Chances of a main point. Under the first, a sentence earns nothing. Under the last, on average, it is all details.
+TRIVIAL, SURELY_MAIN, DETAILS = 0.2, 0.7, 0.3
+FULL_WORDS = 80  # of main points, with which a summary is complete
+LEAST_SUBSTANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Judgement:
     claims: Sequence[CheckedClaim]
     doubted: Sequence[CheckedClaim]  # the surest first
     teachers: bool  # whether a teacher chose the ideas
+    full_words: float
 
     @cached_property
     def ideas(self) -> tuple[CheckedIdea, ...]:
@@ -38,8 +43,13 @@ class Judgement:
 
     @property
     def surely_missing(self) -> list[CheckedIdea]:
-        """When the judge is unsure, it says nothing."""
-        return [idea for idea, finding in zip(self.ideas, self.found, strict=True) if finding.says < MISSING]
+        """When the judge is unsure, it says nothing. Another main point of its paragraph may stand for a box's idea."""
+        missing = [idea for idea, finding in zip(self.ideas, self.found, strict=True) if finding.says < MISSING]
+        if self.teachers:
+            return missing
+        retold = {one.sources.nearest.paragraph for one in self.claims if one.is_supported and one.finding.main > 0.5}
+        untold = [idea for idea in missing if idea.paragraph not in retold]
+        return untold if untold or self.has_main_points else missing
 
     @property
     def disagrees_seriously(self) -> bool:
@@ -63,27 +73,38 @@ class Judgement:
 
     @property
     def only_details(self) -> bool:
-        return not self.has_main_points and fmean(one.finding.main for one in self.claims) < TRIVIAL
+        return fmean(one.finding.main for one in self.claims) < DETAILS and not self.has_half_the_ideas
 
     @property
     def meant_sentences(self) -> list[str]:
         """What of the lesson the summary has in other words."""
-        supported = (one.sources.nearest.text for one in self.claims if one.finding.says >= SAID)
+        supported = (one.sources.nearest.text for one in self.claims if one.is_supported)
         return [*supported, *(one.idea for one in self.ideas if one.said)]
 
-    @property
+    @cached_property
     def substance(self) -> float:
-        """From 0 to 1, how much of the lesson's main matter it has."""
-        return sum(one.says for one in self.found) / len(self.found)
+        """From 0 to 1. The box's ideas are one fair choice among several, so other main points count beside them."""
+        said = fmean(np.interp([one.says for one in self.found], (MISSING, SURELY_SAID), (0, 1)))
+        if self.teachers:
+            return said
+        weights = np.interp([one.finding.main for one in self.claims], (TRIVIAL, SURELY_MAIN), (0, 1))
+        words = weights @ [len(one.claim.words) for one in self.claims]
+        return (said + min(float(words) / self.full_words, 1)) / 2
 
     @property
     def has_main_points(self) -> bool:
         if self.teachers:
-            return 2 * sum(idea.said for idea in self.ideas) >= len(self.ideas)
-        return self.substance >= LEAST_SUBSTANCE
+            return self.has_half_the_ideas
+        return self.substance >= LEAST_SUBSTANCE and not self.only_details
+
+    @property
+    def has_half_the_ideas(self) -> bool:
+        return 2 * sum(idea.said for idea in self.ideas) >= len(self.ideas)
 
 
-def judge_summary(comparison: Comparison, encoder: Encoder, judge: Judge, accepted: Collection[str]) -> Judgement:
+def judge_summary(
+    comparison: Comparison, encoder: Encoder, judge: Judge, most_words: int, accepted: Collection[str]
+) -> Judgement:
     lesson = comparison.lesson
     found, claims = check_ideas(comparison, encoder, judge), check_claims(comparison, encoder, judge)
     settled = {" ".join(sentence.split()) for sentence in accepted}
@@ -95,4 +116,4 @@ def judge_summary(comparison: Comparison, encoder: Encoder, judge: Judge, accept
         and " ".join(comparison.summary.text[slice(*one.claim.span)].split()) not in settled
     ]
     doubted.sort(key=lambda one: -one.finding.doubt)
-    return Judgement(lesson.ideas, found, claims, doubted, lesson.has_teachers_ideas)
+    return Judgement(lesson.ideas, found, claims, doubted, lesson.has_teachers_ideas, min(FULL_WORDS, most_words / 2))

@@ -14,12 +14,28 @@ from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 from appliance.text.words import count_words
 
-WORDS_FOR_AN_IDEA = 180  # of the lesson, for each beyond the fewest
+WORDS_FOR_AN_IDEA = 250  # of the lesson, for each beyond the fewest
 SHORTEST_IDEA = 5  # words
 # Beside the ranking's log odds; chosen on the development lessons.
-LIKENESS_COST, PARAGRAPH_COST = 3.0, 0.6
-SAME_IDEA = 0.8  # a cosine
-_CONNECTIVE = re.compile(r"^(?:(?:However|Therefore|Thus|Also|Instead|Finally|Still|In fact),|And|But|Yet|Then) ")
+LIKENESS_COST, PARAGRAPH_COST = 5.0, 0.6
+UNLIKE, SAME_IDEA = 0.6, 0.8  # cosines
+# What makes a sentence a poor statement on its own, however near it is to a main idea, and what that costs it.
+_FAULTS = [
+    (cost, re.compile(sign, re.IGNORECASE))
+    for cost, sign in (
+        (10, r"[?:]\W*$|^\(|https?:|^\s*(?:\S+\s+){0,3}\S*$"),
+        (
+            3,
+            r"\b(?:let['’]s|let us|we (?:will|mentioned|saw)|(?:this|next) (?:chapter|section|lesson|module))\b",
+        ),
+        (1.5, r"^\W*(?:here|consider|suppose|imagine|notice|note|look|see|for example|for instance)\b"),
+        (1, r"^\W*(?:\w+, )?(?:it|its|this|that|these|those|they|their|such|he|she|his|her)\b"),
+        (1, r"[\"“].{25}|^(?:\S+\s+){45}"),
+    )
+]
+_CONNECTIVE = re.compile(
+    r"^(?:(?:However|Therefore|Thus|Also|Instead|Finally|Still|Conversely|In fact),|And yet,|And|But|Yet|Then) "
+)
 
 
 def propose_ideas(lesson: Lesson, encoder: Encoder) -> tuple[MainIdea, ...]:
@@ -46,7 +62,7 @@ def place_ideas(lesson: Lesson, ideas: Sequence[str], encoder: Encoder) -> tuple
 def _extract(lesson: Lesson, count: int, taken: Array) -> Iterable[MainIdea]:
     """A story's come from each part of it, so that they hold its problem, its turning points and its outcome."""
     evidence, ranks = lesson.evidence, rank_sentences(lesson)
-    ranks -= 10 * np.array([count_words(text) < SHORTEST_IDEA or "?" in text[-2:] for text, _ in evidence.sentences])
+    ranks -= [sum(cost for cost, sign in _FAULTS if sign.search(text)) for text, _ in evidence.sentences]
     parts = np.array_split(np.arange(len(ranks)), min(count, len(ranks)) if lesson.is_story else 1)
     paragraphs, found = np.array([sentence.paragraph for sentence in evidence.sentences]), list[int]()
     for part in parts:
@@ -63,7 +79,9 @@ def _choose(scores: Array, vectors: Array, paragraphs: Array, count: int, taken:
     chosen: list[int] = []
     while len(chosen) < min(count, len(scores)):
         likeness = (vectors @ np.vstack([taken, vectors[chosen]]).T).max(axis=1, initial=0)
-        costs = LIKENESS_COST * likeness + PARAGRAPH_COST * np.isin(paragraphs, paragraphs[chosen])
+        costs = LIKENESS_COST * np.maximum(likeness - UNLIKE, 0) + PARAGRAPH_COST * np.isin(
+            paragraphs, paragraphs[chosen]
+        )
         if (repeats := likeness > SAME_IDEA).all():
             break
         chosen.append(int(np.where(repeats, -np.inf, scores - costs).argmax()))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from appliance.inference.session import Array, Network, open_network
 JUDGE_FOLDER, GRAPH = "judge", "judge.onnx"
 FILES = (TOKENIZER, GRAPH)
 PASSAGE_WORDS = 80
+REMEMBERED_CHECKS = 4000  # so that a revision pays only for the sentences that it changed
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
 
@@ -63,6 +64,7 @@ class Judge:
     def __init__(self, tokenizer: Path, network: Network, manifest: JudgeManifest) -> None:
         self.id, self._network, self._tokenizer = manifest.id, network, JudgeTokenizer(tokenizer)
         self._nothing = np.zeros(manifest.memory_shape, np.float16)
+        self.check = lru_cache(REMEMBERED_CHECKS)(self._check)
 
     def weigh(self, statements: Iterable[tuple[str, Sequence[str]]], question: str = "") -> list[Finding]:
         """Each statement against its text, which comes in passages: see `join_sentences`.
@@ -78,7 +80,7 @@ class Judge:
             findings += to_findings(self._network(inputs | {"memory": memory})[0])
         return findings
 
-    def check(self, statement: str, evidence: str) -> Finding:
+    def _check(self, statement: str, evidence: str) -> Finding:
         """Reads the two together. That costs more than `weigh`, and finds far more of the small contradictions."""
         inputs = text_inputs([self._tokenizer.joined(statement, evidence)])
         return to_findings(self._network(inputs | {"memory": self._nothing})[0])[0]

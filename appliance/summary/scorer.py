@@ -101,9 +101,8 @@ class Scorer:
         strays = {index for index, note in enumerate(notes) if note.role is Role.STRAY}
         judgement = self.judge and judge_summary(comparison, self.pack.encoder, self.judge, rules.most_words, accepted)
         whole = self._predict(comparison)
-        if (
-            judgement and judgement.has_half_the_ideas and not strays
-        ):  # a story retold in other words can look off topic
+        # A story that is retold in other words can look off topic.
+        if judgement and judgement.has_half_the_ideas and not strays:
             whole = whole._replace(on_topic=max(whole.on_topic, TRUSTED))
         # Padding and notes to the marker would earn their length. The relevance check still sees them.
         prediction = apply_relevance_check(self._without(strays, comparison, whole))
@@ -130,31 +129,10 @@ class Scorer:
         )
         if not judgement:
             return scores
-
         earned = content
         if trivial := judgement.trivial_sentences - strays:
             earned = min(content, self._without(trivial | strays, comparison, whole).content + offset)
-        review = Review(comparison, prediction, earned, judgement, notes, rules)
-        meant = [word for sentence in judgement.meant_sentences for word in find_words(sentence)]
-        judged = replace(
-            scores,
-            ideas=judgement.ideas,
-            missing=_missing(lesson, [*comparison.read.words, *meant]),
-            verdicts=review.verdicts(scores.rejected, scored=scored),
-        )
-        if not scored:
-            return judged
-        feedback, advice = write_feedback(review, earlier.advice if earlier else ())
-        return replace(
-            judged,
-            status=_status(scored, review.passes),
-            disagreements=judgement.disagreements,
-            percent=review.percent,
-            highest_pass_mark=review.highest_pass_mark,
-            percent_as_pass=review.percent_as_pass,
-            feedback=feedback,
-            advice=advice,
-        )
+        return _reviewed(scores, Review(comparison, prediction, earned, judgement, notes, rules), earlier)
 
     def _without(self, left_out: set[int], comparison: Comparison, whole: Prediction) -> Prediction:
         """The scores that it keeps without those sentences."""
@@ -184,6 +162,31 @@ def _check_lesson(document: Document) -> None:
         )
     if not reads_as_english(find_words(document.text)):
         raise PrecisError(f"{document.name} does not read as English, the only language that Précis can score.")
+
+
+def _reviewed(scores: Assessment, review: Review, earlier: Assessment | None) -> Assessment:
+    """The published scores, with what the judge adds. A rejected summary is asked to check nothing."""
+    judgement, scored = review.judgement, scores.status is not Status.REJECTED
+    meant = [word for sentence in judgement.meant_sentences for word in find_words(sentence)]
+    judged = replace(
+        scores,
+        ideas=judgement.ideas,
+        missing=_missing(review.comparison.lesson, [*review.comparison.read.words, *meant]),
+        verdicts=review.verdicts(scores.rejected, scored=scored),
+    )
+    if not scored:
+        return judged
+    feedback, advice = write_feedback(review, earlier.advice if earlier else ())
+    return replace(
+        judged,
+        status=_status(scored, review.passes),
+        disagreements=judgement.disagreements,
+        percent=review.percent,
+        highest_pass_mark=review.highest_pass_mark,
+        percent_as_pass=review.percent_as_pass,
+        feedback=feedback,
+        advice=advice,
+    )
 
 
 def _status(scored: bool, passes: bool) -> Status:

@@ -9,6 +9,7 @@ from appliance.inference.encoder import load_tokenizer
 from appliance.inference.judge import JUDGE_FOLDER
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK, MODELS
+from appliance.summary.lesson import Lesson
 from appliance.summary.scorer import Scorer
 from appliance.text.document import Block, Document
 from exporter.data.corpus import Section, read_textbook
@@ -25,6 +26,8 @@ def main(data: Path) -> None:
     pairs = {tokens: list(_pairs(book, tokens))[:PAIRS] for tokens in LESSON_TOKENS}
     scores = _times("Scores only", Scorer(scores_only=True), pairs, most_ms=None, most_mb=300)
     checked = _times("Scored and checked", Scorer(), pairs, most_ms=150, most_mb=450)
+    share = statistics.mean(_revision_share(Scorer(), *pair) for pair in pairs[1000])
+    show("A revision of one sentence, against the first try", share, "times", most=0.5)
     _ten_times(Scorer(), book)
 
     from scripts.benchmarks import peers
@@ -58,7 +61,9 @@ def _ten_times(scorer: Scorer, book: Sequence[Section]) -> None:
         "Reading a 1,000-word lesson, with its key phrases and ideas": [
             partial(scorer.prepare, lesson) for lesson in lessons
         ],
-        "Scoring 100 words on 10,000": [partial(scorer.score, scorer.prepare(lessons[1]), text) for text in summaries],
+        "Scoring 100 words on 10,000": [
+            partial(_first_try, scorer, scorer.prepare(lessons[1]), text) for text in summaries
+        ],
     }
     for name, sizes in works.items():
         usual, large = (seconds(work, repeats=3) for work in sizes)
@@ -81,4 +86,16 @@ def _pairs(book: Sequence[Section], tokens: int) -> Iterator[tuple[str, str]]:
 
 def _time(scorer: Scorer, summary: str, text: str) -> float:
     lesson = scorer.prepare(_document(text))
-    return seconds(partial(scorer.score, lesson, summary), repeats=3)
+    return seconds(partial(_first_try, scorer, lesson, summary), repeats=3)
+
+
+def _first_try(scorer: Scorer, lesson: Lesson, summary: str) -> None:
+    if scorer.judge:
+        scorer.judge.check.cache_clear()
+    scorer.score(lesson, summary)
+
+
+def _revision_share(scorer: Scorer, summary: str, text: str) -> float:
+    lesson = scorer.prepare(_document(text))
+    first = seconds(partial(_first_try, scorer, lesson, summary))
+    return seconds(partial(scorer.score, lesson, f"In short, {summary}")) / first

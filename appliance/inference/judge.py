@@ -111,9 +111,9 @@ def join_sentences(sentences: Iterable[str]) -> Iterator[str]:
         yield " ".join(passage)
 
 
-def judge_of(pack: Path | None) -> Judge:
+def judge_of(pack: Path) -> Judge:
     """A pack's own judge if it has one, or else the one that ships."""
-    return load_judge(pack / JUDGE_FOLDER) if pack and (pack / JUDGE_FOLDER).is_dir() else default_judge()
+    return load_judge(pack / JUDGE_FOLDER) if (pack / JUDGE_FOLDER).is_dir() else default_judge()
 
 
 @cache

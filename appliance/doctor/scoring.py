@@ -60,7 +60,9 @@ def check_worker(store: Store) -> Finding:
 def check_speed(scorer: "Scorer") -> Finding:
     lesson, times = scorer.prepare(read_document(SAMPLES / "volcanoes.md")), []
     text = read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])[0].cells["text"]
-    for _ in range(7):
+    for _ in range(3):
+        if scorer.judge:
+            scorer.judge.check.cache_clear()
         began = time.perf_counter()
         scorer.score(lesson, text)
         times.append(time.perf_counter() - began)

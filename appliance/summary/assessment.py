@@ -78,7 +78,7 @@ class Disagreement:
 class Advice:
     step: str  # its name in the phrasebook
     about: str
-    times: int  # in a row, this try included
+    times: int  # this try included
 
 
 @dataclass(frozen=True)
@@ -121,4 +121,4 @@ class Assessment:
     # For a pass mark that is lowered later. None if it would not pass at any.
     highest_pass_mark: float | None = None
     percent_as_pass: int | None = None
-    advice: tuple[Advice, ...] = ()  # that `feedback` gives
+    advice: tuple[Advice, ...] = ()  # given on this try and the earlier ones

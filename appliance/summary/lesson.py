@@ -10,8 +10,10 @@ from heapq import nlargest
 import numpy as np
 
 from appliance.inference.encoder import EncodedSentence, Encoder, unit
+from appliance.inference.session import Array
 from appliance.summary.assessment import KeyPhrase, MainIdea
 from appliance.summary.evidence import Evidence, Quotation
+from appliance.summary.ideas.ranking import rank_sentences
 from appliance.summary.scoring.divergence import WordDistribution
 from appliance.summary.scoring.topic import Topic
 from appliance.text.copying import WordRuns
@@ -44,6 +46,7 @@ class Lesson:
         self.sentence_paragraphs = sentences["paragraph"]
         self.sentence_vectors = sentences["vector"].astype(np.float32)
         self._spans = sentences[["start", "end"]].tolist()
+        self.heading_vectors = self.sentence_vectors[self.sentence_paragraphs == 0]
         self.centre = unit(self.sentence_vectors.mean(axis=0))
         words = find_words(document.text)
         self.lemmas = Counter(word.lemma for word in words)
@@ -67,6 +70,11 @@ class Lesson:
             if number
         ]
         return Evidence(sentences, self.sentence_vectors[numbers.count(0) :])
+
+    @cached_property
+    def importance(self) -> Array:
+        """For each sentence of the evidence."""
+        return rank_sentences(self.evidence, self.heading_vectors, is_story=self.is_story)
 
     def terms_of(self, paragraph: int) -> set[str]:
         if paragraph not in self._terms:

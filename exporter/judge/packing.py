@@ -23,7 +23,7 @@ REFERENCE_TEXT = "Rivers carry sand and mud to the sea. Where the water slows do
 REFERENCE_STATEMENTS = ("A delta is built where a river slows down.", "Rivers carry no sand or mud.")
 TRAINING_DATA = [
     "Model-written and model-labelled summaries and main ideas of the project's own books, of OpenStax Concepts of "
-    "Biology (CC BY 3.0), and of public-domain tales from FairytaleQA (Apache 2.0).",
+    "Biology (first edition, in its CC BY 3.0 release), and of public-domain tales from FairytaleQA (Apache 2.0).",
     "SemEval-2013 Task 7, Beetle and SciEntsBank (Dzikovska, Nielsen and others; CC BY-SA): students' answers, "
     "labelled by people.",
     "The project's own model-written and model-labelled science answers.",

@@ -20,7 +20,7 @@ def fit_ranking(lessons: Sequence[LabelledLesson], encoder: Encoder) -> dict[str
     groups: dict[str, list[tuple[Array, Array]]] = {"story": [], "other": []}
     for labelled in lessons:
         lesson = embed_lesson(labelled.document, encoder)
-        signs = describe_sentences(lesson)
+        signs = describe_sentences(lesson.evidence, lesson.heading_vectors)
         cosines = encoder.embed([idea.text for idea in labelled.ideas]) @ lesson.evidence.vectors.T
         shares = softmax(SHARPNESS * cosines, axis=1).mean(axis=0)
         groups["story" if lesson.is_story else "other"].append((np.column_stack(list(signs.values())), shares))

@@ -18,19 +18,19 @@ Step = tuple[str, str, Mapping[str, object]]  # its name in the phrasebook, what
 
 
 def write_feedback(review: Review, earlier: tuple[Advice, ...] = ()) -> tuple[tuple[str, ...], tuple[Advice, ...]]:
-    """The sentences, and a record of the advice in them. Advice that the `earlier` try had is put another way."""
+    """The sentences, and a record of the advice so far. What was given `earlier` is put another way."""
     given = {(advice.step, advice.about): advice.times for advice in earlier}
     praise = list(islice(_praise(review), 1))
     steps = chain(_check(review), islice(_mend_sense(review), 1), _add_idea(review, given), islice(_form(review), 1))
-    lines, record = [], []
+    lines, record = [], dict(given)
     for step, about, values in islice(steps, MOST_ADVICE - len(praise)):
         times = given.get((step, about), 0)
         ways = ways_to_say(step)
         lines.append(ways[min(times, len(ways) - 1)].format(**values))
-        record.append(Advice(step, about, times + 1))
+        record[step, about] = times + 1
     if not lines:
         lines.append(say("step.polish" if review.passes else "step.explain" if review.has_room else "step.main-point"))
-    return (*praise, *lines), tuple(record)
+    return (*praise, *lines), tuple(Advice(*key, times) for key, times in record.items())
 
 
 def _praise(review: Review) -> Iterator[str]:

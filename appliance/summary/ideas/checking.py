@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import exp
 from typing import NamedTuple
+
+import numpy as np
 
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Finding, Judge, join_sentences
 from appliance.inference.session import Array
 from appliance.summary.evidence import Evidence, Quotation, Sources
+from appliance.summary.lesson import Lesson
 from appliance.summary.scoring.comparison import Comparison
 from appliance.text.lemmas import Word, find_words
 from appliance.text.sentences import Span, split_long
@@ -15,6 +20,10 @@ from appliance.text.sentences import Span, split_long
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
 WIDER_WORDS = 150
 SUMMARY_WORDS = 260  # that the judge reads for one idea: the whole of a summary of the usual length
+# The judge's log odds are joined with the encoder's cosines, by weights fitted on the development lessons.
+IMPORTANCE_WEIGHT, SHARPNESS = 1.15, 15  # of the lesson's sentences near a claim
+NEARNESS_WEIGHT, NEAR, SAID_SHIFT = 4.5, 0.4, 0.3  # of a sound claim near an idea
+RETOLD = 0.72
 
 
 class Claim(NamedTuple):
@@ -32,6 +41,7 @@ class CheckedClaim:
     claim: Claim
     sources: Sources
     finding: Finding
+    main: float  # the chance that it is a main point
 
     @property
     def is_supported(self) -> bool:
@@ -39,27 +49,55 @@ class CheckedClaim:
 
 
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
-    return [_check(claim, comparison.lesson.evidence, judge) for claim in _claims(comparison, encoder)]
+    return [_check(claim, comparison.lesson, judge) for claim in _claims(comparison, encoder)]
 
 
-def _check(claim: Claim, evidence: Evidence, judge: Judge) -> CheckedClaim:
+def _check(claim: Claim, lesson: Lesson, judge: Judge) -> CheckedClaim:
     """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
+    evidence = lesson.evidence
     sources = evidence.find(claim.vector, claim.words)
     finding = judge.check(claim.text, " ".join(sources.sentences))
     if finding.doubt > 0:
         wider = judge.check(claim.text, " ".join(evidence.find(claim.vector, claim.words, WIDER_WORDS).sentences))
         finding = min(finding, wider, key=lambda one: one.doubt)
-    return CheckedClaim(claim, sources, finding)
+    importance = np.average(lesson.importance, weights=np.exp(SHARPNESS * evidence.vectors @ claim.vector))
+    return CheckedClaim(claim, sources, finding, _shifted(finding.main, IMPORTANCE_WEIGHT * float(importance)))
 
 
-def check_ideas(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[Finding]:
+def _shifted(chance: float, log_odds: float) -> float:
+    return chance / (chance + (1 - chance) * exp(-log_odds))
+
+
+def check_ideas(comparison: Comparison, claims: Sequence[CheckedClaim], encoder: Encoder, judge: Judge) -> list[float]:
+    """For each main idea, the chance that the summary says it."""
+    lesson = comparison.lesson
+    vectors = _embed(encoder, tuple(one.idea for one in lesson.ideas))
+    is_sound = [one.is_supported and one.finding.empty < 0.5 for one in claims]
+    cosines = np.array([one.claim.vector for one in claims]) @ vectors.T * np.array(is_sound)[:, None]
+    chances = [
+        _shifted(finding.says, NEARNESS_WEIGHT * max(cosine - NEAR, 0) + SAID_SHIFT)
+        for finding, cosine in zip(_weigh_ideas(comparison, vectors, judge), cosines.max(axis=0).tolist(), strict=True)
+    ]
+    if not lesson.has_teachers_ideas:  # the lesson's own sentence has details that a true retelling of it may drop
+        for row in cosines:
+            if row.max() >= RETOLD:
+                chances[row.argmax()] = 1.0
+    return chances
+
+
+@lru_cache(maxsize=32)
+def _embed(encoder: Encoder, ideas: tuple[str, ...]) -> Array:
+    return encoder.embed(ideas)
+
+
+def _weigh_ideas(comparison: Comparison, vectors: Array, judge: Judge) -> list[Finding]:
     ideas, sentences = [one.idea for one in comparison.lesson.ideas], comparison.read.sentence_texts
     if len(comparison.read.words) <= SUMMARY_WORDS:
         return judge.weigh((idea, [*join_sentences(sentences)]) for idea in ideas)
     summary = Evidence([Quotation(text, 0) for text in sentences], comparison.vectors)
     return judge.weigh(
         (idea, [*join_sentences(summary.find(vector, find_words(idea), SUMMARY_WORDS).sentences)])
-        for idea, vector in zip(ideas, encoder.embed(ideas), strict=True)
+        for idea, vector in zip(ideas, vectors, strict=True)
     )
 
 

@@ -12,12 +12,12 @@ from statistics import fmean
 import numpy as np
 
 from appliance.inference.encoder import Encoder
-from appliance.inference.judge import Finding, Judge
+from appliance.inference.judge import Judge
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
 from appliance.summary.ideas.checking import CheckedClaim, check_claims, check_ideas
 from appliance.summary.scoring.comparison import Comparison
 
-MISSING, SAID, SURELY_SAID = 0.15, 0.35, 0.6  # chances that a summary says an idea
+MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
 QUERIED, DOUBTED = 1.6, 0.5  # log odds: one sentence is pointed out; two such sentences send a summary back
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words
@@ -30,7 +30,7 @@ LEAST_SUBSTANCE = 0.25
 @dataclass(frozen=True)
 class Judgement:
     main_ideas: Sequence[MainIdea]
-    found: Sequence[Finding]  # for each main idea
+    chances: Sequence[float]  # that each is said
     claims: Sequence[CheckedClaim]
     doubted: Sequence[CheckedClaim]  # the surest first
     teachers: bool  # whether a teacher chose the ideas
@@ -38,16 +38,16 @@ class Judgement:
 
     @cached_property
     def ideas(self) -> tuple[CheckedIdea, ...]:
-        pairs = zip(self.main_ideas, self.found, strict=True)
-        return tuple(CheckedIdea(one.idea, one.paragraph, finding.says >= SAID) for one, finding in pairs)
+        pairs = zip(self.main_ideas, self.chances, strict=True)
+        return tuple(CheckedIdea(one.idea, one.paragraph, chance >= SAID) for one, chance in pairs)
 
     @property
     def surely_missing(self) -> list[CheckedIdea]:
         """When the judge is unsure, it says nothing. Another main point of its paragraph may stand for a box's idea."""
-        missing = [idea for idea, finding in zip(self.ideas, self.found, strict=True) if finding.says < MISSING]
+        missing = [idea for idea, chance in zip(self.ideas, self.chances, strict=True) if chance < MISSING]
         if self.teachers:
             return missing
-        retold = {one.sources.nearest.paragraph for one in self.claims if one.is_supported and one.finding.main > 0.5}
+        retold = {one.sources.nearest.paragraph for one in self.claims if one.is_supported and one.main > 0.5}
         untold = [idea for idea in missing if idea.paragraph not in retold]
         return untold if untold or self.has_main_points else missing
 
@@ -64,7 +64,7 @@ class Judgement:
 
     @property
     def trivial_sentences(self) -> set[int]:
-        weighty = {one.claim.sentence for one in self.claims if one.finding.main >= TRIVIAL}
+        weighty = {one.claim.sentence for one in self.claims if one.main >= TRIVIAL}
         return {one.claim.sentence for one in self.claims} - weighty
 
     @property
@@ -73,7 +73,7 @@ class Judgement:
 
     @property
     def only_details(self) -> bool:
-        return fmean(one.finding.main for one in self.claims) < DETAILS and not self.has_half_the_ideas
+        return fmean(one.main for one in self.claims) < DETAILS and not self.has_half_the_ideas
 
     @property
     def meant_sentences(self) -> list[str]:
@@ -84,10 +84,10 @@ class Judgement:
     @cached_property
     def substance(self) -> float:
         """From 0 to 1. The box's ideas are one fair choice among several, so other main points count beside them."""
-        said = fmean(np.interp([one.says for one in self.found], (MISSING, SURELY_SAID), (0, 1)))
+        said = fmean(np.interp(self.chances, (MISSING, SURELY_SAID), (0, 1)))
         if self.teachers:
             return said
-        weights = np.interp([one.finding.main for one in self.claims], (TRIVIAL, SURELY_MAIN), (0, 1))
+        weights = np.interp([one.main for one in self.claims], (TRIVIAL, SURELY_MAIN), (0, 1))
         words = weights @ [len(one.claim.words) for one in self.claims]
         return (said + min(float(words) / self.full_words, 1)) / 2
 
@@ -106,7 +106,8 @@ def judge_summary(
     comparison: Comparison, encoder: Encoder, judge: Judge, most_words: int, accepted: Collection[str]
 ) -> Judgement:
     lesson = comparison.lesson
-    found, claims = check_ideas(comparison, encoder, judge), check_claims(comparison, encoder, judge)
+    claims = check_claims(comparison, encoder, judge)
+    chances = check_ideas(comparison, claims, encoder, judge)
     settled = {" ".join(sentence.split()) for sentence in accepted}
     doubted = [
         one
@@ -116,4 +117,4 @@ def judge_summary(
         and " ".join(comparison.summary.text[slice(*one.claim.span)].split()) not in settled
     ]
     doubted.sort(key=lambda one: -one.finding.doubt)
-    return Judgement(lesson.ideas, found, claims, doubted, lesson.has_teachers_ideas, min(FULL_WORDS, most_words / 2))
+    return Judgement(lesson.ideas, chances, claims, doubted, lesson.has_teachers_ideas, min(FULL_WORDS, most_words / 2))

@@ -8,13 +8,12 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.session import Array
 from appliance.summary.assessment import FEWEST_IDEAS, MOST_IDEAS, MainIdea
-from appliance.summary.ideas.ranking import rank_sentences
 from appliance.summary.lesson import Lesson
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 from appliance.text.words import count_words
 
-WORDS_FOR_AN_IDEA = 250  # of the lesson, for each beyond the fewest
+WORDS_FOR_AN_IDEA = 180  # of the lesson, for each beyond the fewest
 SHORTEST_IDEA = 5  # words
 # Beside the ranking's log odds; chosen on the development lessons.
 LIKENESS_COST, PARAGRAPH_COST = 5.0, 0.6
@@ -61,8 +60,10 @@ def place_ideas(lesson: Lesson, ideas: Sequence[str], encoder: Encoder) -> tuple
 
 def _extract(lesson: Lesson, count: int, taken: Array) -> Iterable[MainIdea]:
     """A story's come from each part of it, so that they hold its problem, its turning points and its outcome."""
-    evidence, ranks = lesson.evidence, rank_sentences(lesson)
-    ranks -= [sum(cost for cost, sign in _FAULTS if sign.search(text)) for text, _ in evidence.sentences]
+    evidence = lesson.evidence
+    ranks = lesson.importance - [
+        sum(cost for cost, sign in _FAULTS if sign.search(text)) for text, _ in evidence.sentences
+    ]
     parts = np.array_split(np.arange(len(ranks)), min(count, len(ranks)) if lesson.is_story else 1)
     paragraphs, found = np.array([sentence.paragraph for sentence in evidence.sentences]), list[int]()
     for part in parts:

@@ -10,7 +10,7 @@ import numpy as np
 
 from appliance.inference.encoder import unit
 from appliance.inference.session import Array
-from appliance.summary.lesson import Lesson
+from appliance.summary.evidence import Evidence
 from appliance.text.lemmas import find_words
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -32,19 +32,20 @@ _PATTERNS = {name: re.compile(cue, re.IGNORECASE) for name, cue in _CUES.items()
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
 
 
-def rank_sentences(lesson: Lesson) -> Array:
-    weights = json.loads(WEIGHTS.read_bytes())["story" if lesson.is_story else "other"]
-    return np.asarray(sum(weights[name] * column for name, column in describe_sentences(lesson).items()))
+def rank_sentences(evidence: Evidence, headings: Array, *, is_story: bool) -> Array:
+    """Log odds, around a mean of none."""
+    weights = json.loads(WEIGHTS.read_bytes())["story" if is_story else "other"]
+    odds = np.sum([weights[name] * column for name, column in describe_sentences(evidence, headings).items()], axis=0)
+    return np.asarray(odds - odds.mean())
 
 
-def describe_sentences(lesson: Lesson) -> dict[str, Array]:
-    """A column for each sign, with an entry for each sentence of the lesson's evidence."""
-    texts, paragraphs = zip(*lesson.evidence.sentences, strict=True)
-    vectors, count = lesson.evidence.vectors, len(texts)
+def describe_sentences(evidence: Evidence, headings: Array) -> dict[str, Array]:
+    """A column for each sign, with an entry for each sentence. `headings` has their vectors."""
+    texts, paragraphs = zip(*evidence.sentences, strict=True)
+    vectors, count = evidence.vectors, len(texts)
     cosines = np.sort(vectors @ vectors[:: 1 + count // _COMPARED].T, axis=1)[:, ::-1]
     _, firsts, own, sizes = np.unique(paragraphs, return_index=True, return_inverse=True, return_counts=True)
     centres = np.add.reduceat(vectors, firsts)
-    headings = lesson.sentence_vectors[lesson.sentence_paragraphs == 0][:_COMPARED]
     terms = [{word.lemma for word in find_words(text) if not word.is_stop} for text in texts]
     uses = Counter(term for some in terms for term in some)
     first_use = {term: place for place in reversed(range(count)) for term in terms[place]}
@@ -54,7 +55,7 @@ def describe_sentences(lesson: Lesson) -> dict[str, Array]:
         "centre": _standardised(vectors @ unit(vectors.mean(axis=0))),
         "nearest": _standardised(cosines[:, :4].mean(axis=1)),
         "paragraph_centre": _standardised(np.einsum("sd,sd->s", vectors, centres[own]) / sizes[own] ** 0.5),
-        "heading": _standardised((vectors @ headings.T).max(axis=1, initial=0)),
+        "heading": _standardised((vectors @ headings[:_COMPARED].T).max(axis=1, initial=0)),
         "recurring_terms": _standardised([sum(log1p(uses[term] - 1) for term in some) for some in terms]),
         "familiar_terms": _standardised([sum(uses[term] > 2 for term in some) / (len(some) + 2) for some in terms]),
         "new_terms": _standardised(

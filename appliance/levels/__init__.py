@@ -1,1 +1,1 @@
-"""Expertise levels for short science answers, learnt from a teacher's marks."""
+"""Short answers: the ideas that they say, and their levels, by a rule or learnt from a teacher's marks."""

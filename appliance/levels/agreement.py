@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 LEAST_MARKS = 30
 LEAST_QWK = 0.7  # the customary bar for automated marking
+POOR = 0.4  # a QWK and an accuracy under which levels would mislead
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,17 @@ class Agreement:
 
     @property
     def is_good_enough(self) -> bool:
-        """For students to be shown the model's levels."""
+        """For a model to give levels where there are no ideas, and so no rule."""
         return self.count >= LEAST_MARKS and round(self.qwk, 2) >= LEAST_QWK
+
+    @property
+    def is_poor(self) -> bool:
+        """The accuracy too, as QWK is 0 whenever a teacher's marks are all the same."""
+        return self.count >= LEAST_MARKS and max(self.qwk, self.accuracy) < POOR
+
+    def beats(self, other: "Agreement") -> bool:
+        """With few marks, only a wide lead is more than luck."""
+        return self.qwk > other.qwk + max(1 - self.count / LEAST_MARKS, 0)
 
     @property
     def accuracy(self) -> float:
@@ -58,8 +68,8 @@ class Agreement:
     @property
     def advice(self) -> str:
         if self.is_good_enough:
-            return "That is good enough to show levels to students."
-        return f"Students see levels from {LEAST_MARKS} marks and a QWK of {LEAST_QWK:.2f}. Mark more answers."
+            return "That is good enough to rely on."
+        return f"A model can be relied on from {LEAST_MARKS} marks and a QWK of {LEAST_QWK:.2f}. Mark more answers."
 
     def _totals(self) -> tuple[list[int], list[int]]:
         return [sum(row) for row in self.confusion], [sum(column) for column in zip(*self.confusion, strict=True)]

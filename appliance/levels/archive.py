@@ -10,19 +10,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from appliance.errors import PrecisError
 from appliance.levels.agreement import Agreement
+from appliance.levels.findings import Flaw
 from appliance.levels.question import Question
 from appliance.readers.files import MAX_FILE_BYTES, UnreadableError, load, open_archive, reading
 
 if TYPE_CHECKING:
     from appliance.levels.model import LevelModel
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".levels"
 _CONTENTS = "levels.json"
 _ENCODER_FOLDER = "encoder/"
-_ARRAYS = {"buckets": "<i4", "wording": "<f4", "meaning": "<f4", "signature": "<f4"}
+_ARRAYS = {"buckets": "<i4", "wording": "<f4", "meaning": "<f4", "findings": "<f4", "signature": "<f4"}
 
 
 def to_bytes(model: "LevelModel") -> bytes:
@@ -34,6 +37,7 @@ def to_bytes(model: "LevelModel") -> bytes:
         "substitutes": model.substitutes.relatives,
         "bias": model.weights.bias,
         "idea_weight": model.idea_weight,
+        "follows_rule": model.follows_rule,
         "scale": asdict(model.scale),
         "wording_scale": asdict(model.wording_scale),
         "ceilings": {flaw.value: level for flaw, level in model.ceilings.items()},
@@ -56,20 +60,24 @@ def from_bytes(data: bytes, name: object) -> "LevelModel":
     from appliance.levels.model import LevelModel
     from appliance.levels.ridge import Weights
     from appliance.levels.scale import Scale
-    from appliance.levels.screening import Flaw
     from appliance.levels.spelling import AnswerSpeller
     from appliance.levels.substitution import Substitutes
 
     with _opened(data, name) as (archive, contents):
-        arrays = {part: np.frombuffer(archive.read(part), layout) for part, layout in _ARRAYS.items()}
+        absent = ("findings",) if contents["format"] == 1 else ()
+        arrays = {
+            part: np.frombuffer(b"" if part in absent else archive.read(part), layout)
+            for part, layout in _ARRAYS.items()
+        }
         encoder = (part for part in archive.namelist() if part.startswith(_ENCODER_FOLDER))
         return LevelModel(
-            question=Question.from_dict(contents["question"]),
+            question=msgspec.convert(contents["question"], Question),
             speller=AnswerSpeller(contents["words"]),
             substitutes=Substitutes(contents["substitutes"]),
             signature=arrays.pop("signature"),
             weights=Weights(**arrays, bias=contents["bias"]),
             idea_weight=contents["idea_weight"],
+            follows_rule=contents.get("follows_rule", False),
             scale=Scale(**contents["scale"]),
             wording_scale=Scale(**contents["wording_scale"]),
             ceilings={flaw: contents["ceilings"][flaw.value] for flaw in Flaw},

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from appliance.inference.session import Array
-from appliance.levels.features import BUCKETS, KINDS, MEANING_SHARES, Features, meaning_parts
+from appliance.levels.features import BUCKETS, FINDINGS_SHARE, KINDS, MEANING_SHARES, Features, meaning_parts
 from appliance.levels.ridge import Weights
 
 NOISE = 0.7  # against a kernel whose variance is about 1
@@ -26,11 +26,12 @@ class Design:
         values = np.concatenate([answer.values for answer in answers])
         wording = sparse.csr_array((values, columns, starts), shape=(len(answers), len(buckets)))
         common = uses > max(_COMMON * len(answers), 10)
-        meaning = np.array([answer.meaning for answer in answers])
-        self._rare, self._dense = wording[:, ~common], np.hstack([wording[:, common].toarray(), meaning])
+        meaning, findings = np.array([one.meaning for one in answers]), np.array([one.findings for one in answers])
+        self._rare, self._dense = wording[:, ~common], np.hstack([wording[:, common].toarray(), meaning, findings])
         self._buckets = np.concatenate([buckets[~common], buckets[common]])
-        self._parts = np.concatenate([self._buckets // BUCKETS, len(KINDS) + meaning_parts(meaning.shape[1])])
-        self._shares = np.array([*(kind.share for kind in KINDS), *meaning_shares])
+        self._shares = np.array([*(kind.share for kind in KINDS), *meaning_shares, FINDINGS_SHARE])
+        self._meanings, judged = meaning.shape[1], np.full(findings.shape[1], len(self._shares) - 1)
+        self._parts = np.concatenate([self._buckets // BUCKETS, len(KINDS) + meaning_parts(self._meanings), judged])
 
     def fit(self, rows: Array, targets: Array) -> Weights:
         rare, dense = self._rare[rows], self._dense[rows]
@@ -39,7 +40,8 @@ class Design:
         dual = linalg.cho_solve(linalg.cho_factor(kernel, overwrite_a=True), targets).astype(np.float32)
         weights = emphasis * np.concatenate([dual @ rare, dual @ dense])
         order = self._buckets.argsort()
-        return Weights(self._buckets[order], weights[order], weights[len(order) :], INTERCEPT * float(dual.sum()))
+        meaning, findings = np.split(weights[len(order) :], [self._meanings])
+        return Weights(self._buckets[order], weights[order], meaning, findings, INTERCEPT * float(dual.sum()))
 
     def kernel(self) -> Array:
         """How alike each two answers are, before anything is known of their marks."""
@@ -71,7 +73,7 @@ def cross_validate(
         weights = design.fit(rows, targets[rows])
         for row in np.flatnonzero(folds == fold).tolist():
             scores[1, row] = weights.wording_score(answers[row].buckets, answers[row].values)
-            scores[0, row] = scores[1, row] + weights.meaning @ answers[row].meaning
+            scores[0, row] = weights.score(answers[row])
     return scores[0], scores[1]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from appliance.inference.encoder import EncodedSentence, Encoder
 from appliance.inference.session import Array
+from appliance.levels.findings import CheckedIdea
 from appliance.levels.spelling import TOKEN
 from appliance.levels.substitution import Substitutes
 from appliance.text.lemmas import STOP_WORDS
@@ -26,6 +27,7 @@ class Features(NamedTuple):
     buckets: Array  # the n-grams that it has
     values: Array  # and how much each counts
     meaning: Array  # the detectors, the sentence vector times the root of the length, and that vector alone
+    findings: Array = np.zeros(0, np.float32)  # the judge's chances that it says each idea, then that it contradicts it
 
 
 class Reader:
@@ -33,12 +35,12 @@ class Reader:
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self.encode = lru_cache(maxsize=4)(self._encode)  # an answer's ideas and its level share one pass
         self._ngrams, self._meaning = lru_cache(_KEPT)(ngrams), lru_cache(_KEPT)(self._find_meaning)
 
-    def read(self, mended: str, substitutes: Substitutes) -> Features:
+    def read(self, mended: str, substitutes: Substitutes, ideas: Sequence[CheckedIdea] = ()) -> Features:
         first, *others = map(self._meaning, substitutes.versions(mended))
-        return Features(*self._ngrams(mended), np.mean([first, *others], axis=0) if others else first)
+        findings = np.array([*(idea.says for idea in ideas), *(idea.contradicts for idea in ideas)], np.float32)
+        return Features(*self._ngrams(mended), np.mean([first, *others], axis=0) if others else first, findings)
 
     def signature(self) -> Array:
         """Tells encoders apart by what they do, so that a pack with a new id and the same encoder still fits."""
@@ -50,7 +52,7 @@ class Reader:
         return next(self._encoder.encode([text]))
 
     def _find_meaning(self, text: str) -> Array:
-        encoded = self.encode(text)
+        encoded = self._encode(text)
         # Each detector is a fixed random direction, and fires if any token points that way: a soft bag of words.
         strongest = (unit_rows(encoded.states) @ _directions(encoded.states.shape[1])).max(axis=0)
         parts = np.maximum(strongest - 2, 0), encoded.vector * len(encoded.states) ** 0.5, encoded.vector
@@ -90,6 +92,7 @@ def _topics(words: Sequence[str]) -> list[str]:
 
 KINDS = (Kind(_characters, 0.2), Kind(_words, 0.1), Kind(_nearby, 0.1), Kind(_topics, 0.15, by_length=True))
 MEANING_SHARES = (0.35, 0.1, 0.05)
+FINDINGS_SHARE = 0.3
 
 
 def ngrams(mended: str) -> tuple[Array, Array]:

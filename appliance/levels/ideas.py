@@ -1,71 +1,136 @@
-"""Which of the rubric's ideas an answer has. It needs no marks: only the teacher's examples."""
+"""Which of a question's ideas an answer says, misses or contradicts. The judge decides, so it needs no marks."""
 
-from collections import Counter
-from functools import lru_cache
-from typing import NamedTuple
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+from math import exp, log
+from statistics import fmean
 
-import numpy as np
-
-from appliance.inference.session import Array
-from appliance.levels.features import Reader, unit_rows
-from appliance.levels.marks import MAX_MARKS
-from appliance.levels.question import Question
-from appliance.levels.spelling import normalise
+from appliance.inference.judge import Finding, default_judge, join_sentences
+from appliance.levels.choices import Choices, bare
+from appliance.levels.findings import CheckedIdea, IdeaState
+from appliance.levels.marks import MAX_MARKS, MAX_READ
+from appliance.levels.question import Idea, Question, is_name
+from appliance.levels.spelling import AnswerSpeller
 from appliance.text.lemmas import find_words
+from appliance.text.sentences import find_sentences
+from appliance.text.terminal import printable
 
-LEAST_COVERED = 0.5
-UNRELATED, SAME = 0.3, 0.7  # cosines between two words' states
-QUESTION_WORD = 0.6  # what a word counts for if the question itself supplies it
-_DOUBTFUL = 0.3  # the range of coverage over which an idea comes to count in full
-_STEM = 6
-
-
-class _Words(NamedTuple):
-    stems: list[str]
-    states: Array
+# Chosen on development questions, on SemEval's training answers, and on ASAP answers that no figure is measured on.
+SAID = CONTRADICTED = 0.6
+UNMOVED, LEANING_SHARE, MOST_RAISED = -2.5, 0.5, 1.5  # in log odds: see `_bars`
+_PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]+\b")  # so never a formula such as CaCO3 or mRNA
 
 
-class IdeaFinder:
-    """An idea is there if the answer has half of one example's words, or words that mean the same."""
+class IdeaChecker:
+    """Remembers what it found in each text, so that retraining judges only what is new."""
 
-    def __init__(self, question: Question, reader: Reader) -> None:
-        self._reader, self._coverage = reader, lru_cache(maxsize=MAX_MARKS)(self._cover)
-        self._examples = [[self._words(normalise(text)) for text in idea.examples] for idea in question.ideas]
-        asked = {word.lemma[:_STEM] for word in find_words(question.text)}
-        uses = Counter(stem for idea in self._examples for stem in {stem for one in idea for stem in one.stems})
-        # A word that several ideas share is weak evidence for any one of them.
-        self._weights = {stem: (QUESTION_WORD if stem in asked else 1) / count**0.5 for stem, count in uses.items()}
+    def __init__(self, question: Question) -> None:
+        self._ideas, self._judge, self._choices = question.ideas, default_judge(), Choices.of(question)
+        self._speller = AnswerSpeller.learn(question.wording)
+        self.check = lru_cache(MAX_MARKS)(self._check)
 
-    def found(self, mended: str) -> list[bool]:
-        return [covered >= LEAST_COVERED for covered in self._coverage(mended)]
+    def wrong_sentence(self, text: str, idea: Idea) -> str:
+        """Of an answer that contradicts the idea, the sentence that does so most."""
+        if (chosen := self._choices.named(text)) is not None:
+            return self._choices.options[chosen]
+        if len(sentences := _sentences(text)) < 2:
+            return "".join(sentences)
+        pairs = [(example, [self._mend(sentence)]) for sentence in sentences for example in idea.examples]
+        chances = [finding.contradicts for finding in self._judge.weigh(pairs, self._choices.stem)]
+        return sentences[chances.index(max(chances)) // len(idea.examples)]
 
-    def count(self, mended: str) -> float:
-        """An idea that is nearly there, or only just, counts in part."""
-        return float(((np.array(self._coverage(mended)) - LEAST_COVERED) / _DOUBTFUL + 0.5).clip(0, 1).sum())
+    def _check(self, text: str) -> tuple[CheckedIdea, ...]:
+        if (chosen := self._choices.named(text)) is not None:
+            return self._check_choice(chosen)
+        if not (sentences := _sentences(text)):
+            return tuple(CheckedIdea(idea.name, IdeaState.MISSING) for idea in self._ideas)
+        mended = [*map(self._mend, sentences)]
+        found = zip(self._ideas, self._weigh([*join_sentences(mended)]), self._bars, strict=True)
+        return tuple(_decide(idea, " ".join(mended), findings, bars) for idea, findings, bars in found)
 
-    def _cover(self, mended: str) -> list[float]:
-        if not self._examples:
-            return []
-        answer = self._words(mended)
-        return [max(self._covered(example, answer) for example in idea) for idea in self._examples]
+    @cached_property
+    def _bars(self) -> list[list[float]]:
+        """The log odds that each example must reach.
 
-    def _covered(self, example: _Words, answer: _Words) -> float:
-        if not example.stems or not answer.stems:
-            return 0.0
-        covered = 0.0
-        for stem, cosine in zip(example.stems, (example.states @ answer.states.T).max(axis=1).tolist(), strict=True):
-            alike = 1 if stem in answer.stems else min(max((cosine - UNRELATED) / (SAME - UNRELATED), 0), 1)
-            covered += alike * self._weights[stem]
-        return covered / sum(self._weights[stem] for stem in example.stems)
+        The judge leans towards any idea that is close to one which is said. So each other idea is put to it as an
+        answer, and the more they make it lean, the higher the bar.
+        """
+        probes = [self._weigh([idea.examples[0]]) for idea in self._ideas]
 
-    def _words(self, text: str) -> _Words:
-        every = find_words(text)
-        words = [word for word in every if not word.is_stop] or every
-        states = self._reader.encode(text).states_at([word.start for word in words])
-        return _Words([word.lemma[:_STEM] for word in words], unit_rows(states))
+        def bar(place: int, example: int) -> float:
+            leanings = [_log_odds(probe[place][example].says) for at, probe in enumerate(probes) if at != place]
+            raised = LEANING_SHARE * (fmean(leanings or [UNMOVED]) - UNMOVED)
+            return _log_odds(SAID) + min(max(raised, 0), MOST_RAISED)
+
+        return [[bar(place, at) for at in range(len(idea.examples))] for place, idea in enumerate(self._ideas)]
+
+    def _weigh(self, passages: Sequence[str]) -> list[list[Finding]]:
+        """For each example of each idea."""
+        pairs = [(example, passages) for idea in self._ideas for example in idea.examples]
+        findings = iter(self._judge.weigh(pairs, self._choices.stem))
+        return [[next(findings) for _ in idea.examples] for idea in self._ideas]
+
+    def _check_choice(self, chosen: int) -> tuple[CheckedIdea, ...]:
+        keys = [self._choices.named(idea.examples[0]) for idea in self._ideas]
+        state = IdeaState.MISSING if chosen in keys else IdeaState.CONTRADICTED
+        return tuple(
+            _said(idea) if key == chosen else CheckedIdea(idea.name, IdeaState.MISSING if key is None else state)
+            for idea, key in zip(self._ideas, keys, strict=True)
+        )
+
+    def _mend(self, sentence: str) -> str:
+        def mended(word: re.Match[str]) -> str:
+            return word[0] if (form := self._speller.mend(word[0])) == word[0].lower() else form
+
+        return _PLAIN_WORD.sub(mended, sentence)
 
 
-@lru_cache(maxsize=8)
-def idea_finder(question: Question, reader: Reader) -> IdeaFinder:
-    """Shared by feedback, training and marking, so that each answer is read once."""
-    return IdeaFinder(question, reader)
+def idea_checker(question: Question) -> IdeaChecker:
+    """Shared by feedback, training and marking, and kept when only the levels change."""
+    return _shared_checker(Question(question.text, ideas=question.ideas))
+
+
+def check_ideas(text: str, question: Question) -> tuple[CheckedIdea, ...]:
+    """The judge is loaded only for a question that has ideas."""
+    return idea_checker(question).check(text) if question.ideas else ()
+
+
+_shared_checker = lru_cache(maxsize=16)(IdeaChecker)
+
+
+def _decide(idea: Idea, text: str, findings: Sequence[Finding], bars: Sequence[float]) -> CheckedIdea:
+    """From a finding and a bar for each example."""
+    if bare(text) in map(bare, idea.examples):
+        return _said(idea)
+    says = max(map(partial(_chance, text), idea.examples, findings, bars))
+    contradicts = max(one.contradicts for one in findings)
+    if contradicts >= max(CONTRADICTED, *(one.says for one in findings)):
+        state = IdeaState.CONTRADICTED
+    else:
+        state = IdeaState.SAID if says >= 0.5 else IdeaState.MISSING
+    return CheckedIdea(idea.name, state, round(says, 3), round(contradicts, 3))
+
+
+def _chance(text: str, example: str, finding: Finding, bar: float) -> float:
+    """A half at the bar. A bare name is no statement, so of one that is there the judge tells only if it is denied."""
+    if is_name(example) and _lemmas(example) <= _lemmas(text):
+        return finding.says / (finding.says + finding.contradicts)
+    return 1 / (1 + exp(bar - _log_odds(finding.says)))
+
+
+def _log_odds(chance: float) -> float:
+    return log(chance / (1 - chance))
+
+
+def _lemmas(text: str) -> set[str]:
+    return {word.lemma for word in find_words(text)} - {"a", "an", "the"}
+
+
+def _said(idea: Idea) -> CheckedIdea:
+    return CheckedIdea(idea.name, IdeaState.SAID, 1.0)
+
+
+def _sentences(text: str) -> list[str]:
+    text = printable(text[:MAX_READ])
+    return [" ".join(text[start:end].split()) for start, end in find_sentences(text)]

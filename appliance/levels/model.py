@@ -11,17 +11,17 @@ from appliance.inference.encoder import Encoder
 from appliance.inference.manifest import ENCODER, TOKENIZER
 from appliance.inference.session import Array, open_network
 from appliance.levels.agreement import Agreement
-from appliance.levels.denial import denies_an_idea
 from appliance.levels.features import Reader, ngrams
-from appliance.levels.ideas import idea_finder
+from appliance.levels.findings import Flaw, Verdict
+from appliance.levels.ideas import check_ideas
 from appliance.levels.question import Question
 from appliance.levels.ridge import Weights
+from appliance.levels.rule import Rule
 from appliance.levels.scale import Scale
-from appliance.levels.screening import Flaw, find_flaw
+from appliance.levels.screening import find_flaw
 from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 
-LEAST_CONFIDENCE = 0.5  # below this, the teacher would more likely give another level
 SAME_ENCODER = 0.97  # the cosine of two signatures; processors round INT8 differently
 
 
@@ -34,6 +34,7 @@ class LevelModel:
     substitutes: Substitutes
     weights: Weights
     idea_weight: float  # what each of the rubric's ideas adds to the score
+    follows_rule: bool  # as the weights agreed with the marks no better than the question's rule
     scale: Scale
     wording_scale: Scale  # for the n-grams alone, should the encoder ever be another
     ceilings: dict[Flaw, int]  # the highest level for a text with each flaw
@@ -46,21 +47,10 @@ class LevelModel:
         return self.ceilings[flaw] > self.scale.levels[0]
 
 
-@dataclass(frozen=True)
-class Verdict:
-    level: int
-    confidence: float
-    flaw: Flaw | None = None  # which kept it to the lowest level
-
-    @property
-    def is_sure(self) -> bool:
-        return self.confidence >= LEAST_CONFIDENCE
-
-
 class Marker:
     def __init__(self, model: LevelModel, reader: Reader, name: object = "The level model") -> None:
         """`reader` has the box's encoder, which serves unless the model brings its own."""
-        self.model = model
+        self.model, self._rule = model, Rule.of(model.question, model.scale.levels)
         try:
             self._reader = open_reader(model.encoder_files) if model.encoder_files else reader
             signature = self._reader.signature()
@@ -70,25 +60,31 @@ class Marker:
         if model.encoder_files and not self.has_encoder:
             raise PrecisError(f"{name} gives wrong results on this computer. Train on the box instead.")
 
-    def score(self, mended: str) -> float:
-        ideas = self.model.idea_weight * idea_finder(self.model.question, self._reader).count(mended)
-        return ideas + self.model.weights.score(self._reader.read(mended, self.model.substitutes))
+    def score(self, text: str) -> float:
+        model, ideas = self.model, check_ideas(text, self.model.question)
+        features = self._reader.read(model.speller.mend(text), model.substitutes, ideas)
+        return model.idea_weight * sum(idea.says for idea in ideas) + model.weights.score(features)
 
     def mark(self, text: str, *, screen: bool = True) -> Verdict:
         model = self.model
         mended = model.speller.mend(text)
-        flaw = find_flaw(mended, model.question.text, model.speller) if screen else None
+        flaw = find_flaw(mended, model.question, model.speller) if screen else None
         if flaw and not model.tolerates(flaw):
             return Verdict(model.ceilings[flaw], 1.0, flaw)
-        if self.has_encoder:
-            scale, score = model.scale, self.score(mended)
+        ideas = check_ideas(text, model.question)
+        if model.follows_rule:
+            verdict = self._rule.verdict(ideas)
+        elif self.has_encoder:
+            verdict = self._rule.limit(_verdict(model.scale, self.score(text)), ideas)
         else:
-            scale, score = model.wording_scale, model.weights.wording_score(*ngrams(mended))
-        level, confidence = int(scale.level(np.array(score))), round(float(scale.confidence(np.array(score))), 3)
-        if flaw and level > model.ceilings[flaw]:
-            return Verdict(model.ceilings[flaw], 0.0)
-        is_doubtful = level > scale.levels[0] and denies_an_idea(mended, model.question)
-        return Verdict(level, 0.0 if is_doubtful else confidence)
+            verdict = self._rule.limit(
+                _verdict(model.wording_scale, model.weights.wording_score(*ngrams(mended))), ideas
+            )
+        return Verdict(model.ceilings[flaw], 0.0) if flaw and verdict.level > model.ceilings[flaw] else verdict
+
+
+def _verdict(scale: Scale, score: float) -> Verdict:
+    return Verdict(int(scale.level(np.array(score))), round(float(scale.confidence(np.array(score))), 3))
 
 
 def open_reader(files: dict[str, bytes]) -> Reader:

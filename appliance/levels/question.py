@@ -1,9 +1,9 @@
-"""A science question with its levels and its rubric's ideas, as a teacher types them. Light enough for a seat."""
+"""A question with its levels and its rubric's ideas, as a teacher types them. Light enough for a seat."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 from appliance.errors import PrecisError
 from appliance.text.document import Document
@@ -17,6 +17,7 @@ MAX_QUESTION = 20_000  # characters
 
 _WHOLE_NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0+)?")  # a spreadsheet may write 2 as 2.0
 _LEVEL_LINE = re.compile(r"(?:level\s*)?([-−]?\d+(?:[.,]\d+)?)\s*[:.)=–-]?\s*(.*)", re.IGNORECASE)
+_HINT_END = re.compile(r"(?<!\d):|:(?!\d)")  # not the colon of 3:1
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,21 @@ class Level:
 
 @dataclass(frozen=True)
 class Idea:
-    name: str  # students see this, so it points to the idea without giving it away
-    examples: tuple[str, ...]  # students never see these
+    name: str  # a hint for students, which points without telling; or else the first example
+    examples: tuple[str, ...]  # any one of them is the idea
+
+    @property
+    def is_plain(self) -> bool:
+        """A statement with no hint, so that its name would give it away."""
+        return self.name == self.examples[0]
 
 
 DEFAULT_LEVELS = (
-    Level(0, "Not there yet: the answer does not use the science."),
-    Level(1, "Beginning: one scientific idea."),
-    Level(2, "Developing: some of the ideas, not yet linked."),
-    Level(3, "Secure: most of the ideas, with a reason."),
-    Level(4, "Expert: all the ideas, linked in an explanation."),
+    Level(0, "Not there yet: none of the main ideas so far."),
+    Level(1, "Beginning: you have made a start."),
+    Level(2, "Developing: some of the main ideas."),
+    Level(3, "Secure: most of the main ideas."),
+    Level(4, "Expert: a full answer."),
 )
 
 
@@ -45,11 +51,7 @@ class Question:
     text: str = ""
     levels: tuple[Level, ...] = ()  # lowest first; none if the marks are to say which there are
     ideas: tuple[Idea, ...] = ()
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Question":
-        levels = tuple(Level(**level) for level in fields["levels"])
-        return cls(fields["text"], levels, tuple(Idea(one["name"], tuple(one["examples"])) for one in fields["ideas"]))
+    needs: tuple[int, ...] = ()  # how many ideas each level needs; none for the usual rule
 
     @property
     def scale(self) -> list[int]:
@@ -62,6 +64,11 @@ class Question:
 
     def describe(self, level: int) -> str:
         return next((one.description for one in self.levels if one.level == level), "")
+
+
+def is_name(example: str) -> bool:
+    """Such as `Nairobi` or `carbon dioxide`."""
+    return len(example.split()) <= 2
 
 
 def whole_number(typed: str) -> int | None:
@@ -85,17 +92,17 @@ def parse_levels(lines: Iterable[str]) -> tuple[Level, ...]:
 
 
 def parse_ideas(lines: Iterable[str]) -> tuple[Idea, ...]:
-    """Each line is like `Where the water goes: it evaporates; it turns into vapour`."""
+    """Each line is like `Where the water goes: it evaporates; it turns into vapour`, or is only its statements."""
     ideas: dict[str, Idea] = {}
     for line in _filled(lines):
-        name, _, rest = (part.strip() for part in line.partition(":"))
+        *hint, rest = _HINT_END.split(line, maxsplit=1)
         examples = tuple(example.strip() for example in rest.split(";") if WORD.search(example))
-        if not name or not 1 <= len(examples) <= MAX_EXAMPLES:
+        if not 1 <= len(examples) <= MAX_EXAMPLES:
             raise PrecisError(
-                f"The idea “{line[:40]}” needs a hint, a colon, and 1 to {MAX_EXAMPLES} examples, "
-                "as in “Where the water goes: it evaporates; it turns into vapour”."
+                f"The idea “{line[:40]}” needs 1 to {MAX_EXAMPLES} statements, as in “The water evaporates”, "
+                "or, with a hint, “Where the water goes: it evaporates; it turns into vapour”."
             )
-        if name in ideas:
+        if (name := "".join(hint).strip() or examples[0]) in ideas:
             raise PrecisError(f"The idea “{name}” is listed twice. Put its examples on one line.")
         ideas[name] = Idea(name, examples)
     if len(ideas) > MAX_IDEAS:
@@ -108,7 +115,7 @@ def level_lines(levels: Iterable[Level]) -> str:
 
 
 def idea_lines(ideas: Iterable[Idea]) -> str:
-    return "\n".join(f"{idea.name}: {'; '.join(idea.examples)}" for idea in ideas)
+    return "\n".join(("" if idea.is_plain else f"{idea.name}: ") + "; ".join(idea.examples) for idea in ideas)
 
 
 def question_in(document: Document) -> Question:
@@ -126,6 +133,12 @@ def question_in(document: Document) -> Question:
         return Question(text, parse_levels(parts["levels"]) if parts["levels"] else (), parse_ideas(parts["ideas"]))
     except PrecisError as error:
         raise PrecisError(f"{document.name}: {error}") from error
+
+
+def read_question(path: str | Path) -> Question:
+    from appliance.readers.documents.reading import read_document  # a student's seat does without the readers
+
+    return question_in(read_document(Path(path)))
 
 
 def title_in(document: Document) -> str:

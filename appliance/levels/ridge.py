@@ -11,6 +11,7 @@ class Weights:
     buckets: Array  # in order
     wording: Array  # a weight for each of those
     meaning: Array
+    findings: Array  # none in a model of format 1
     bias: float
 
     def wording_score(self, buckets: Array, values: Array) -> float:
@@ -19,4 +20,5 @@ class Weights:
         return self.bias + float(self.wording[places[known]] @ values[known])
 
     def score(self, features: Features) -> float:
-        return self.wording_score(features.buckets, features.values) + float(self.meaning @ features.meaning)
+        judged = self.findings @ features.findings[: len(self.findings)]
+        return self.wording_score(features.buckets, features.values) + float(self.meaning @ features.meaning + judged)

@@ -49,11 +49,17 @@ def make_pack(run: Run, small_model: LevelNetwork, substitutes: Substitutes) -> 
     if not gap <= INT8_TOLERANCE * run.targets.std():
         raise PrecisError(f"The INT8 model strays {gap:.2f} levels from PyTorch, so no pack was made. Try another.")
     old = ridge.model.weights
-    weights = Weights(old.buckets, old.wording / 2, (old.meaning + head) / 2, (old.bias + bias) / 2)
+    weights = Weights(old.buckets, old.wording / 2, (old.meaning + head) / 2, old.findings / 2, (old.bias + bias) / 2)
     scale = Scale.fit((ridge.scores + own_scores(reader, run.texts[:learnt])) / 2, run.marks)
-    model = replace(ridge.model, substitutes=substitutes, weights=weights, idea_weight=ridge.model.idea_weight / 2)
+    model = replace(
+        ridge.model,
+        substitutes=substitutes,
+        weights=weights,
+        idea_weight=ridge.model.idea_weight / 2,
+        follows_rule=False,
+    )
     # The small model is too sure of the answers that it learnt from, so confidence is fitted on the others.
-    unseen = np.array([*map(Marker(model, reader).score, run.texts[learnt:])])
+    unseen = np.array([*map(Marker(model, reader).score, (answer.text for answer in run.held_out))])
     model = replace(model, scale=scale.calibrated(unseen, np.array([answer.level for answer in run.held_out])))
     before = measure_model(run, replace(model, signature=exact.signature()), exact)
     return replace(model, agreement=measure_model(run, model, reader), encoder_files=files), before

@@ -30,7 +30,7 @@ def build(run: Run, report: Callable[[str, Agreement], None], *, ablation: bool)
             report(name, run.measure(run.bert_scores(augmented=aids[0], substituted=aids[1])))
 
     bert = run.bert_scores(augmented=augmented, substituted=substituted)
-    unseen = [*map(Marker(box, run.reader).score, run.texts[len(run.training) :])]
+    unseen = [*map(Marker(box, run.reader).score, (answer.text for answer in run.held_out))]
     report("large model: BERT and the box", run.measure((bert + np.concatenate([run.box.scores, unseen])) / 2))
     substitutes = run.substitutes_for(run.recipe.student, substituted)
     pack, before_quantising = make_pack(run, run.distil(bert, substitutes), substitutes)

@@ -20,6 +20,7 @@ BENCHMARKS = (
     "first_questions",
     "proofreading",
     "levels",
+    "answers",
     "transfer",
     "term",
     "lab",

@@ -1,11 +1,10 @@
-"""Expertise levels on the box: agreement with the human marks on held-out answers, and speed."""
+"""Levels learnt from marks alone, with no ideas: agreement with the human marks on held-out answers, and speed."""
 
 import random
 import re
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from appliance.levels.choosing import most_informative
 from appliance.levels.features import Reader
 from appliance.levels.marks import Marked, hold_out, is_learnable
 from appliance.levels.model import Marker
-from appliance.levels.question import Idea, Question
+from appliance.levels.question import Idea, Level, Question
 from appliance.levels.spelling import normalise
 from appliance.levels.substitution import Substitutes
 from appliance.levels.training import train
@@ -28,6 +27,12 @@ from scripts.benchmarks.measuring import peak_megabytes, seconds, show, show_gro
 QUESTIONS = (1, 2, 5, 6, 10)
 DRAWS = 10
 POOL = 150  # answers that a teacher could mark, when the box chooses which
+# Three of the five rubrics list their ideas. Each has its question's first words here, and its own rule.
+RUBRICS = {
+    1: ("After reading", (0, 1, 2, 3)),
+    5: ("Starting with", (0, 1, 3, 4)),
+    6: ("List and describe", (0, 1, 2, 3)),
+}
 TARGETS = {"30 random marks": 0.62, "100 random marks": 0.71, "all marks": 0.8}
 
 
@@ -46,7 +51,7 @@ def main(data: Path) -> None:
 def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
     figures = defaultdict(list)
     for one in sets:
-        for name, figure in _agreements(*one, Reader(encoder)):
+        for name, figure in _agreements(one.question, one.marked, Reader(encoder)):
             figures[name].append(figure)
     for name, each in figures.items():
         show(name, statistics.mean(each), least=TARGETS.get(name.removeprefix("Levels: QWK from ")))
@@ -54,7 +59,7 @@ def agreement(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
 
 
 def speed(sets: Sequence[AnswerSet], encoder: Encoder) -> None:
-    question, marked = sets[0].with_ideas, (sets[0].marked + sets[1].marked)[:2000]  # no one question has 2,000
+    question, marked = sets[0].question, (sets[0].marked + sets[1].marked)[:2000]  # no one question has 2,000
     model = train(sets[2].marked[:100], Reader(encoder), question).model  # loads the dictionary
 
     def mark_all(count: int) -> object:
@@ -106,34 +111,31 @@ def _median_seconds(mark: Callable[[str], object], texts: Sequence[str]) -> floa
     return statistics.median(seconds(partial(mark, text)) for text in texts)
 
 
-def _agreements(
-    question: Question, with_ideas: Question, marked: list[Marked], reader: Reader
-) -> Iterator[tuple[str, float]]:
+def _agreements(question: Question, marked: list[Marked], reader: Reader) -> Iterator[tuple[str, float]]:
     training, held_out = hold_out(marked)
     human = [answer.level for answer in held_out]
 
-    def verdicts(sample: Sequence[Marked], asked: Question = question) -> list:
-        marker = Marker(train(sample, reader, asked).model, reader)
+    def verdicts(sample: Sequence[Marked]) -> list:
+        marker = Marker(train(sample, reader, question).model, reader)
         return [marker.mark(answer.text) for answer in held_out]
 
     @cache
-    def qwk(sample: tuple[Marked, ...], asked: Question) -> float:
+    def qwk(sample: tuple[Marked, ...]) -> float:
         if not is_learnable(sample):  # every mark is the same, so the box would claim no level
             return 0.0
-        return Agreement.between(human, (verdict.level for verdict in verdicts(sample, asked))).qwk
+        return Agreement.between(human, (verdict.level for verdict in verdicts(sample))).qwk
 
     def chosen(pool: list[Marked]) -> list[Marked]:
         order = most_informative([], [reader.read(normalise(answer.text), Substitutes()) for answer in pool])
         return [pool[place] for place in order[:30]]
 
     pools = [random.Random(seed).sample(training, POOL) for seed in range(DRAWS)]
-    for name, samples, asked in (
-        ("30 random marks", [pool[:30] for pool in pools], question),
-        ("30 random marks, with the rubric's ideas", [pool[:30] for pool in pools], with_ideas),
-        ("30 marks that the box chose", [*map(chosen, pools)], question),
-        ("100 random marks", [pool[:100] for pool in pools], question),
+    for name, samples in (
+        ("30 random marks", [pool[:30] for pool in pools]),
+        ("30 marks that the box chose", [*map(chosen, pools)]),
+        ("100 random marks", [pool[:100] for pool in pools]),
     ):
-        yield f"Levels: QWK from {name}", statistics.mean(qwk(tuple(sample), asked) for sample in samples)
+        yield f"Levels: QWK from {name}", statistics.mean(qwk(tuple(sample)) for sample in samples)
     given = verdicts(training)
     yield "Levels: QWK from all marks", Agreement.between(human, (verdict.level for verdict in given)).qwk
     yield "Levels: share that go to the teacher, from all marks", statistics.mean(not one.is_sure for one in given)
@@ -142,8 +144,12 @@ def _agreements(
 
 
 def read_set(folder: Path, number: int) -> AnswerSet:
-    """Three of the five rubrics list their ideas, as bullets."""
     path = folder / f"set{number}-question.txt"
     question, marked = read_question_and_marks(path, folder / f"set{number}.csv")
-    bullets = re.findall("• (?!Other)(?:You need to know )?(.+)", path.read_text(encoding="utf-8"))
-    return AnswerSet(question, replace(question, ideas=tuple(Idea(line, (line,)) for line in bullets)), marked)
+    if number not in RUBRICS:
+        return AnswerSet(question, question, marked)
+    asked, needs = RUBRICS[number]
+    text = path.read_text(encoding="utf-8")
+    ideas = tuple(Idea(line, (line,)) for line in re.findall("• (?!Other)(.+)", text))
+    levels = tuple(Level(level, "") for level in range(len(needs)))
+    return AnswerSet(question, Question(re.findall(f"{asked}.+", text)[0], levels, ideas, needs), marked)

@@ -11,14 +11,14 @@ from appliance.classroom.work.attempts import enqueue
 from appliance.classroom.work.results import State
 from appliance.kinds.summary.ideas import set_ideas
 from appliance.kinds.summary.settings import SummarySettings
-from appliance.levels import model
+from appliance.levels import rule
 from appliance.reports.scope import Selection
 from appliance.summary.assessment import Rules
 from appliance.transfer.export import export
 from tests.classroom.school import BEES, HARD, SUMMARIES, TRIES, VOLCANOES
 from tests.kinds.science import set_question
 from tests.kinds.summaries import IDEAS
-from tests.pond import BEGINNER, EXPERT, LOST, MARKED
+from tests.pond import BEGINNER, EXPERT, LOST, NO_IDEAS
 from tests.reports.files import attempts, rows
 from tests.transfer.boxes import record
 
@@ -111,7 +111,7 @@ def test_a_lower_pass_mark_reaches_earlier_summaries_and_a_higher_one_takes_no_p
 
 
 def test_answers_that_nobody_has_marked_are_waiting(school, ada, seen):
-    lesson, review = set_question(school)
+    lesson, review = set_question(school, NO_IDEAS)
     last = school.hand_in(ada, lesson, LOST, BEGINNER, EXPERT)
     assert (seen(lesson), school.reasons()) == ((State.WAITING, 3, None), [])
     review.give_level(last.id, 2)
@@ -120,9 +120,8 @@ def test_answers_that_nobody_has_marked_are_waiting(school, ada, seen):
 
 def test_taking_back_a_mark_puts_an_unsure_answer_on_the_list_again(school, ada, monkeypatch):
     lesson, review = set_question(school)
-    review.lesson.import_examples(MARKED)
     school.score()
-    monkeypatch.setattr(model, "LEAST_CONFIDENCE", 1.1)
+    monkeypatch.setattr(rule, "SURE", 1.1)
     answer = school.hand_in(ada, lesson, EXPERT)
     for level, reasons, state in ((4, [], State.PASSED), (None, ["unsure"], State.WAITING)):
         review.give_level(answer.id, level)

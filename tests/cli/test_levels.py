@@ -4,11 +4,29 @@ import pytest
 from click.testing import CliRunner
 
 from appliance.cli.main import precis
-from tests.pond import ANSWERS_FILE, EXPERT, KEY_WORDS, ONTOLOGY_FILE, QUESTION, QUESTION_FILE
+from tests.pond import ANSWERS_FILE, EXPERT, KEY_WORDS, ONTOLOGY_FILE, QUESTION, QUESTION_FILE, WRONG
 
 
 def levels(*arguments):
     return CliRunner().invoke(precis, ["levels", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_check_needs_no_marks_and_no_levels(tmp_path):
+    (question := tmp_path / "pond.md").write_text(
+        "Why did the fish die?\n\n## Ideas\n\n- Rain washed fertiliser into the pond\n"
+    )
+    (answers := tmp_path / "answers.csv").write_text(f'id,text\n[bold],"{EXPERT}"\nb,{WRONG}\nc,\n')
+    given = [json.loads(line) for line in levels("check", question, answers, "--json").stdout.splitlines()]
+    assert given[0]["ideas"] == [{"hint": "Rain washed fertiliser into the pond", "state": "said"}]
+    assert [(line["id"], line["ideas"][0]["state"], line["level"]) for line in given] == [
+        ("[bold]", "said", 4),
+        ("b", "contradicted", 0),
+        ("c", "missing", 0),
+    ]
+    assert "[bold]" in levels("check", QUESTION_FILE, answers).stdout
+    question.write_text("Why did the fish die?")
+    result = levels("check", question, answers)
+    assert (result.exit_code, result.stderr.startswith(f"Error: {question} has no ideas")) == (2, True)
 
 
 def test_train_then_predict(tmp_path):

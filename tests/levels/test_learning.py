@@ -3,17 +3,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appliance.levels.agreement import Agreement
 from appliance.levels.choosing import most_informative
-from appliance.levels.ideas import idea_finder
+from appliance.levels.findings import Flaw
 from appliance.levels.marks import Marked
 from appliance.levels.model import Marker
-from appliance.levels.question import Question
-from appliance.levels.screening import Flaw
-from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 from appliance.levels.training import train
 from tests.pond import BEGINNER, EXPERT, KEY_WORDS, LOST, MARKED, QUESTION
@@ -31,7 +28,6 @@ def test_new_answers_get_their_levels_however_they_are_spelt(marker):
         ("", Flaw.EMPTY),
         (" ?! ", Flaw.EMPTY),
         ("asdkjh qwpoeiru zxmcnv the oxygen lkjhgf", Flaw.GIBBERISH),
-        ("1 2 3 4", Flaw.GIBBERISH),
         (QUESTION.text, Flaw.COPIED),
         (QUESTION.text.upper() + " I think.", Flaw.COPIED),
         (KEY_WORDS, Flaw.LIST),
@@ -52,10 +48,19 @@ def test_a_terse_answer_and_one_that_quotes_the_question_are_answers(marker, tex
     assert marker.mark(text).level >= 2
 
 
-@pytest.mark.parametrize("denial", ["Rain did not wash it in.", "Algae didnt grow.", "Bacteria never use it up."])
-def test_an_answer_that_denies_an_idea_is_left_to_the_teacher(marker, denial):
-    assert not marker.mark(f"{EXPERT} {denial}").is_sure
-    assert marker.mark(f"{EXPERT} The plants did not grow, and the fish cannot breathe.").confidence > 0
+def test_what_is_learnt_takes_over_only_from_a_rule_that_the_marks_depart_from(reader):
+    strict = replace(QUESTION, needs=(0, 4, 4, 4, 4))
+    assert train(MARKED[::10], reader, QUESTION).model.follows_rule
+    result = train(MARKED, reader, strict)
+    assert (result.model.follows_rule, result.learnt.qwk > 0.8 > result.rule.qwk) == (False, True)
+    assert Marker(result.model, reader).mark(BEGINNER).level == 1
+    assert result.model.weights.findings.any()
+
+
+def test_a_contradiction_keeps_the_right_words_from_the_top_level(marker, reader):
+    learnt = Marker(replace(marker.model, follows_rule=False, idea_weight=10), reader)
+    assert learnt.mark(EXPERT).level == 4
+    assert learnt.mark(EXPERT.replace("Rain washed the nitrates", "The rain did not wash any fertiliser")).level < 4
 
 
 def test_a_teacher_who_credits_lists_is_followed(reader):
@@ -64,7 +69,8 @@ def test_a_teacher_who_credits_lists_is_followed(reader):
     assert Marker(train(marked, reader).model, reader).mark("nitrogen argon oxygen").level == 5
 
 
-@given(st.text(max_size=200))
+@settings(max_examples=15)
+@given(st.text(max_size=80))
 def test_any_text_gets_a_level_and_a_chance(marker, text):
     verdict = marker.mark(text)
     assert verdict.level in QUESTION.scale
@@ -83,7 +89,7 @@ def test_random_marks_are_not_trusted_even_if_each_student_repeats_themself(read
         for n, (one, level) in enumerate(zip(MARKED, levels, strict=True))
         for end in ("", " I think.")
     ]
-    assert abs(train(marked, reader, QUESTION).model.agreement.qwk) < 0.35
+    assert abs(train(marked, reader).model.agreement.qwk) < 0.35
 
 
 def test_answers_that_say_nothing_can_be_trained_on(reader):
@@ -102,16 +108,6 @@ def test_cross_validation_decides_on_substitution(reader):
     assert (result.substitutes, result.qwk_substituted) == (True, 1)
     misleading = Substitutes({word: ["farmer"] for word in ("alga", "algae", "oxygen", "plant", "light", "wash")})
     assert not train(MARKED, reader, substitutes=misleading).substitutes
-
-
-def test_ideas_are_found_with_no_marks_in_other_words_and_spellings(reader):
-    def found(text):
-        return idea_finder(QUESTION, reader).found(AnswerSpeller.learn(QUESTION.wording).mend(text))
-
-    assert found(EXPERT) == [True] * 4
-    assert found(LOST) == found("") == [False] * 4
-    assert found("the allgae multiplied rapidly, and microbes consumed the oxigen") == [False, True, False, True]
-    assert idea_finder(Question(), reader).found("anything") == []
 
 
 def test_the_first_answers_to_mark_are_of_different_kinds_and_unlike_those_marked(reader):

@@ -13,14 +13,18 @@ from textual.widgets import Static
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from appliance.kinds.answer.review import AnswerReview, ClassResult, Standing
+from appliance.kinds.answer.mistakes import MistakeGroup
+from appliance.kinds.answer.review import AnswerReview, ClassResult
 from appliance.kinds.answer.settings import ONTOLOGY, PACK
+from appliance.kinds.answer.standing import Source, Standing
 from appliance.levels.agreement import Agreement
 from appliance.levels.archive import SUFFIX
 from appliance.levels.marks import read_marked
 from appliance.levels.question import Question
+from appliance.levels.rule import Rule
 from appliance.readers.tables.reading import TABLE_SUFFIXES
 from tui.answer.marking import MarkingScreen, standing_line
+from tui.answer.mistakes import MistakesScreen
 from tui.answer.terms import TermsScreen
 from tui.dialogs import Confirm, Pick
 from tui.files.picker import FilePicker
@@ -28,7 +32,7 @@ from tui.look import counted, lines, plain
 from tui.page import BACK, Keys, Page, flow
 from tui.widgets.text_pane import text_pane
 
-_BAR = 12
+_BAR, _MISTAKES_SHOWN = 12, 3
 _FILES = {
     "Marked answers: a table with text and level": TABLE_SUFFIXES,
     "An ontology, in OBO format": (".obo",),
@@ -39,6 +43,7 @@ _FILES = {
 class QuestionScreen(Page):
     BINDINGS: ClassVar[Keys] = [
         Binding("m", "mark", "Mark answers"),
+        Binding("w", "mistakes", "Wrong answers"),
         Binding("t", "terms", "Terms"),
         Binding("a", "add", "Add a file"),
         Binding("r", "remove", "Remove one"),
@@ -59,10 +64,15 @@ class QuestionScreen(Page):
 
     def reload(self) -> None:
         standing, result = self._review.standing(), self._review.class_result(self._class_id)
-        self.write("#standing", standing_line(standing))
-        self.write("#agreement", lines(*_agreement(standing), *(plain(name, "$quiet") for name in self._added())))
+        question, added = self._review.lesson.question, (plain(name, "$quiet") for name in self._added())
+        self.write("#standing", standing_line(standing, question))
+        self.write("#agreement", lines(*_rule(question), *_agreement(standing, question), *added))
         empty = "Levels and missed ideas appear here as answers come in."
-        self.write("#class", _class(result, self._review.lesson.question) if result.texts else empty)
+        self.write("#class", _class(result, question, self._review.mistakes(self._class_id)) if result.texts else empty)
+
+    @flow
+    async def action_mistakes(self) -> None:
+        await self.ask(MistakesScreen(self.place, self._desk, self._review, self._class_id))
 
     @flow
     async def action_mark(self) -> None:
@@ -106,17 +116,25 @@ class QuestionScreen(Page):
         return added
 
 
-def _agreement(standing: Standing) -> list[Content | str]:
-    if (agreement := standing.agreement) is None:
-        advice = "Press M to mark answers, or A to import marked ones. The box learns from them in seconds."
+def _rule(question: Question) -> list[Content | str]:
+    if not question.ideas:
+        return []
+    return [plain("The rule", "bold $focus") + " (Edit changes it)", Rule.of(question).in_words, ""]
+
+
+def _agreement(standing: Standing, question: Question) -> list[Content | str]:
+    if (model := standing.agreement) is None:
+        advice = "Mark answers, or add a file of marked ones, and the box learns to mark as you do."
         return [*(standing.notes or [standing.fault or advice]), ""]
+    both = {"Rule": standing.rule, "Learnt": model} if standing.rule else {"Learnt": model}
+    by_rule = standing.source(has_ideas=bool(question.ideas)) is Source.RULE
     return [
-        "On answers it had not learnt from:",
-        f"Same level as you {agreement.accuracy:>5.0%}",
-        f"Agreement (QWK)   {agreement.qwk:>5.2f}",
-        f"Kappa             {agreement.kappa:>5.2f}",
+        plain(" " * 17 + "".join(f"{name:>7}" for name in both), "$quiet"),
+        "Same level as you" + "".join(f"{one.accuracy:>7.0%}" for one in both.values()),
+        "Agreement (QWK)  " + "".join(f"{one.qwk:>7.2f}" for one in both.values()),
+        "Kappa            " + "".join(f"{one.kappa:>7.2f}" for one in both.values()),
         "",
-        *_confusion(agreement),
+        *_confusion(standing.rule if by_rule and standing.rule else model),
         "",
         *standing.notes,
     ]
@@ -131,13 +149,16 @@ def _confusion(agreement: Agreement) -> list[Content]:
     return rows
 
 
-def _class(result: ClassResult, question: Question) -> Content:
+def _class(result: ClassResult, question: Question, mistakes: list[MistakeGroup]) -> Content:
     def bar(label: str, count: int) -> Content:
         return plain(f"{label:<9}") + plain("■" * -(-_BAR * count // len(result.texts)), "$focus") + f" {count or ''}"
 
     rows: list[Content | str] = [f"{counted(len(result.texts), 'student')}, by latest answer:"]
     rows += [bar(f"Level {level}", result.levels[level]) for level in reversed(question.scale)]
     rows += [bar("No level", result.levels[None])]
+    if mistakes:
+        rows += ["", plain("Commonest wrong answers", "bold $focus")]
+        rows += [plain(f"{len(one.students):>3} ", "$bad") + plain(one.texts[0]) for one in mistakes[:_MISTAKES_SHOWN]]
     if result.missed:
         rows += ["", plain("Ideas most missed", "bold $focus")]
         rows += [plain(f"{count:>3} ", "$care") + plain(name) for name, count in result.missed.most_common()]

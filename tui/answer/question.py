@@ -1,19 +1,26 @@
-"""Writing a science question, with its levels and its ideas."""
+"""Writing a question, with its ideas, its levels and the rule between them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
+
+from textual.widgets import Input
 
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
+from appliance.errors import PrecisError
 from appliance.kinds.answer.sample import add_sample_question
 from appliance.kinds.answer.settings import AnswerSettings, add_question, edit_question, question_of, usual_pass_level
 from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
+from appliance.levels.rule import Rule, check_needs, parse_needs
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
+from tui.answer.trying import TriedForm
 from tui.dialogs import Form, Pick
 from tui.files.picker import FilePicker
+from tui.look import plain
 from tui.page import Page
 from tui.widgets.fields import line, text_box
 
@@ -21,31 +28,56 @@ Result = TypeVar("Result")
 _WAYS = ("Type it", "Read it from a file", "Try the sample, which comes with marked answers")
 
 
-class QuestionForm(Form[Result]):
-    DEFAULT_CSS = "QuestionForm .tall { min-height: 5; }"
-
+class QuestionForm(TriedForm[Result]):
     def __init__(
-        self, heading: str, title: str, old: Question, pass_level: int, save: Callable[[str, Question, int], Result]
+        self,
+        desk: TeacherDesk,
+        heading: str,
+        title: str,
+        old: Question,
+        pass_level: int,
+        save: Callable[[str, Question, int], Result],
     ) -> None:
         name, passing = line("Title", title), line("To pass", pass_level)
         text = text_box("Question", old.text, MAX_QUESTION)
-        levels = text_box("Levels", rubric.level_lines(old.levels), MAX_QUESTION)
+        self._levels = levels = text_box("Levels", rubric.level_lines(old.levels), MAX_QUESTION)
+        self._needs = needs = line("Ideas needed", ", ".join(map(str, old.needs)))
         ideas = text_box("Ideas", rubric.idea_lines(old.ideas), MAX_QUESTION)
-        ideas.control.border_subtitle = "One a line. The hint for students: an example; another"
+        ideas.control.border_subtitle = "One a line: a statement, or hint: example; example"
 
-        def apply() -> Result:
+        def usual() -> Question:
             scale, points = rubric.parse_levels(levels.value.split("\n")), rubric.parse_ideas(ideas.value.split("\n"))
+            return Question(text.value, scale, points)
+
+        def typed() -> Question:
+            check_needs(question := replace(usual(), needs=parse_needs(needs.value)))
+            return question
+
+        def apply(question: Question) -> Result:
             level = rubric.whole_number(passing.value)
-            return save(
-                name.value, Question(text.value, scale, points), passing.whole_number if level is None else level
-            )
+            return save(name.value, question, passing.whole_number if level is None else level)
 
         boxes = [box.add_class("tall") for box in (text, ideas, levels)]
-        super().__init__(heading, [name, *boxes, passing], apply, large=True)
+        super().__init__(desk, heading, [name, *boxes, needs, passing], typed, apply)
+        self._usual = usual
 
     def on_mount(self) -> None:
-        for label in self.query(".label"):
-            label.styles.width = 10
+        self._show_rule()
+
+    def on_text_area_changed(self) -> None:
+        self._show_rule()
+
+    def on_input_changed(self) -> None:
+        self._show_rule()
+
+    def _show_rule(self) -> None:
+        placeholder, words = "A number for each level, once there are ideas", ""
+        with suppress(PrecisError):  # half typed
+            if (usual := self._usual()).ideas:
+                placeholder = f"{', '.join(map(str, Rule.of(usual).needs))} (type others to change the rule)"
+                words = Rule.of(self.question()).in_words
+        cast(Input, self._needs.control).placeholder = placeholder
+        self._levels.control.border_subtitle = plain(words)
 
 
 async def create(page: Page, desk: TeacherDesk) -> list[int]:
@@ -60,11 +92,11 @@ async def create(page: Page, desk: TeacherDesk) -> list[int]:
     question = replace(question, levels=question.levels or DEFAULT_LEVELS)
 
     save = partial(add_question, desk.library)
-    form = QuestionForm("A new science question", title, question, usual_pass_level(question), save)
+    form = QuestionForm(desk, "A new science question", title, question, usual_pass_level(question), save)
     return [lesson_id] if (lesson_id := await page.ask(form)) else []
 
 
 def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
     version, save = desk.library.version(lesson.version_id), partial(edit_question, desk.library, lesson)
-    pass_level = AnswerSettings.of(version).pass_level
-    return QuestionForm("Edit the question", lesson.title, question_of(version), pass_level, save)
+    heading, pass_level = "Edit the question. Its answers will be judged again", AnswerSettings.of(version).pass_level
+    return QuestionForm(desk, heading, lesson.title, question_of(version), pass_level, save)

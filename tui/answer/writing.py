@@ -1,4 +1,4 @@
-"""Answering a science question. The question, the answer and the feedback are all in sight at once."""
+"""Answering a question. The question, the answer and the feedback are all in sight at once."""
 
 from typing import ClassVar, cast
 
@@ -7,7 +7,6 @@ from textual.binding import Binding
 from textual.content import Content
 
 from appliance.classroom.student_desk import StudentDesk
-from appliance.kinds.answer.settings import question_of
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
 from tui.answer.panes import fitted_pane
@@ -43,7 +42,7 @@ class AnswerScreen(WorkPage):
         if not shown:
             self.write("#feedback", plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))
             return
-        parts: list[Content | str] = [for_student(shown, question_of(version))]
+        parts: list[Content | str] = [for_student(shown)]
         if self._back:  # first, or the feedback would seem to be about the answer in the editor
             parts.insert(0, plain("You wrote: ", "bold $focus") + plain(shown[-1].text))
         self._panes["feedback"].border_title = f"Feedback on try {len(shown)} of {len(self.attempts)}"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from appliance.cli.output import PATH, json_option, pack_option, print_json, print_table, say, with_progress
+from appliance.errors import PrecisError
 
 if TYPE_CHECKING:
     from appliance.levels.marks import Marked
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from appliance.levels.training import Training
 
 question_option = click.option(
-    "--question", type=PATH, metavar="FILE", help="A document with the question, so that a copy of it earns nothing."
+    "--question", type=PATH, metavar="FILE", help="A document with the question, and with its ideas if it has any."
 )
 ontology_option = click.option(
     "--ontology", type=PATH, metavar="FILE", help="An OBO ontology, used if it cross-validates better."
@@ -22,7 +23,48 @@ out_option = click.option("--out", type=PATH, metavar="PATH", required=True, hel
 
 @click.group()
 def levels() -> None:
-    """Learn expertise levels from marked science answers, and give them to others."""
+    """Check short answers against a question's ideas, or learn their levels from marked ones."""
+
+
+@levels.command()
+@click.argument("question", type=PATH)
+@click.argument("answers", type=PATH)
+@json_option
+def check(question: Path, answers: Path, as_json: bool) -> None:
+    """Say which ideas each of ANSWERS says, misses or contradicts, and give its level. It needs no marks.
+
+    QUESTION is a document with a list under the heading `Ideas` and, if you like, one under `Levels`.
+    ANSWERS is a table with the columns `text` and, if you like, `id`.
+    """
+    from appliance.levels.findings import IdeaState
+    from appliance.levels.marks import read_answers
+    from appliance.levels.question import read_question
+
+    asked, rows = read_question(question), read_answers(answers)
+    if not asked.ideas:
+        raise PrecisError(f"{question} has no ideas to check answers against. List them under the heading “Ideas”.")
+    from appliance.levels.checking import Checker
+
+    checker = Checker(asked)
+    checked = ((name, checker.check(text)) for name, text in with_progress(rows, "Checking", least=30))
+    if as_json:
+        for name, one in checked:
+            ideas = [{"hint": idea.hint, "state": idea.state} for idea in one.ideas]
+            print_json({"id": name, "ideas": ideas, "level": one.level, "flaw": one.flaw})
+        return
+    cells = (
+        (
+            name,
+            "unsure" if one.level is None else str(one.level),
+            *(" ".join(str(n) for n, idea in enumerate(one.ideas, 1) if idea.state is state) for state in IdeaState),
+            one.flaw.value if one.flaw else "",
+        )
+        for name, one in checked
+    )
+    print_table(("Answer", "Level", *(state.value.title() for state in IdeaState), "Note"), cells)
+    click.echo()
+    print_table(("Idea", ""), ((str(number), idea.name) for number, idea in enumerate(asked.ideas, 1)))
+    click.echo(f"\n{checker.rule.in_words}")
 
 
 @levels.command()
@@ -54,10 +96,16 @@ def train(
     save_file(out, to_bytes(result.model))
     agreement = result.model.agreement
     if as_json:
-        verdicts = {"good_enough": agreement.is_good_enough, "substitution": result.substitutes}
+        verdicts = {
+            "good_enough": agreement.is_good_enough,
+            "substitution": result.substitutes,
+            "follows_rule": result.model.follows_rule,
+        }
         print_json({"n": agreement.count, **agreement.figures, **asdict(agreement), **verdicts})
     else:
         _print_agreement(result)
+    if asked.ideas:
+        say(result.about_rule)
     if terms:
         say(result.about_substitution)
     say(f"Wrote {out}.")
@@ -104,10 +152,9 @@ def predict(model: Path, answers: Path, pack: Path | None, as_json: bool) -> Non
 
 def read_question_and_marks(question: Path | None, answers: Path) -> "tuple[Question, list[Marked]]":
     from appliance.levels.marks import check_learnable, read_marked
-    from appliance.levels.question import Question, question_in
-    from appliance.readers.documents.reading import read_document
+    from appliance.levels.question import Question, read_question
 
-    asked = question_in(read_document(question)) if question else Question()
+    asked = read_question(question) if question else Question()
     marked = read_marked(answers, asked.scale)
     check_learnable(marked, answers)
     return asked, marked

@@ -1,15 +1,20 @@
-"""What a student is told about an answer. It names ideas by the teacher's hints, and never quotes their examples."""
+"""What a student is told about an answer. It never quotes an idea that they have not said."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from appliance.classroom.records import Analysis, Outcome, Phrase, Version
-from appliance.kinds.answer.settings import AnswerDetail, AnswerSettings, question_of
+from msgspec.structs import replace
+
+from appliance.classroom.records import Analysis, Outcome, Phrase
+from appliance.kinds.answer.detail import AnswerDetail, Pointer
+from appliance.kinds.answer.settings import AnswerSettings
+from appliance.levels.findings import CheckedIdea, Flaw, IdeaState
+from appliance.levels.hints import Advice, hints_beside
 from appliance.levels.marks import MAX_READ
-from appliance.levels.screening import Flaw
 
 ADVICE = {
-    Flaw.EMPTY: "There are no words here yet. Write a few sentences.",
-    Flaw.GIBBERISH: "The box could not read this as English. Write a few sentences, and check your spelling.",
+    Flaw.EMPTY: "There are no words here yet. Write your answer.",
+    Flaw.GIBBERISH: "Précis could not read this as English. Check your spelling.",
     Flaw.COPIED: "This repeats the question. Answer it in your own words.",
     Flaw.LIST: "This is a list of words. Write sentences that say how they are linked.",
 }
@@ -17,22 +22,66 @@ TOO_LONG = f"This is too long for a short answer. Keep it under {MAX_READ:,} cha
 OFFENSIVE = "Keep your language fit for class."
 
 
+class HintLine(NamedTuple):
+    advice: Advice
+    label: str
+    words: str
+    paragraph: int = 0  # of the reading, to look at again
+
+    @property
+    def sentence(self) -> str:
+        stop = "" if self.words.rstrip("”").endswith((".", "?", "!")) else "."
+        return f"{self.label}: {self.words}{stop}" + f" Read paragraph {self.paragraph} again." * bool(self.paragraph)
+
+
 def rejection(pack_id: str, advice: str) -> Analysis:
     return Analysis(pack_id, Outcome.REJECTED, None, AnswerDetail((advice,)))
 
 
-def assessment(pack_id: str, version: Version, found: Sequence[bool], level: int | None, *, unsure: bool) -> Analysis:
+def assessment(pack_id: str, settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> Analysis:
     """Nobody passes without a level."""
-    question = question_of(version)
-    ideas = list(zip(question.ideas, found, strict=True))
-    has, lacks = ([idea.name for idea, is_there in ideas if is_there is wanted] for wanted in (True, False))
-    feedback = [] if level is None else [f"Level {level}. {question.describe(level)}"]
-    if has:
-        feedback.append(f"You mention: {'; '.join(has)}.")
-    if lacks:
-        feedback.append(f"Think about: {'; '.join(lacks)}.")
-    detail = AnswerDetail(tuple(feedback), tuple(map(Phrase, lacks)), tuple(map(Phrase, has)), unsure)
+    missing = tuple(map(Phrase, missed(settings, detail, level)))
+    detail = replace(detail, feedback=sentences(settings, detail, level), missing=missing)
     if level is None:
         return Analysis(pack_id, Outcome.UNMARKED, None, detail)
-    passed = level >= AnswerSettings.of(version).pass_level
-    return Analysis(pack_id, Outcome.PASSED if passed else Outcome.REVISE, level, detail)
+    return Analysis(pack_id, Outcome.PASSED if level >= settings.pass_level else Outcome.REVISE, level, detail)
+
+
+def missed(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> list[str]:
+    """The ideas that it lacks, as far as that level bears the judge out."""
+    ideas, _ = findings_of(detail)
+    hints = hints_beside(level, ideas, settings.rule)
+    return [ideas[place].hint for place in sorted(hint.place for hint in hints if hint.advice is not Advice.SAID)]
+
+
+def sentences(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> tuple[str, ...]:
+    words = [f"Level {level}. {one.description}" for one in settings.levels if one.level == level]
+    return *words, *(line.sentence for line in hint_lines(settings, detail, level))
+
+
+def hint_lines(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> list[HintLine]:
+    """Those that agree with that level, which may be a teacher's."""
+    ideas, pointers = findings_of(detail)
+    lines, unnamed = [], list[int]()
+    for hint in hints_beside(level, ideas, settings.rule):
+        advice, pointer = hint.advice, pointers[hint.place]
+        if advice is Advice.SAID:
+            lines.append(HintLine(advice, advice.value, ideas[hint.place].hint))
+        elif pointer.words:
+            lines.append(HintLine(advice, advice.value, pointer.words, pointer.paragraph))
+        else:
+            unnamed.append(pointer.paragraph)
+    for paragraph in dict.fromkeys(unnamed):
+        count, more = unnamed.count(paragraph), " more" * (len(ideas) > len(unnamed))
+        words = "the answer" if len(ideas) == 1 else f"{count}{more} idea{'s' * (count > 1)}"
+        lines.append(HintLine(Advice.MISSING, "Still to find", words, paragraph))
+    return sorted(dict.fromkeys(lines), key=lambda line: list(Advice).index(line.advice))
+
+
+def findings_of(detail: AnswerDetail) -> tuple[Sequence[CheckedIdea], Sequence[Pointer]]:
+    """Release 0.1 stored only the hints of the ideas found and missing."""
+    if detail.ideas:
+        return detail.ideas, detail.pointers
+    ideas = [CheckedIdea(one.phrase, IdeaState.SAID, 1.0) for one in detail.found]
+    ideas += (CheckedIdea(one.phrase, IdeaState.MISSING) for one in detail.missing)
+    return ideas, [Pointer(idea.hint) for idea in ideas]

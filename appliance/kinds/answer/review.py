@@ -1,35 +1,23 @@
 """A teacher's view of one question: what to mark next, how far the box agrees, and how a class did."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, cast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Reason
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.classroom.work.attempts import histories
 from appliance.errors import PrecisError
-from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson, level_of
-from appliance.levels.agreement import Agreement
-from appliance.store.codec import decode
+from appliance.kinds.answer.detail import level_of
+from appliance.kinds.answer.mistakes import MistakeGroup, common_mistakes
+from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson
+from appliance.kinds.answer.standing import Standing, standing_of
 from appliance.store.database import Store
 
 if TYPE_CHECKING:
     from appliance.levels.ontology import Ontology
-
-
-@dataclass(frozen=True)
-class Standing:
-    """What the worker last learnt about a question."""
-
-    marks: int = 0
-    agreement: Agreement | None = None
-    notes: list[str] = field(default_factory=list)
-    order: list[int] = field(default_factory=list)  # of attempts, the most informative first
-    fault: str = ""  # why nothing was learnt
-
-    @property
-    def gives_levels(self) -> bool:
-        return self.agreement is not None and self.agreement.is_good_enough
 
 
 @dataclass(frozen=True)
@@ -41,11 +29,15 @@ class ClassResult:
     missed: Counter[str]
 
 
+def lesson_histories(store: Store, lesson_id: int) -> Iterator[list[Attempt]]:
+    where = "lesson_id = ?1 AND student_id IN (SELECT student_id FROM progress WHERE lesson_id = ?1)"
+    return histories(store, where, lesson_id)
+
+
 def unmarked_attempts(store: Store, lesson_id: int) -> tuple[list[Attempt], list[Attempt]]:
     """Those that are a student's latest, and the earlier ones. Oldest first."""
-    where = "lesson_id = ?1 AND student_id IN (SELECT student_id FROM progress WHERE lesson_id = ?1)"
     latest, earlier = list[Attempt](), list[Attempt]()
-    for attempts in histories(store, where, lesson_id):
+    for attempts in lesson_histories(store, lesson_id):
         for attempt in attempts:
             if not attempt.ruling:
                 (latest if attempt is attempts[-1] else earlier).append(attempt)
@@ -61,8 +53,7 @@ class AnswerReview:
         return AnswerLesson(self._desk.store, self._id)
 
     def standing(self) -> Standing:
-        stored = self._desk.store.value("SELECT detail FROM learnt WHERE lesson_id = ?", self._id)
-        return cast(Standing, decode(stored or "{}", Standing))
+        return standing_of(self._desk.store, self._id)
 
     def to_mark(self) -> list[Attempt]:
         """First the answers that the box is unsure of, then students' latest; within each, the most informative."""
@@ -83,8 +74,12 @@ class AnswerReview:
 
     def class_result(self, class_id: int) -> ClassResult:
         latest = list(self._desk.review.latest_attempts(class_id, self._id))
-        missed = Counter(idea for attempt in latest for idea in attempt.missing)
+        missed = Counter(idea for attempt in latest for idea in kind_named(attempt.kind).missed(attempt))
         return ClassResult([one.text for one in latest], Counter(map(level_of, latest)), missed)
+
+    def mistakes(self, class_id: int) -> list[MistakeGroup]:
+        review = self._desk.review
+        return common_mistakes(one for student in review.names(class_id) for one in review.attempts(student, self._id))
 
     def terms_used(self, class_id: int) -> "tuple[Ontology, Counter[str]]":
         """The question's ontology, and how many of the class used each term, by its id."""

@@ -1,19 +1,22 @@
 """The short answer as a kind of assignment: a question's settings, and the files that a teacher adds to it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar, cast
 
 from msgspec.structs import replace
 
-from appliance.classroom.lessons.library import Library
+from appliance.classroom.lessons.library import Library, Section
 from appliance.classroom.lessons.sections import from_editable, to_editable
-from appliance.classroom.records import Attempt, Detail, Lesson, Phrase, Settings, Version
+from appliance.classroom.records import Analysis, Attempt, Lesson, Settings, Version
 from appliance.classroom.work.attempts import marked_attempts
+from appliance.classroom.work.trials import try_out
 from appliance.errors import PrecisError
 from appliance.levels.archive import describe, model_bytes
 from appliance.levels.marks import MAX_READ, Marked
 from appliance.levels.question import Idea, Level, Question
+from appliance.levels.rule import Rule
 from appliance.store.database import Store
 from appliance.text.document import Document
 
@@ -27,28 +30,33 @@ class AnswerSettings(Settings, frozen=True):
     levels: tuple[Level, ...]
     ideas: tuple[Idea, ...]
     pass_level: int
+    needs: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, version: Version) -> "AnswerSettings":
         return cast(AnswerSettings, version.settings)
 
+    @classmethod
+    def now(cls, attempt: Attempt) -> "AnswerSettings":
+        return cast(AnswerSettings, attempt.settings_now)
+
     @property
     def scale(self) -> list[int]:
         return [level.level for level in self.levels]
 
+    @property
+    def rule(self) -> Rule:
+        return _rule(self.levels, self.ideas, self.needs)
 
-class AnswerDetail(Detail, frozen=True):
-    found: tuple[Phrase, ...] = ()
-    unsure: bool = False  # the box gives levels at this question, but would not for this answer
+
+@lru_cache(maxsize=64)
+def _rule(levels: tuple[Level, ...], ideas: tuple[Idea, ...], needs: tuple[int, ...]) -> Rule:
+    return Rule.of(Question("", levels, ideas, needs))
 
 
 def question_of(version: Version) -> Question:
     settings = AnswerSettings.of(version)
-    return Question(to_editable(version.document), settings.levels, settings.ideas)
-
-
-def detail_of(attempt: Attempt) -> AnswerDetail | None:
-    return attempt.analysis.detail if attempt.analysis else None
+    return Question(to_editable(version.document), settings.levels, settings.ideas, settings.needs)
 
 
 def usual_pass_level(question: Question) -> int:
@@ -56,20 +64,28 @@ def usual_pass_level(question: Question) -> int:
     return question.scale[round((len(question.levels) - 1) * 2 / 3)]
 
 
-def level_of(attempt: Attempt) -> int | None:
-    """The teacher's, or else the model's, if it claims one."""
-    return None if attempt.score is None else int(attempt.score)
-
-
-def add_question(library: Library, title: str, question: Question, pass_level: int) -> int:
-    settings = AnswerSettings(question.levels, question.ideas, pass_level)
-    return library.add([_document(title, question)], settings)[0]
+def add_question(
+    library: Library, title: str, question: Question, pass_level: int, reading: Lesson | None = None
+) -> int:
+    settings = _settings(question, pass_level)
+    return library.add_sections(
+        [Section(_document(title, question), settings, part_of=reading.uid if reading else "")]
+    )[0]
 
 
 def edit_question(library: Library, seen: Lesson, title: str, question: Question, pass_level: int) -> None:
     shown = library.version(seen.version_id).settings
-    settings = replace(shown, levels=question.levels, ideas=question.ideas, pass_level=pass_level)
+    settings = replace(shown, levels=question.levels, ideas=question.ideas, pass_level=pass_level, needs=question.needs)
     library.edit(seen.id, title=title, document=_document(title, question), settings=settings, seen=seen)
+
+
+def try_answer(store: Store, question: Question, text: str) -> Analysis:
+    """What a student would get for it by the rule, before the question is saved."""
+    return try_out(store, _document("Trial", question), _settings(question, question.scale[-1]), text)
+
+
+def _settings(question: Question, pass_level: int) -> AnswerSettings:
+    return AnswerSettings(question.levels, question.ideas, pass_level, question.needs)
 
 
 def _document(title: str, question: Question) -> Document:

@@ -141,7 +141,8 @@ class Seat(Seating):
         self.call_later(self.sign_out)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "choose_display" or not self.is_console
+        offered = {"choose_display": not self.is_console, "leave": bool(self.desk or not self.browser)}
+        return offered.get(action, True)
 
     def action_choose_display(self) -> None:
         from tui.display import DisplayDialog
@@ -165,7 +166,7 @@ class Seat(Seating):
             self._close()
         elif self.desk:
             self.action_sign_out()
-        elif not self.browser:
+        else:
             self.tell("To close Précis, sign in as a teacher and press Ctrl+Q.")
 
     def _is_teachers(self) -> bool:

@@ -25,7 +25,7 @@ from appliance.text.spelling import Speller
 
 SHORTEST_PARAGRAPH = 25  # words: nobody need summarise a caption
 LONGEST_SENTENCE = 120  # words; a longer one is a text without stops, and is read in parts
-MOST_SENTENCES = 15_000  # more than the longest lesson has in prose; of a list of words, the shortest get no vector
+MOST_SENTENCES = 7_000  # about what the longest lesson has in prose; past it, the shortest get no vector
 _NARRATION = frozenset(("i", "he", "him", "his", "she", "her", "said", "was", "had"))
 STORY_SHARE = 0.045  # of such words, which tells the training tales from the textbooks
 

@@ -44,7 +44,8 @@ REFERENCE_SENTENCES = (
 TRAINING_DATA = [
     "Scores: CommonLit's Evaluate Student Summaries, part of the CLASSE corpus (Scott Crossley and others; MIT): "
     "school students' summaries, marked by expert raters.",
-    "Relevance: those summaries; the authors' summaries in OpenStax Concepts of Biology (CC BY 3.0); the project's own "
+    "Relevance: those summaries; the authors' summaries in OpenStax Concepts of Biology (first edition, in "
+    "its CC BY 3.0 release); the project's own "
     "model-written books and summaries; and copies of all three spoiled by program.",
     "Tagger: word classes in the sources and the biology book, model-labelled by Eric Brill's tagger as TextBlob ships "
     "it (MIT); and the books' glossaries.",

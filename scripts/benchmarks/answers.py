@@ -4,7 +4,8 @@ import csv
 import json
 import random
 import statistics
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,18 +17,17 @@ from appliance.levels.findings import IdeaState
 from appliance.levels.marks import Marked, hold_out, is_learnable
 from appliance.levels.model import Marker
 from appliance.levels.question import Idea, Question, read_question
-from appliance.levels.rule import Rule
 from appliance.levels.training import train
-from scripts.benchmarks.levels import read_set
+from scripts.benchmarks.levels import QUESTIONS as ASAP_SETS
+from scripts.benchmarks.levels import RUBRICS, read_set
 from scripts.benchmarks.measuring import seconds, show
 
 QUESTIONS = Path(__file__).with_name("questions")
 LABELS = {"correct": IdeaState.SAID, "incorrect": IdeaState.MISSING, "contradictory": IdeaState.CONTRADICTED}
-WITH_IDEAS = (1, 5, 6)
 # The judge reads every answer that is drawn, so these are samples.
-UNSEEN, HELD_OUT, POOL, DRAWS = 600, 150, 150, 5
+UNSEEN, HELD_OUT, POOL, DRAWS = 500, 150, 120, 4
 DEVELOPMENT = 120  # the first of each set's training answers, on which choices were made
-TARGETS = {0: 0.55, 30: 0.7, 100: 0.78}
+TARGETS = {"no marks": 0.55, "30 marks": 0.7, "100 marks": 0.78, "all marks, five sets, with no ideas": 0.8}
 
 
 def main(data: Path) -> None:
@@ -83,27 +83,35 @@ def three_states(path: Path) -> None:
 
 
 def levels(folder: Path) -> None:
-    sets = [read_set(folder, number) for number in WITH_IDEAS]
-    figures = [dict(_agreements(one.with_ideas, one.marked)) for one in sets]
-    for marks, target in TARGETS.items():
-        each = [one[marks] for one in figures]
-        show(f"Answers: QWK from {marks} marks, sets 1, 5 and 6", statistics.mean(each), least=target)
+    sets, figures = {number: read_set(folder, number) for number in ASAP_SETS}, defaultdict(list)
+    for number, one in sets.items():
+        reader, (training, held_out) = Reader(default_pack().encoder), hold_out(one.marked)
+        figures["all marks, five sets, with no ideas"].append(_qwk(training, held_out, one.question, reader))
+        if number in RUBRICS:
+            pool = random.Random(0).sample(training[DEVELOPMENT:], POOL)
+            tested = random.Random(0).sample(held_out, HELD_OUT)
+            for name, count, question in (
+                ("no marks", 0, one.with_ideas),
+                ("30 marks", 30, one.with_ideas),
+                ("100 marks", 100, one.with_ideas),
+                ("the same 30, with no ideas", 30, one.question),
+                ("the same 100, with no ideas", 100, one.question),
+            ):
+                draws = (random.Random(seed).sample(pool, count) for seed in range(DRAWS))
+                figures[name].append(statistics.mean(_qwk(draw, tested, question, reader) for draw in draws))
+    for name, each in figures.items():
+        show(f"Answers: QWK from {name}", statistics.mean(each), least=TARGETS.get(name))
         print(f"    by question: {', '.join(f'{figure:.3f}' for figure in each)}")
 
 
-def _agreements(question: Question, marked: list[Marked]) -> Iterator[tuple[int, float]]:
+def _qwk(marked: Sequence[Marked], tested: Sequence[Marked], question: Question, reader: Reader) -> float:
     """An answer that the box is unsure of counts with its likeliest level."""
-    training, held_out = hold_out(marked)
-    pool, tested = random.Random(0).sample(training[DEVELOPMENT:], POOL), random.Random(0).sample(held_out, HELD_OUT)
-    human, reader, checker = [one.level for one in tested], Reader(default_pack().encoder), Checker(question)
-
-    def qwk(sample: Sequence[Marked]) -> float:
-        if not is_learnable(sample):
-            return Agreement.between(
-                human, (Rule.of(question).verdict(checker.check(one.text).ideas).level for one in tested)
-            ).qwk
-        marker = Marker(train(sample, reader, question).model, reader)
-        return Agreement.between(human, (marker.mark(one.text).level for one in tested)).qwk
-
-    for marks in TARGETS:
-        yield marks, statistics.mean(qwk(random.Random(seed).sample(pool, marks)) for seed in range(DRAWS))
+    if is_learnable(marked):
+        marker = Marker(train(marked, reader, question).model, reader)
+        verdicts = [marker.mark(one.text) for one in tested]
+    elif question.ideas:
+        checker = Checker(question)
+        verdicts = [checker.rule.verdict(checker.check(one.text).ideas) for one in tested]
+    else:
+        return 0.0
+    return Agreement.between((one.level for one in tested), (verdict.level for verdict in verdicts)).qwk

@@ -9,6 +9,7 @@ from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.kinds.answer import learning
 from appliance.kinds.answer.detail import level_of
+from appliance.kinds.answer.feedback import hint_lines
 from appliance.kinds.answer.settings import PACK, edit_question
 from appliance.kinds.answer.standing import Source
 from appliance.levels import rule
@@ -71,6 +72,26 @@ def test_the_feedback_beside_a_teachers_level_agrees_with_it(school, work):
     ada, lesson, review = work
     review.give_level(school.hand_in(ada, lesson, BEGINNER).id, 4)
     assert ada.attempts(lesson)[0].feedback == (f"Level 4. {QUESTION.describe(4)}", "You have said: What the rain did.")
+
+
+def test_an_answer_judged_by_the_first_release_keeps_its_level_and_hints_until_the_ideas_change(school, work):
+    ada, lesson, _ = work
+    attempt_id = ada.submit(lesson, BEGINNER)
+    stored = '{"feedback": [], "found": [{"phrase": "Rain"}], "missing": [{"phrase": "Algae"}], "unsure": false}'
+    with school.store.transaction():
+        school.store.run("DELETE FROM queue")
+        school.store.append(
+            "analyses", {"attempt_id": attempt_id}, pack="old", outcome="revise", score=2, detail=stored
+        )
+    school.score()
+    [attempt] = ada.attempts(lesson)
+    lines = hint_lines(attempt.settings_now, attempt.analysis.detail, None)
+    assert (level_of(attempt), [line.sentence for line in lines]) == (
+        2,
+        ["Think about: Algae.", "You have said: Rain."],
+    )
+    edit(school, lesson, ideas=QUESTION.ideas[:1])
+    assert level_of(ada.attempts(lesson)[0]) == 4
 
 
 def test_wrong_answers_are_grouped_from_every_try(school, work):

@@ -54,6 +54,24 @@ def test_a_teachers_ideas_are_used_travel_in_a_set_and_can_be_given_up(school, a
     assert [one.idea for one in found.ideas] == [one.idea for one in proposed_ideas(library, library.lesson(lesson))]
 
 
+@pytest.mark.parametrize("typed", [SOIL, SOIL.upper(), "Farmers get rich soil from volcanoes."])
+def test_an_idea_that_has_been_shown_earns_nothing_when_typed_back(school, ada, typed):
+    lesson = with_ideas(school, pass_mark=HARD)
+    school.teacher.library.edit(lesson, tries=1)
+    own = f"{SUMMARIES['fair']} {IDEAS[0]}"  # written before any was shown
+    school.hand_in(ada, lesson, own)
+    before = ada.assignment(lesson).progress
+    assert before.state is State.MOVED_ON
+    copied = school.hand_in(ada, lesson, f"{own} {typed}")
+    assert copied.outcome is Outcome.REJECTED
+    assert "Read paragraph 5 again" in copied.feedback[0]
+    assert ada.assignment(lesson).progress.percent == before.percent
+    assert school.hand_in(ada, lesson, f"{own} Crops grow well in the old ash.").score is not None
+    school.teacher.review.release(copied.id)
+    school.score()
+    assert ada.attempts(lesson)[1].score is not None
+
+
 def test_ideas_are_tried_without_being_saved_and_nothing_is_kept(school, monkeypatch):
     lesson = school.assign(VOLCANOES)
     before = school.teacher.library.current(lesson)
@@ -79,7 +97,7 @@ def test_advice_that_did_not_help_is_put_another_way_even_after_a_rejected_try(s
 
 
 def test_an_added_idea_is_praised_by_its_paragraph(school, ada):
-    lesson = with_ideas(school)
+    lesson = with_ideas(school, pass_mark=HARD)
     school.hand_in(ada, lesson, SUMMARIES["fair"], f"{SUMMARIES['fair']} {SOIL}")
     assert "You added a main idea from paragraph 5." in improvements(*ada.attempts(lesson))
 

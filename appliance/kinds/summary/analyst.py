@@ -10,6 +10,7 @@ from appliance.classroom.work.attempts import history
 from appliance.kinds.scorers import shared_scorer
 from appliance.kinds.summary.calibration import agreement
 from appliance.kinds.summary.settings import Prepared, SummarySettings, assessment_of
+from appliance.kinds.summary.typed_back import reject_typed_back
 from appliance.store.database import Store
 from appliance.store.home import installed_pack
 from appliance.summary.assessment import Assessment, Filter
@@ -37,15 +38,19 @@ class SummaryAnalyst:
         lesson = self._lessons.pop(version.id, None) or self._lesson(version, preparation)
         self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
         attempts, filters = history(self._store, attempt.student_id, attempt.lesson_id), not attempt.mark.released
+        earlier = attempts[: attempt.number - 1]
         result = self._scorer.score(
             lesson,
             attempt.text,
             SummarySettings.of(version).rules,
             filters=filters,
             offset=self._offset(attempt),
-            earlier=_last_advised(attempts[: attempt.number - 1]),
+            earlier=_last_advised(earlier),
             accepted={one.text[start:end] for one in attempts for start, end in one.mark.accepted},
         )
+        if filters and earlier and attempt.box_score is None:  # one that has a score keeps it when scored again
+            tries = self._store.value("SELECT tries FROM lessons WHERE id = ?", attempt.lesson_id)
+            result = reject_typed_back(result, attempt.text, earlier, tries)
         analysis = Analysis(self.pack_id, Outcome(result.status.value), result.content, result)
         was_flagged = (before := assessment_of(attempt)) and Filter.OFFENSIVE in before.rejected
         offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged

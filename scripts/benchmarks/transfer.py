@@ -34,7 +34,8 @@ def scored_samples(home: Path) -> Scored:
     with closing(Store(home)) as store:
         add_sample_class(store)
         Worker(store).catch_up()
-        return list(map(tuple, store.rows("SELECT text, pack, model_outcome, score, detail FROM results")))
+        summaries = "FROM results JOIN lessons ON lessons.id = lesson_id WHERE kind = 'summary'"
+        return list(map(tuple, store.rows(f"SELECT text, pack, model_outcome, score, detail {summaries}")))
 
 
 def build_store(home: Path, attempts: int, scored: Scored, seed: int = 0) -> Store:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 
 from appliance.classroom.analyst import Analyst, Learner, Learnt
 from appliance.classroom.lessons.library import Library
@@ -12,6 +11,7 @@ from appliance.store.codec import encode
 from appliance.store.database import Store
 from appliance.store.faults import StoreError
 from appliance.store.home import LOG
+from appliance.worker.watchdog import Watchdog
 
 _GROWTH = 1.25
 # Whether any lesson's basis can have changed. Most writes are drafts, and this is far quicker than _BASES.
@@ -28,14 +28,10 @@ _BASES = """SELECT id, kind, basis, coalesce(handed_in, 0), version_id, marked, 
 
 class Learning:
     def __init__(
-        self,
-        store: Store,
-        analyst: Callable[[str], Analyst],
-        contained: Callable[[str], AbstractContextManager[None]],
-        pause: Callable[[], object],
+        self, store: Store, analyst: Callable[[str], Analyst], watchdog: Watchdog, pause: Callable[[], object]
     ) -> None:
-        """The three functions are the worker's: a kind's analyst, its guard around a job, and its look at the queue."""
-        self._store, self._analyst, self._contained, self._pause = store, analyst, contained, pause
+        """The two functions are the worker's: a kind's analyst, and its look at the queue."""
+        self._store, self._analyst, self._watchdog, self._pause = store, analyst, watchdog, pause
         self._failed: set[tuple[int, str]] = set()  # lessons that could not be learnt from, with their bases
         self._learnt_up_to: tuple[object, ...] = ()
 
@@ -55,7 +51,7 @@ class Learning:
 
     def _learn(self, learner: Learner, lesson: Lesson, basis: str) -> None:
         learnt, fault = None, f"The box could not learn from these marks. See {self._store.home / LOG}."
-        with self._contained(f"the marks of lesson {lesson.id}"):
+        with self._watchdog.contained(f"the marks of lesson {lesson.id}"):
             try:
                 learnt = learner.learn(lesson, self._pause)
             except StoreError:

@@ -1,10 +1,8 @@
 """The process that holds the models. It takes attempts from the store's queue and stores their analyses."""
 
-import faulthandler
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from typing import TextIO
 
@@ -29,12 +27,12 @@ from appliance.worker.learning import Learning
 from appliance.worker.packs import Rescoring, is_rescoring
 from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.worker.proofreader import ProofreaderProcess
+from appliance.worker.watchdog import Watchdog
 
 POLL_SECONDS = 0.015
 RETRY_SECONDS = 3
 MAX_CRASHES = 5  # more than a run of power cuts would pin on an innocent attempt
 HUNG_SECONDS = 300
-_STANDARD_ERROR = 2
 
 
 class Worker:
@@ -43,11 +41,11 @@ class Worker:
         self._slow_lane = SlowLane(store)
         self._proofreader = ProofreaderProcess(store)
         self._library = Library(store)
-        self._lock = lock
+        self._watchdog = Watchdog(store.home, lock, HUNG_SECONDS)
         self._pack, self._rescoring = installed_pack(store.home), Rescoring(store)
         self._analysts: dict[str, Analyst] = {}
         self._tried: set[int] = set()
-        self._learning = Learning(store, self._analyst, self._contained, self._pause)
+        self._learning = Learning(store, self._analyst, self._watchdog, self._pause)
         self._looked = 0.0
 
     def catch_up(self) -> None:
@@ -77,10 +75,8 @@ class Worker:
             self._store.run("UPDATE this_box SET worker_fault = ?", fault)
 
     def count_crash(self) -> None:
-        """The lock file names the job that the last worker died on, if it died."""
-        if self._lock and (job := self._lock.read().strip()):
+        if job := self._watchdog.fatal_job():
             self._store.run("UPDATE queue SET crashes = crashes + 1 WHERE id = ?", job)
-            self._lock.truncate(0)
 
     def _follow_pack(self) -> None:
         if (pack := installed_pack(self._store.home)) != self._pack:
@@ -104,7 +100,7 @@ class Worker:
             analyst = self._analyst(version.settings.kind)
             result = None
             if job["crashes"] < MAX_CRASHES:
-                with self._contained(f"attempt {attempt.id}", job["id"]):
+                with self._watchdog.contained(f"attempt {attempt.id}", job["id"]):
                     analysis, reason = analyst.analyse(version, self._preparation(version), attempt)
                     decode(encode(analysis.detail), kind_named(attempt.kind).detail)  # it must read back
                     result = analysis, reason
@@ -132,7 +128,7 @@ class Worker:
         trial_id, version, attempt = trial
         analyst = self._analyst(attempt.kind)
         analysis = Analysis(analyst.pack_id, Outcome.FAILED)
-        with self._contained("a teacher's trial"):
+        with self._watchdog.contained("a teacher's trial"):
             prepared = self._preparation(version) if version.text_id else analyst.prepare(version.document)
             analysis, _ = analyst.analyse(version, prepared, attempt)
         answer_trial(self._store, trial_id, analysis)
@@ -149,7 +145,7 @@ class Worker:
             ):
                 if version_id not in self._tried:
                     self._tried.add(version_id)
-                    with self._contained(f"lesson version {version_id}"):
+                    with self._watchdog.contained(f"lesson version {version_id}"):
                         self._preparation(self._library.version(version_id))
                     return True
         return False
@@ -162,7 +158,7 @@ class Worker:
             while self._score_next() or self._try_next():
                 pass
             self._looked = time.monotonic()
-            self._watch(0)
+            self._watchdog.watch()
 
     def _preparation(self, version: Version) -> Preparation:
         analyst = self._analyst(version.settings.kind)
@@ -185,26 +181,6 @@ class Worker:
         if kind not in self._analysts:
             self._analysts[kind] = kind_named(kind).analyst(self._store)
         return self._analysts[kind]
-
-    @contextmanager
-    def _contained(self, what: str, job_id: int = 0) -> Iterator[None]:
-        """An error costs only this job. So does a crash or a hang: the next worker learns which job it was."""
-        self._watch(job_id)
-        try:
-            yield
-        except StoreError:
-            raise
-        except Exception as error:
-            log_fault(self._store.home, what, error)
-        finally:
-            if self._lock:
-                faulthandler.cancel_dump_traceback_later()
-                self._lock.truncate(0)
-
-    def _watch(self, job_id: int) -> None:
-        if self._lock:
-            os.pwrite(self._lock.fileno(), f"{job_id:<20}".encode(), 0)
-            faulthandler.dump_traceback_later(HUNG_SECONDS, file=_STANDARD_ERROR, exit=True)
 
 
 def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOTH) -> bool:

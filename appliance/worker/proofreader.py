@@ -4,7 +4,6 @@ Its dictionaries take about 250 MB, which it gives back when the class has left.
 and a fault in it costs only notes.
 """
 
-import faulthandler
 import os
 import subprocess
 import sys
@@ -18,7 +17,8 @@ from appliance.processes import start_subprocess
 from appliance.store.codec import encode
 from appliance.store.database import Store
 from appliance.store.faults import StoreError
-from appliance.store.home import log_fault, take_lock
+from appliance.store.home import take_lock
+from appliance.worker.watchdog import Watchdog
 
 LOCK = "proofreader.lock"
 IDLE_SECONDS, HUNG_SECONDS = 600, 60
@@ -49,9 +49,9 @@ class ProofreaderProcess:
 
 class Proofreader:
     def __init__(self, store: Store, lock: TextIO | None = None) -> None:
-        self._store, self._lock = store, lock
+        self._store, self._watchdog = store, Watchdog(store.home, lock, HUNG_SECONDS)
         self._lesson = lru_cache(maxsize=8)(self._read_lesson)
-        if lock and (died_on := lock.read().strip()):
+        if died_on := self._watchdog.fatal_job():
             store.run("UPDATE proofreadings SET notes = ? WHERE attempt_id = ? AND notes IS NULL", _FAILED, died_on)
 
     def read_some(self) -> bool:
@@ -72,23 +72,11 @@ class Proofreader:
         return bool(found)
 
     def _notes(self, attempt_id: int, text: str, version_id: int, names: list[str]) -> str:
-        """The lock file names the attempt meanwhile, so that one which kills the process is not tried again."""
         from appliance.proofreading.proofreader import proofread
 
-        if self._lock:
-            os.pwrite(self._lock.fileno(), f"{attempt_id:<20}".encode(), 0)
-            faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
-        try:
-            notes = encode(proofread(text, lesson=self._lesson(version_id), names=names))
-        except StoreError:
-            raise
-        except Exception as error:
-            log_fault(self._store.home, f"proofreading attempt {attempt_id}", error)
-            notes = _FAILED
-        if self._lock:
-            faulthandler.cancel_dump_traceback_later()
-            self._lock.truncate(0)
-        return notes
+        with self._watchdog.contained(f"proofreading attempt {attempt_id}", attempt_id):
+            return encode(proofread(text, lesson=self._lesson(version_id), names=names))
+        return _FAILED
 
     def _read_lesson(self, version_id: int) -> str:
         """With its glossary, and with the settings, which may hold a question's ideas."""

@@ -128,3 +128,8 @@ def test_a_merge_that_runs_out_of_room_adds_nothing(stick, tmp_path):
     assert names(store) == []
     store.run("PRAGMA max_page_count = 100000")
     assert merge(store, path).attempts == 2
+
+
+def test_students_classes_of_one_name_are_told_apart(backups, tmp_path):
+    students = [one for one in Roster(merged(tmp_path, backups[::3])).students() if one.classes == ("7A",)]
+    assert len({one.class_labels for one in students}) == len(students) == 2

@@ -50,7 +50,7 @@ class StudentsTab(Tab):
         students = self.desk.roster.students()
         self._listing.empty = "There are no students yet. Press I to import a class list, or N to add one by hand."
         if key := name_key(self._search):
-            students = [s for s in students if key in name_key(" ".join((s.name, s.username, *s.classes)))]
+            students = [s for s in students if key in name_key(" ".join((s.name, s.username, *s.class_labels)))]
             self._listing.empty = "Nobody matches. Press / and clear the search."
         self._listing.border_title = plain(counted(len(students), "student") + (key and f" matching {self._search}"))
         self._listing.show(students)
@@ -104,8 +104,8 @@ class StudentsTab(Tab):
             choices = {f"Only {student.name}": [student]}
             if without := [other for other in everyone if not other.has_pin]:
                 choices[f"Everyone without a PIN ({len(without)})"] = without
-            for name in student.classes:
-                choices[f"All of {name}"] = [other for other in everyone if name in other.classes]
+            for label in student.class_labels:
+                choices[f"All of {label}"] = [other for other in everyone if label in other.class_labels]
             if (index := await self.ask(Pick("New PINs for whom?", list(choices)))) is None:
                 return
             chosen = list(choices.values())[index]
@@ -150,5 +150,5 @@ class StudentsTab(Tab):
 def _cells(student: Student) -> Cells:
     notes = {"archived": student.archived, "no PIN": not student.has_pin, "may paste": student.may_paste}
     note = next((note for note, applies in notes.items() if applies), "")
-    classes = ", ".join(student.classes) or plain("no class", "$care")
+    classes = ", ".join(student.class_labels) or plain("no class", "$care")
     return student.name, student.username, classes, plain(note, "$care")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from appliance.classroom.names import clean_name, clean_username, invent_username, name_key, plain_key
-from appliance.classroom.people.classes import Classes
+from appliance.classroom.people.classes import Classes, class_labels
 from appliance.classroom.people.credentials import hash_secret, new_pin
 from appliance.classroom.people.known_names import remember_students
 from appliance.errors import PrecisError
@@ -29,6 +29,7 @@ class Student:
     pupil_number: str
     school_username: str  # in the school's own systems; empty if the box only knows one that it made up
     former_names: tuple[str, ...]
+    class_labels: tuple[str, ...]  # which tell classes of one name apart
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,12 @@ class Roster:
 
     def students(self) -> list[Student]:
         """Everyone, by name, with the archived last."""
-        classes = defaultdict(list)
-        for student_id, name in self._store.rows(
-            """SELECT student_id, name FROM enrolments JOIN classes ON id = class_id
+        classes, labels = defaultdict[int, dict[str, str]](dict), class_labels(self._store)
+        for student_id, class_id, name in self._store.rows(
+            """SELECT student_id, class_id, name FROM enrolments JOIN classes ON id = class_id
                WHERE active AND NOT archived ORDER BY name_key"""
         ):
-            classes[student_id].append(name)
+            classes[student_id][labels[class_id]] = name
         former = defaultdict(list)
         for student_id, name in self._store.rows("SELECT student_id, was FROM edits WHERE field = 'name' ORDER BY id"):
             former[student_id].append(name)
@@ -79,18 +80,16 @@ class Roster:
         )
         return [
             Student(
-                key,
-                username,
-                name,
-                tuple(classes[key]),
-                bool(pastes),
-                bool(archived),
-                bool(pin),
-                bool(local),
-                email,
-                number,
-                own,
-                tuple(former[key]),
+                *(key, username, name, tuple(classes[key].values())),
+                may_paste=bool(pastes),
+                archived=bool(archived),
+                has_pin=bool(pin),
+                is_local=bool(local),
+                email=email,
+                pupil_number=number,
+                school_username=own,
+                former_names=tuple(former[key]),
+                class_labels=tuple(classes[key]),
             )
             for key, username, name, pastes, archived, pin, local, email, number, own in rows
         ]

@@ -74,7 +74,8 @@ def list_(class_name: str, as_json: bool) -> None:
         for student in students:
             print_json({"username": student.username, "name": student.name, "classes": student.classes})
     elif students:
-        print_table(["Username", "Name", "Classes"], ((s.username, s.name, ", ".join(s.classes)) for s in students))
+        rows = ((student.username, student.name, ", ".join(student.class_labels)) for student in students)
+        print_table(["Username", "Name", "Classes"], rows)
     else:
         say("There are no students yet. Add some with: precis roster import FILE")
 

@@ -12,6 +12,7 @@ from appliance.store.database import Store
 
 HIDDEN, _A_TEACHER = "[name]", "A teacher"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_NUMBERED = re.compile(r"\d{3}")
 _LONGEST_PART = 12
 # Names that English cannot do without. In lower case they stay, unless they are the writer's or beside another name.
 _GRAMMAR = frozenset({"an", "as", "can", "do", "he", "her", "in", "may", "no", "on", "or", "so", "the", "to", "will"})
@@ -32,12 +33,19 @@ class NameRedactor:
             self._store.run(f"UPDATE {table} SET {column} = hide({column})")
 
     def apply(self, student_id: int, attempts: Iterable[Attempt]) -> None:
-        writer = self._store.value("SELECT name FROM students WHERE id = ?", student_id)
+        sql = "SELECT name, pupil_number, school_username, username FROM students WHERE id = ?"
+        [(writer, *codes)] = self._store.rows(sql, student_id)
+        numbers = "|".join(re.escape(code) for code in codes if _NUMBERED.search(code))
+
+        def hide(text: str) -> str:
+            """A pupil number is hidden only in its owner's work: elsewhere it may be a year or a measurement."""
+            return self.hide(re.sub(rf"(?i)(?<!\w)(?:{numbers})(?!\w)", HIDDEN, text) if numbers else text, writer)
+
         for attempt in attempts:
             if self._keeps_writing:
-                attempt.text = self.hide(attempt.text, writer)
-                attempt.feedback = [self.hide(sentence, writer) for sentence in attempt.feedback]
-                attempt.comments = [Comment(c.order, _A_TEACHER, self.hide(c.text, writer)) for c in attempt.comments]
+                attempt.text = hide(attempt.text)
+                attempt.feedback = list(map(hide, attempt.feedback))
+                attempt.comments = [Comment(c.order, _A_TEACHER, hide(c.text)) for c in attempt.comments]
             else:
                 attempt.text, attempt.feedback, attempt.comments = "", (), ()  # feedback quotes the writing
             attempt.mark = replace(attempt.mark, teacher=attempt.mark.teacher and _A_TEACHER)

@@ -9,7 +9,8 @@ from appliance.transfer.backup import back_up
 from appliance.transfer.export import export
 from appliance.transfer.merge import merge
 from tests.classroom.school import PASSWORD, SUMMARIES, VOLCANOES
-from tests.transfer.boxes import restore
+from tests.reports.files import attempts
+from tests.transfer.boxes import record, restore
 
 
 def hide(store, text, writer=""):
@@ -66,3 +67,13 @@ def test_writing_is_left_out_unless_it_is_asked_for(school, stick):
     words = ("ptolemy", "barnaby", "took [name] to", "okafor")
     assert [word in everything(bare) for word in words] == [False] * 4
     assert [word in everything(full) for word in words] == [True, True, True, False]
+
+
+def test_a_writers_pupil_number_is_hidden_as_their_name_is(school, stick):
+    ada = school.teacher.roster.add("Ada One", ["7A"], "s20431", pupil_number="1883")
+    lesson = school.assign(VOLCANOES)
+    record(school.store, ada, lesson, "No. 1883, S20431. It is 18830 years old.")
+    record(school.store, school.teacher.roster.add("Ben Two", ["7A"]), lesson, "It erupted in 1883.")
+    folder = export(school.store, stick, pseudonyms=True, with_writing=True).folder
+    texts = {line["text"] for line in attempts(folder)}
+    assert texts == {"No. [name], [name]. It is 18830 years old.", "It erupted in 1883."}

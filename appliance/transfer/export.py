@@ -143,12 +143,14 @@ class _Export:
                 self._terms[group.label][person.id] = term.without_examples() if self._redactor else term
 
     def _home_pages(self, sheet: Sheet, term: ClassTerm) -> str:
+        """A comment from before the class's term is an earlier report's."""
+        start, end = self._selection.seconds
         reports = [
             HomeReport.of(
                 person.name,
                 list(zip(sheet.lessons, entries, strict=True)),
                 term.students[person.id],
-                home_comment(self._store, person.id, self._selection.seconds),
+                home_comment(self._store, person.id, (max(start, term.period[0]), end)),
                 self._bands,
             )
             for person, entries in sheet.rows

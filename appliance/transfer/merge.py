@@ -144,6 +144,11 @@ def _gather(store: Store, wins_ties: bool) -> tuple[dict[str, int], int]:
            WHERE theirs.uid = ours.uid AND ours.box = ? AND ours.secret_hash IS NULL AND theirs.secret_hash NOT NULL""",
         store.box,
     )
+    store.run(  # or a report made straight after the merge would lack spelling
+        """UPDATE main.proofreadings AS here SET notes = there.notes
+           FROM attempts_ids AS ids CROSS JOIN incoming.proofreadings AS there ON there.attempt_id = ids.theirs
+           WHERE here.attempt_id = ids.ours AND here.notes IS NULL AND there.notes != 'null'"""
+    )
     conflicts = reconcile(store)
     _update_queue(store, last["analyses"])
     _update_progress(store, last)

@@ -76,6 +76,19 @@ def test_a_comment_belongs_to_its_term_and_travels_in_a_merge(school, stick, tmp
         set_home_comment(school.store, student_id, "Teacher", "Good.\n" * 200)
 
 
+def test_last_years_comment_does_not_go_home_again(school, stick):
+    teach_a_term(school)
+    old = {"teacher": "Mr Reyes", "time": int(time.time()) - 400 * 24 * 3600, "text": "A fine year in 6A."}
+    school.store.append("home_comments", {"student_id": school.ids["Ada One"]}, **old)
+    assert "A fine year" not in page(export(school.store, stick).folder / "7A/for-home.html").text
+
+
+def test_a_report_straight_after_a_merge_has_the_spelling(school, stick, tmp_path):
+    teach_a_term(school)
+    merge(district := Store(tmp_path / "district"), back_up(school.store, stick, readable=True))
+    assert "beleive → believe" in page(next(export(district, stick).folder.glob("*/class-report.html"))).text
+
+
 def test_every_file_has_the_schools_grades_and_names_those_that_are_unchecked(school, stick):
     ada = school.enrol("Ada One")
     school.hand_in(ada, school.assign(VOLCANOES), SUMMARIES["strong"])

@@ -213,7 +213,7 @@ UPDATE students SET school_username = username
 WHERE NOT instr(replace(replace(name_key, '-', ''), '''', ''), rtrim(substr(username_key, 2), '0123456789'))
     OR length(rtrim(username_key, '0123456789')) < 2;
 
--- Notes are worked out again wherever an attempt arrives. They are NULL until then, and `null` if that failed.
+-- Notes are NULL until they have been worked out, or brought by a merge, and `null` if that failed.
 CREATE TABLE proofreadings (attempt_id INTEGER PRIMARY KEY REFERENCES attempts ON DELETE CASCADE, notes TEXT);
 CREATE INDEX proofreadings_waiting ON proofreadings (attempt_id) WHERE notes IS NULL;
 CREATE TRIGGER attempts_arrive AFTER INSERT ON attempts BEGIN INSERT INTO proofreadings VALUES (new.id, NULL); END;

@@ -88,8 +88,9 @@ async def test_a_student_with_a_mouse_loses_nothing_when_the_network_stops(lab, 
         await tab.type("Hot Rock melts\b", then="2 words")
 
         cable.is_cut = True
-        await tab.evaluate("terminal.input('flows')")  # at once, so surely before the page has noticed
+        await tab.type("flo")
         await tab.until(IS_COVERED)
+        await tab.type("ws")
         cable.is_cut = False
         await tab.sees("Hot Rock flows")
         await tab.until(f"!({IS_COVERED})")

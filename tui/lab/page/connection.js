@@ -1,5 +1,5 @@
 // The socket to the seat. It notices silence, connects again, and sends the keys that did not arrive.
-const SILENCE = 3500; // milliseconds; the server speaks every second
+const SILENCE = 3000; // milliseconds; the server speaks every second
 const PATIENCE = 8000; // for a new connection
 const ENDED = 1000, LOST = 4000; // codes of closing
 
@@ -9,6 +9,8 @@ export class Connection {
   #isOpen = false;
   #unconfirmed = [];
   #confirmed = 0;
+  #visit = 0;
+  #wasSilent = false;
 
   // `listener` has size(), output(bytes), state(state), status(name) and seat(isSame).
   constructor(listener) {
@@ -20,14 +22,14 @@ export class Connection {
     this.#connect();
   }
 
+  // Keys are kept while the network is away too, as a child who looks at the keyboard goes on typing.
   type(keys) {
-    if (!this.#isOpen) return;
     this.#unconfirmed.push(keys);
-    this.send("stdin", keys);
+    if (this.#isOpen) this.send("stdin", keys);
   }
 
   send(kind, value) {
-    if (this.#isOpen) this.#socket.send(JSON.stringify([kind, value]));
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify([kind, value]));
   }
 
   #connect() {
@@ -45,18 +47,25 @@ export class Connection {
     const [kind, value] = JSON.parse(data);
     if (kind === "seat") this.#begin(value);
     if (kind === "beat") this.#confirm(value);
-    if (kind === "state") this.listener.state(value);
+    if (kind === "state") this.#follow(value);
   }
 
   #begin({ token, received }) {
     const isSame = token === this.token;
-    if (!isSame) this.#unconfirmed = [];
+    if (!isSame) [this.#unconfirmed, this.#visit] = [[], -1];
     this.#confirm(received);
     this.token = sessionStorage.seat = token;
-    this.#isOpen = true;
     this.listener.seat(isSame);
     this.send("resize", this.listener.size());
-    for (const keys of this.#unconfirmed) this.send("stdin", keys);
+  }
+
+  #follow(state) {
+    if (!this.#isOpen) {
+      if (state.visit !== this.#visit) this.#unconfirmed = []; // they were for someone who has been signed out
+      for (const keys of this.#unconfirmed) this.send("stdin", keys);
+    }
+    [this.#isOpen, this.#visit] = [true, state.visit];
+    this.listener.state(state);
   }
 
   #confirm(received) {
@@ -64,9 +73,12 @@ export class Connection {
     this.#confirmed = received;
   }
 
+  // It looks twice, as a page that has been busy has messages waiting.
   #check() {
+    const isSilent = performance.now() - this.#heard > (this.#isOpen ? SILENCE : PATIENCE);
     if (!this.#socket) this.#connect();
-    else if (performance.now() - this.#heard > (this.#isOpen ? SILENCE : PATIENCE)) this.#lose();
+    else if (isSilent && this.#wasSilent) this.#lose();
+    this.#wasSilent = isSilent;
   }
 
   #lose() {

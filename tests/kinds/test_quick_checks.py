@@ -8,6 +8,7 @@ from appliance.errors import PrecisError
 from appliance.kinds.answer.checks import LEVELS, add_check, book_questions
 from appliance.levels.question import Question, parse_ideas
 from appliance.store.database import Store
+from appliance.transfer.export import export
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from tests.classroom.school import BEES, SUMMARIES, VOLCANOES
 from tests.kinds.science import ROADS
@@ -53,6 +54,15 @@ def test_checks_follow_their_reading_and_never_hold_a_book_back(school):
     assert open_lessons() == []
     library.set_archived(first, False)
     assert open_lessons() == [first, early]
+
+
+def test_a_students_exported_page_does_not_give_the_answer_away(school, stick):
+    ada, library = school.enrol("Ada One"), school.teacher.library
+    check = add_check(library, library.lesson(school.assign(VOLCANOES)), CHECK)
+    assert school.hand_in(ada, check, "It is a kind of cloud.").missing == ["Magma is melted rock"]
+    page = (export(school.store, stick).folder / "7A/Ada-One.html").read_text(encoding="utf-8")
+    assert "kind of cloud" in page
+    assert "melted rock" not in page
 
 
 def test_checks_travel_with_their_reading(school, stick, tmp_path):

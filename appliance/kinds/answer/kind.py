@@ -24,7 +24,7 @@ class AnswerKind(Kind[AnswerSettings]):
     title, rank = "A science question, for short answers", 3
     settings, detail = AnswerSettings, AnswerDetail
     nouns = "short answer", "short answers"
-    may_wait = makes_checks = True
+    may_wait = makes_checks = hides_ideas = True
     unmarked_words = "no level yet"
 
     def check(self, settings: AnswerSettings, document: Document) -> None:

@@ -39,32 +39,32 @@ class Rules:
     pass_mark: float = -0.2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class KeyPhrase:
     phrase: str
     paragraphs: tuple[int, ...]  # counted from 1; the best one to reread comes first
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class MissingPhrase:
     phrase: str
     paragraph: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class MainIdea:
     idea: str
     paragraph: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class CheckedIdea:
     idea: str
     paragraph: int
     said: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Disagreement:
     """A sentence that the student is asked to check, and the lesson's own sentence."""
 
@@ -74,14 +74,14 @@ class Disagreement:
     evidence: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Advice:
     step: str  # its name in the phrasebook
     about: str
     times: int  # this try included
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Verdict:
     """One aspect of a summary in words, as students see it: `Content`, `good`."""
 
@@ -90,7 +90,7 @@ class Verdict:
     stars: int  # 1 to 3, so that two attempts can be compared
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class SentenceNote:
     start: int
     end: int
@@ -98,7 +98,7 @@ class SentenceNote:
     paragraph: int | None = None  # that its idea comes from
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Assessment:
     status: Status
     rejected: tuple[Filter, ...]  # the filters that it fails, even where they were not enforced

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import click
@@ -42,6 +43,7 @@ def export(
     from appliance.store.saving import SAFE_TO_PULL
     from appliance.transfer.export import export as export_results
 
+    gc.set_threshold(20_000)  # reading attempts makes many small objects, and no cycles
     store = Store()
     days = parse_day(first_day), parse_day(last_day)
     selection = Selection(find_classes(store, classes), find_lessons(store, lessons), *days)

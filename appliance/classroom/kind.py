@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from appliance.classroom.analyst import Analyst
-from appliance.classroom.records import Analysis, Attempt, Detail, Outcome, Settings, Version
+from appliance.classroom.records import Analysis, Attempt, Detail, Outcome, Settings
 from appliance.classroom.skills import Skills
 from appliance.errors import PrecisError
 from appliance.store.codec import decode
@@ -56,9 +56,6 @@ class Kind(ABC, Generic[OwnSettings]):
     @property
     def name(self) -> str:
         return self.settings.kind
-
-    def settings_of(self, version: Version) -> OwnSettings:
-        return cast(OwnSettings, version.settings)
 
     def settings_now(self, attempt: Attempt) -> OwnSettings:
         return cast(OwnSettings, attempt.settings_now)

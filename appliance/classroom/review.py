@@ -10,6 +10,7 @@ from appliance.classroom.names import clean_note
 from appliance.classroom.people.classes import members, moved_away
 from appliance.classroom.records import Act, Attempt, Lesson, Outcome, Reason
 from appliance.classroom.work.attempts import enqueue, find_attempt, history
+from appliance.classroom.work.drafts import read_draft
 from appliance.classroom.work.flags import Flag, flag_count, lower_flags, raise_flag, waiting_flags
 from appliance.classroom.work.marks import add_mark
 from appliance.classroom.work.messages import Message, add_message, thread
@@ -75,8 +76,7 @@ class Review:
             yield from self.attempts(student_id, lesson_id)[-1:]
 
     def draft(self, student_id: int, lesson_id: int) -> str:
-        sql = "SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
-        return self._store.value(sql, student_id, lesson_id) or ""
+        return read_draft(self._store, student_id, lesson_id)
 
     def notes(self, student_id: int, lesson_id: int) -> Any:
         return read_notes(self._store, student_id, lesson_id)

@@ -11,7 +11,7 @@ from appliance.classroom.names import clean_note
 from appliance.classroom.people.displays import Display, read_display, write_display
 from appliance.classroom.records import Attempt, Lesson, Reason, Version
 from appliance.classroom.work.attempts import history
-from appliance.classroom.work.drafts import merge_drafts
+from appliance.classroom.work.drafts import merge_drafts, read_draft
 from appliance.classroom.work.flags import raise_flag
 from appliance.classroom.work.messages import Message, add_message, note_as_read, thread, unread_counts
 from appliance.classroom.work.notes import read_notes, write_notes
@@ -115,7 +115,7 @@ class StudentDesk:
         if not (lesson_id in self._opened and self.is_open):  # an open lesson asks every second
             self.assignment(lesson_id)
             self._opened.add(lesson_id)
-        return self._stored_draft(lesson_id)
+        return read_draft(self._store, self._id, lesson_id)
 
     def most_characters(self, lesson_id: int) -> int:
         return kind_named(self._store.value("SELECT kind FROM lessons WHERE id = ?", lesson_id)).most_characters
@@ -132,7 +132,7 @@ class StudentDesk:
         text = printable(text)
         with self._store.transaction():
             if self._may_finish(lesson_id):
-                text = text if base is None else merge_drafts(base, self._stored_draft(lesson_id), text)
+                text = text if base is None else merge_drafts(base, read_draft(self._store, self._id, lesson_id), text)
                 self._store.run("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)", self._id, lesson_id, text)
                 sql = "INSERT OR IGNORE INTO progress VALUES (?, ?, 'writing', 0, 0, NULL, NULL, 0)"
                 self._store.run(sql, self._id, lesson_id)
@@ -194,10 +194,6 @@ class StudentDesk:
         """From 1; 0 once it is scored."""
         sql = "SELECT count(*) FROM queue WHERE id <= (SELECT id FROM queue WHERE attempt_id = ?)"
         return int(self._store.value(sql, attempt_id))
-
-    def _stored_draft(self, lesson_id: int) -> str:
-        sql = "SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)"
-        return self._store.value(sql, self._id, lesson_id) or ""
 
     def _may_finish(self, lesson_id: int) -> bool:
         """A new PIN or a withdrawn lesson must not cost them their last words. False if they have been erased."""

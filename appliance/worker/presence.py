@@ -6,7 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from appliance.classroom.people.guesses import PEER as PEER
+from appliance.classroom.people.guesses import PEER
 from appliance.processes import PRECIS, start_subprocess
 from appliance.store.home import is_locked, take_lock, wait_for_lock
 

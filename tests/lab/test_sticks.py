@@ -1,6 +1,6 @@
 """Every seat sees the box's sticks and files, so those in the lab are shown less."""
 
-from appliance.worker.presence import PEER
+from appliance.classroom.people.guesses import PEER
 from scripts.proofs.driving import PASSWORD
 from tests.kinds.essays import set_essay
 from tests.tui.conftest import stick

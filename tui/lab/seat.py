@@ -10,13 +10,14 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import TextIO
 
+from appliance.classroom.people.guesses import PEER
 from appliance.classroom.sign_in import SignIn
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.faults import DamagedStoreError
 from appliance.store.home import default_home, lock_file, log_fault
 from appliance.text.terminal import printable
-from appliance.worker.presence import LAB, PEER
+from appliance.worker.presence import LAB
 
 FULL = "Sorry, Précis is full. Try again when someone has left."
 _TOO_MANY = "This computer has Précis open too many times. Sign in on one of them, or close some."

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from appliance.worker.presence import PEER
+from appliance.classroom.people.guesses import PEER
 from tui.browser import FOLDER, LINK, LONGEST_PACKET, PageState, Reply, remove_transfers
 from tui.lab.terminal import PseudoTerminal
 

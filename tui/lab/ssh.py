@@ -13,9 +13,10 @@ from tempfile import TemporaryDirectory
 
 import psutil  # type: ignore[import-untyped]
 
+from appliance.classroom.people.guesses import PEER
 from appliance.errors import PrecisError
 from appliance.store.saving import save_note
-from appliance.worker.presence import LAB, PEER
+from appliance.worker.presence import LAB
 from tui.lab.addresses import is_private
 from tui.lab.browser import SPARE_CONNECTIONS
 from tui.lab.seat import seat_command

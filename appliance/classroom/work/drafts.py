@@ -1,9 +1,15 @@
-"""A draft that two seats have changed at once keeps what each of them wrote."""
+"""Drafts. One that two seats have changed at once keeps what each of them wrote."""
 
 import re
 from collections import defaultdict
 
+from appliance.store.database import Store
+
 _WORDS_AND_GAPS = re.compile(r"\S+|\s")
+
+
+def read_draft(store: Store, student_id: int, lesson_id: int) -> str:
+    return store.value("SELECT text FROM drafts WHERE (student_id, lesson_id) = (?, ?)", student_id, lesson_id) or ""
 
 
 def merge_drafts(base: str, stored: str, typed: str) -> str:

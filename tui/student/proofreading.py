@@ -54,7 +54,7 @@ class NotesPane(Static):
             _with_suggestions(note, draft) + plain(f"  {SLIPS[note.slip].name + '.' if place else note.advice}")
             for place, note in enumerate(self.first)
         ]
-        rows = [link(fit(row, width) if place else row, f"slip({place})") for place, row in enumerate(rows)]
+        rows = [link(fit(row, width).rstrip() if place else row, f"slip({place})") for place, row in enumerate(rows)]
         more = plain(" Press Notes for the rest.", "$quiet") if len(found) > most else ""
         content = lines(plain("Check your writing.", "bold $focus") + more, *rows)
         if not (isinstance(self.content, Content) and content.is_same(self.content)):

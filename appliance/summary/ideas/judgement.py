@@ -18,7 +18,7 @@ from appliance.summary.ideas.checking import CheckedClaim, check_claims, check_i
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
-QUERIED, DOUBTED = 1.6, 0.5  # log odds: one sentence is pointed out; two such sentences send a summary back
+QUERIED, DOUBTED = 1.15, 0.35  # log odds: one sentence is pointed out; two such sentences send a summary back
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words
 # Chances of a main point. Under the first, a sentence earns nothing. Under the last, on average, it is all details.

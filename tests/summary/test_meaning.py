@@ -56,6 +56,7 @@ def test_a_false_summary_is_sent_back_without_praise(scorer, volcanoes):
     result = scorer.score(volcanoes, " ".join(FALSE))
     assert result.status is Status.REVISE
     assert result.percent < 50
+    assert not all(idea.said for idea in result.ideas)
     assert all(line.startswith("Check your sentence") for line in result.feedback)
 
 

@@ -48,6 +48,11 @@ class CheckedClaim:
         return min(self.finding.says, self.sources.closeness) > 0.5
 
 
+class FoundIdea(NamedTuple):
+    chance: float  # that the summary says it
+    nearest: Span  # the claim that comes nearest to it
+
+
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
     return [_check(claim, comparison.lesson, judge) for claim in _claims(comparison, encoder)]
 
@@ -68,12 +73,14 @@ def _shifted(chance: float, log_odds: float) -> float:
     return chance / (chance + (1 - chance) * exp(-log_odds))
 
 
-def check_ideas(comparison: Comparison, claims: Sequence[CheckedClaim], encoder: Encoder, judge: Judge) -> list[float]:
-    """For each main idea, the chance that the summary says it."""
+def check_ideas(
+    comparison: Comparison, claims: Sequence[CheckedClaim], encoder: Encoder, judge: Judge
+) -> list[FoundIdea]:
     lesson = comparison.lesson
     vectors = _embed(encoder, tuple(one.idea for one in lesson.ideas))
     is_sound = [one.is_supported and one.finding.empty < 0.5 for one in claims]
-    cosines = np.array([one.claim.vector for one in claims]) @ vectors.T * np.array(is_sound)[:, None]
+    nearness = np.array([one.claim.vector for one in claims]) @ vectors.T
+    cosines = nearness * np.array(is_sound)[:, None]
     chances = [
         _shifted(finding.says, NEARNESS_WEIGHT * max(cosine - NEAR, 0) + SAID_SHIFT)
         for finding, cosine in zip(_weigh_ideas(comparison, vectors, judge), cosines.max(axis=0).tolist(), strict=True)
@@ -82,7 +89,7 @@ def check_ideas(comparison: Comparison, claims: Sequence[CheckedClaim], encoder:
         for row in cosines:
             if row.max() >= RETOLD:
                 chances[row.argmax()] = 1.0
-    return chances
+    return [FoundIdea(chance, claims[at].claim.span) for chance, at in zip(chances, nearness.argmax(0), strict=True)]
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,7 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judge
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
-from appliance.summary.ideas.checking import CheckedClaim, check_claims, check_ideas
+from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
@@ -30,7 +30,7 @@ LEAST_SUBSTANCE = 0.25
 @dataclass(frozen=True)
 class Judgement:
     main_ideas: Sequence[MainIdea]
-    chances: Sequence[float]  # that each is said
+    found: Sequence[FoundIdea]  # for each
     claims: Sequence[CheckedClaim]
     doubted: Sequence[CheckedClaim]  # the surest first
     teachers: bool  # whether a teacher chose the ideas
@@ -38,13 +38,17 @@ class Judgement:
 
     @cached_property
     def ideas(self) -> tuple[CheckedIdea, ...]:
-        pairs = zip(self.main_ideas, self.chances, strict=True)
-        return tuple(CheckedIdea(one.idea, one.paragraph, chance >= SAID) for one, chance in pairs)
+        """An idea in a queried sentence is not shown as said, though one such sentence fails no summary."""
+        queried = {(one.start, one.end) for one in self.disagreements}
+        return tuple(
+            CheckedIdea(one.idea, one.paragraph, chance >= SAID and nearest not in queried)
+            for one, (chance, nearest) in zip(self.main_ideas, self.found, strict=True)
+        )
 
     @property
     def surely_missing(self) -> list[CheckedIdea]:
         """When the judge is unsure, it says nothing. Another main point of its paragraph may stand for a box's idea."""
-        missing = [idea for idea, chance in zip(self.ideas, self.chances, strict=True) if chance < MISSING]
+        missing = [idea for idea, (chance, _) in zip(self.ideas, self.found, strict=True) if chance < MISSING]
         if self.teachers:
             return missing
         retold = {one.sources.nearest.paragraph for one in self.claims if one.is_supported and one.main > 0.5}
@@ -84,7 +88,7 @@ class Judgement:
     @cached_property
     def substance(self) -> float:
         """From 0 to 1. The box's ideas are one fair choice among several, so other main points count beside them."""
-        said = fmean(np.interp(self.chances, (MISSING, SURELY_SAID), (0, 1)))
+        said = fmean(np.interp([one.chance for one in self.found], (MISSING, SURELY_SAID), (0, 1)))
         if self.teachers:
             return said
         weights = np.interp([one.main for one in self.claims], (TRIVIAL, SURELY_MAIN), (0, 1))
@@ -99,7 +103,7 @@ class Judgement:
 
     @property
     def has_half_the_ideas(self) -> bool:
-        return 2 * sum(idea.said for idea in self.ideas) >= len(self.ideas)
+        return 2 * sum(one.chance >= SAID for one in self.found) >= len(self.found)
 
 
 def judge_summary(
@@ -107,7 +111,7 @@ def judge_summary(
 ) -> Judgement:
     lesson = comparison.lesson
     claims = check_claims(comparison, encoder, judge)
-    chances = check_ideas(comparison, claims, encoder, judge)
+    found = check_ideas(comparison, claims, encoder, judge)
     settled = {" ".join(sentence.split()) for sentence in accepted}
     doubted = [
         one
@@ -117,4 +121,4 @@ def judge_summary(
         and " ".join(comparison.summary.text[slice(*one.claim.span)].split()) not in settled
     ]
     doubted.sort(key=lambda one: -one.finding.doubt)
-    return Judgement(lesson.ideas, chances, claims, doubted, lesson.has_teachers_ideas, min(FULL_WORDS, most_words / 2))
+    return Judgement(lesson.ideas, found, claims, doubted, lesson.has_teachers_ideas, min(FULL_WORDS, most_words / 2))

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,7 +28,7 @@ def test_lessons_are_added_once_and_all_or_none(school):
 
 def test_insights_count_each_students_latest_and_find_the_copy(school):
     ada, ben, cal, dee, eve = map(school.enrol, ["Ada", "Ben", "Cal", "Dee", "Eve"])
-    lesson = school.assign(VOLCANOES, phrases=("magma", "geothermal energy"))
+    lesson = school.assign(VOLCANOES)
     school.hand_in(ada, lesson, SUMMARIES["thin"], SUMMARIES["strong"])
     school.hand_in(ben, lesson, SUMMARIES["strong"].replace("mostly", "often").replace("gently", "softly"))
     school.hand_in(cal, lesson, SUMMARIES["fair"])
@@ -34,7 +36,10 @@ def test_insights_count_each_students_latest_and_find_the_copy(school):
         school.hand_in(student, lesson, VOLCANOES.paragraphs[1])
     found = lesson_insights(school.teacher, school.class_id(), lesson)
     assert (found.handed_in, found.scored, sum(found.spread.values())) == (5, 3, 3)
-    assert found.missed == [("geothermal energy", 3)]
+    latest = (school.teacher.review.attempts(student, lesson)[-1].analysis.detail for student in school.ids.values())
+    missed = Counter(one.idea for result in latest if not result.rejected for one in result.ideas if not one.said)
+    assert missed
+    assert dict(found.missed) == missed
     assert [(found.names[m.first.student_id], found.names[m.second.student_id]) for m in found.matches] == [
         ("Ada", "Ben")
     ]

@@ -97,7 +97,8 @@ def test_reports_are_whole_in_themselves_and_show_the_work(term, stick):
     assert student.select(".essay-report")
     assert "Good, Søren." in student.text
     overview = page(folder / "7A/class-report.html").select_one(".overview").text
-    assert all(part in overview for part in ("1 passed", "Students by mark", first["missing"][0], "Attempt 2"))
+    missed = next(one["idea"] for one in first["ideas"] if not one["said"])
+    assert [part for part in ("1 passed", "Students by mark", missed, "Attempt 2") if part not in overview] == []
 
 
 def test_lessons_that_are_not_started_take_one_line(school, stick):

@@ -138,7 +138,7 @@ async def test_insights_show_the_missed_ideas_and_a_near_match(school):
         school.hand_in(school.enrol(name), lesson, text)
     async with teacher_at() as teacher:
         await teacher.press("i", then="2 of 2 have handed in")
-        await teacher.sees("2 × Steam from volcanoes", "Ben Two", "100%")
+        await teacher.sees("2 x Steam from volcanoes", "Ben Two", "100%")
         await teacher.press("enter", then="«Volcanoes happen")
 
 
@@ -195,7 +195,7 @@ async def test_a_new_year_a_second_teacher_and_the_idle_time(school):
     async with teacher_at("5") as teacher:
         await teacher.press("enter", then="Sign out after")
         await teacher.fill("Room 4", "5", then="Room 4; idle seats sign out after 5 min")
-        await teacher.press("down", "down", "enter", then="8A")
+        await teacher.press(*["down"] * 4, "enter", then="8A")
         await teacher.press("enter", then="Start the new year?")
         await teacher.push("Start it", then="has begun")
         await teacher.press("down", "down", "enter", then="Their name")

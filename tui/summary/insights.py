@@ -115,4 +115,4 @@ def _to_teach(found: Insights) -> Iterator[Content]:
         ("Ideas most missed", found.missed),
     ):
         if counts:
-            yield lines(heading(title), *(plain(f"{count} × ", "bold $care") + plain(text) for text, count in counts))
+            yield lines(heading(title), *(plain(f"{count} x ", "bold $care") + plain(text) for text, count in counts))

@@ -68,7 +68,8 @@ class Judgement:
 
     @property
     def trivial_sentences(self) -> set[int]:
-        weighty = {one.claim.sentence for one in self.claims if one.main >= TRIVIAL}
+        with_idea = {one.nearest for one in self.found if one.chance >= SAID}
+        weighty = {one.claim.sentence for one in self.claims if one.main >= TRIVIAL or one.claim.span in with_idea}
         return {one.claim.sentence for one in self.claims} - weighty
 
     @property

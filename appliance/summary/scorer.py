@@ -34,7 +34,7 @@ from appliance.summary.scoring.comparison import Comparison, compare
 from appliance.summary.scoring.features import scorer_inputs
 from appliance.summary.scoring.filters import check_filters
 from appliance.summary.scoring.language import reads_as_english
-from appliance.summary.scoring.relevance import LOWEST, TRUSTED, apply_relevance_check, most_content
+from appliance.summary.scoring.relevance import TRUSTED, apply_relevance_check, most_content
 from appliance.text.copying import copied_spans
 from appliance.text.document import Document
 from appliance.text.lemmas import Word, find_words
@@ -140,7 +140,7 @@ class Scorer:
             return whole
         kept = [text for index, text in enumerate(comparison.read.sentence_texts) if index not in left_out]
         if not kept:
-            return whole._replace(on_topic=0.0, content=LOWEST)
+            return whole._replace(on_topic=0.0)
         rest = self._predict(compare(comparison.lesson, Passage.of(" ".join(kept)), self.pack.encoder, comparison))
         return whole._replace(content=min(whole.content, rest.content), wording=min(whole.wording, rest.wording))
 

@@ -12,6 +12,7 @@ from appliance.text.copying import repeated_share
 from appliance.text.words import count_words
 
 MOST_ADVICE = 3
+MOST_PRAISED = 2  # ideas: the judge is wrong more often about the less sure ones
 LONG_SENTENCE_WORDS = 50
 REPEATED_SHARE = 0.25
 Step = tuple[str, str, Mapping[str, object]]  # its name in the phrasebook, what it is about, and its values
@@ -36,12 +37,15 @@ def write_feedback(review: Review, earlier: tuple[Advice, ...] = ()) -> tuple[tu
 def _praise(review: Review) -> Iterator[str]:
     """None while a sentence is in doubt, as that must come first, and none for a text without a main idea."""
     judgement = review.judgement
-    if judgement.disagreements or not review.is_genuine or not (said := [one for one in judgement.ideas if one.said]):
+    unfinished = {idea.paragraph for idea in judgement.surely_missing}
+    said = [idea for idea in judgement.surely_said if idea.paragraph not in unfinished]
+    if judgement.disagreements or not review.is_genuine or not said:
         return
     own = "-own-words" if review.is_in_own_words else ""
     if len(said) == len(judgement.ideas):
         yield say(f"strength.all{own}")
     else:
+        said = said[:MOST_PRAISED]
         places = describe_paragraphs(sorted({idea.paragraph for idea in said}))
         yield say(f"strength.{'some' if said[1:] else 'one'}{own}", paragraphs=places)
 
@@ -91,5 +95,5 @@ def _form(review: Review) -> Iterator[Step]:
     longest = max(summary.sentence_texts, key=len)
     if (count := count_words(longest)) > LONG_SENTENCE_WORDS and not QUOTATION.search(longest):
         yield "step.long-sentence", "", {"sentence": opening(longest), "count": count}
-    if review.passes and not any(word.form in LINKING_WORDS for word in summary.words):
+    if review.passes and not any(word.form in LINKING_WORDS for word in review.comparison.read.words):
         yield "step.link", "", {}

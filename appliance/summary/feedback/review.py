@@ -22,9 +22,9 @@ LONG_COPY_WORDS = 10
 ROOM_WORDS = 25  # enough for one more idea
 # Human marks for Content follow length. So towards a pass, the main ideas lift a short summary by up to this much, and
 # at most to a typical student's 0.
-CREDIT_FOR_IDEAS = 1.0
-IDEAS_IN_PERCENT, QUERY_COST = 0.7, 0.15  # shares of the quality behind the percentage; Content is the rest
-PASS_PERCENT, EXCELLENT_PERCENT = 50, 88
+CREDIT_FOR_IDEAS = 0.8
+IDEAS_IN_PERCENT, QUERY_COST = 0.5, 0.15  # shares of the quality behind the percentage; Content is the rest
+PASS_PERCENT, EXCELLENT_PERCENT = 50, 90
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Review:
         judgement = self.judgement
         if judgement.disagrees_seriously or not judgement.has_main_points:
             return None
-        credit = CREDIT_FOR_IDEAS * judgement.substance * self.is_genuine
+        credit = CREDIT_FOR_IDEAS * judgement.substance * (1 - self.copied_share) * self.is_genuine
         return round(max(self.earned, min(self.earned + credit, 0)), 3)
 
     @property

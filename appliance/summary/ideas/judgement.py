@@ -46,6 +46,12 @@ class Judgement:
         )
 
     @property
+    def surely_said(self) -> list[CheckedIdea]:
+        """The surest first."""
+        ranked = sorted(zip(self.ideas, self.found, strict=True), key=lambda pair: -pair[1].chance)
+        return [idea for idea, (chance, _) in ranked if idea.said and chance >= SURELY_SAID]
+
+    @property
     def surely_missing(self) -> list[CheckedIdea]:
         """When the judge is unsure, it says nothing. Another main point of its paragraph may stand for a box's idea."""
         missing = [idea for idea, (chance, _) in zip(self.ideas, self.found, strict=True) if chance < MISSING]

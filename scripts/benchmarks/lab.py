@@ -40,7 +40,7 @@ from scripts.proofs.driving import (
 )
 
 CLASS, CROWDS = 30, (10, 20, 30, 45, 60, 80, 100, 120)
-TARGET_SECONDS, PLEASANT_SECONDS = 2, 5
+TARGET_SECONDS, PLEASANT_SECONDS = 3, 5
 ESSAY_WORDS, BOOK_WORDS = 45_000, 30_000
 BUDGET_SECONDS = 160  # after which no more seats are added
 _CALM_SECONDS = 1

@@ -19,6 +19,7 @@ from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
 QUERIED, DOUBTED = 1.15, 0.35  # log odds: one sentence is pointed out; two such sentences send a summary back
+SURELY_WRONG = 2.0
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words
 # Chances of a main point. Under the first, a sentence earns nothing. Under the last, on average, it is all details.
@@ -38,10 +39,10 @@ class Judgement:
 
     @cached_property
     def ideas(self) -> tuple[CheckedIdea, ...]:
-        """An idea in a queried sentence is not shown as said, though one such sentence fails no summary."""
-        queried = {(one.start, one.end) for one in self.disagreements}
+        """An idea in a sentence that is surely wrong is not shown as said, though one such fails no summary."""
+        wrong = {one.claim.span for one in self.doubted if one.finding.doubt >= SURELY_WRONG}
         return tuple(
-            CheckedIdea(one.idea, one.paragraph, chance >= SAID and nearest not in queried)
+            CheckedIdea(one.idea, one.paragraph, chance >= SAID and nearest not in wrong)
             for one, (chance, nearest) in zip(self.main_ideas, self.found, strict=True)
         )
 

@@ -102,7 +102,7 @@ class Scorer:
         judgement = self.judge and judge_summary(comparison, self.pack.encoder, self.judge, rules.most_words, accepted)
         whole = self._predict(comparison)
         # A story that is retold in other words can look off topic.
-        if judgement and judgement.has_half_the_ideas and not strays:
+        if lesson.is_story and judgement and judgement.has_half_the_ideas and not strays:
             whole = whole._replace(on_topic=max(whole.on_topic, TRUSTED))
         # Padding and notes to the marker would earn their length. The relevance check still sees them.
         prediction = apply_relevance_check(self._without(strays, comparison, whole))

@@ -40,7 +40,7 @@ TEACHER_SCREENS = {
     "Settings": (b"5", "New school year"),
     "Progress": (b"1", "Student 0010"),
     "Attempts": (b"\r", "borrowed"),
-    "Insights": (b"i", "pass mark is"),
+    "Insights": (b"i", "Once you mark"),
 }
 
 

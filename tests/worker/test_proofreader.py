@@ -27,7 +27,8 @@ def test_every_kind_gets_notes_that_change_no_result(school, ada):
     school.teacher.library.assign(lessons, [school.class_id()])
     attempts = [school.hand_in(ada, lesson, SLIPPED) for lesson in lessons]
     assert [noted(ada, attempt) for attempt in attempts] == [[]] * 3
-    assert Proofreader(school.store).read_some()
+    while Proofreader(school.store).read_some():  # a batch ends by the clock
+        pass
     assert [noted(ada, attempt) for attempt in attempts] == [["goverment"]] * 3
     assert [ada.attempts(lesson)[-1] for lesson in lessons] == attempts
     assert not Proofreader(school.store).read_some()
@@ -35,7 +36,8 @@ def test_every_kind_gets_notes_that_change_no_result(school, ada):
 
 def test_a_teacher_turns_them_off_for_a_class_and_no_student_sees_anothers(school, ada):
     attempt = school.hand_in(ada, school.assign(VOLCANOES), SLIPPED)
-    Proofreader(school.store).read_some()
+    while Proofreader(school.store).read_some():
+        pass
     assert noted(school.enrol("Ben Two"), attempt) == []
     for is_on in (False, True):
         show_notes_to(school.store, {school.class_id(): is_on})

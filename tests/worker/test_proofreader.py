@@ -56,7 +56,9 @@ def test_an_attempt_that_killed_the_proofreader_is_passed_over(school, ada):
     first, second = school.hand_in(ada, lesson, SLIPPED), school.hand_in(ada, lesson, f"{SLIPPED} It is hot.")
     (school.store.home / LOCK).write_text(str(second.id))
     with take_lock(school.store.home / LOCK) as lock:
-        Proofreader(school.store, lock).read_some()
+        proofreader = Proofreader(school.store, lock)
+        while proofreader.read_some():
+            pass
     assert (noted(ada, first), noted(ada, second)) == (["goverment"], [])
 
 

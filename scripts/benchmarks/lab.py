@@ -1,15 +1,16 @@
 """The lab's targets: a real `precis serve` on loopback, with real seats that all hand in at the same moment.
 
-The script that drives them shares the box's cores, so the figures err on the slow side.
+Each seat hands in a different real student's summary, and the box has scored nothing before. The script that drives
+the seats shares the box's cores, so the figures err on the slow side.
 """
 
 import asyncio
-import itertools
 import os
 import random
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
@@ -20,142 +21,140 @@ import psutil
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.work.progress import add_attempt
 from appliance.kinds.essay.drafts import Brief, add_essay
-from appliance.kinds.sample import SAMPLES
 from appliance.kinds.summary.settings import add_summaries
-from appliance.readers.documents.reading import read_document
 from appliance.store.database import Store
 from appliance.text.document import Block, Document
+from exporter.data.corpus import read_corpus
 from scripts.benchmarks.measuring import show
-from scripts.proofs.driving import (
-    FEEDBACK,
-    HAND_IN,
-    SIGN_IN,
-    Served,
-    Visitor,
-    enrol_class,
-    in_browser,
-    served,
-    summary,
-    until,
-)
+from scripts.proofs.driving import FEEDBACK, HAND_IN, SIGN_IN, Served, Visitor, enrol_class, in_browser, served, until
 
-CLASS, CROWDS = 30, (10, 20, 30, 45, 60, 80, 100, 120)
-TARGET_SECONDS, PLEASANT_SECONDS = 3, 5
+CLASS, TWO_CLASSES = 30, 60
+TARGET_SECONDS, TARGET_MEGABYTES = 3, 2000
+SOURCE, SUMMARY_WORDS = "The Jungle", range(85, 116)
 ESSAY_WORDS, BOOK_WORDS = 45_000, 30_000
-BUDGET_SECONDS = 160  # after which no more seats are added
-_CALM_SECONDS = 1
+_SELECT_ALL, _CALM_SECONDS = "\x01", 1.5
+_PARTS = {"seats": "tui.lab.seat", "worker": "--with-seats", "proofreader": "run_proofreader", "slow lane": "slow_lane"}
 
 
 class Room:
-    def __init__(self, lab: Served, stack: AsyncExitStack) -> None:
-        self._lab, self._stack, self._rounds = lab, stack, itertools.count()
-        self.seats: list[Visitor] = []
-        self._attempts = Counter[Visitor]()
+    def __init__(self, lab: Served, store: Store, stack: AsyncExitStack) -> None:
+        self._lab, self._store, self._stack = lab, store, stack
+        self._seats: list[Visitor] = []
+        self._tries = Counter[Visitor]()
 
-    async def fill(self, count: int) -> float:
-        """Seconds until the last of the new seats shows the sign-in screen."""
-        began, new = time.perf_counter(), range(len(self.seats), count)
-        self.seats += [
-            await self._stack.enter_async_context(in_browser(self._lab.site, self._lab.authority)) for _ in new
-        ]
-        await asyncio.gather(*(self.seats[number].send("", SIGN_IN) for number in new))
-        opened = time.perf_counter() - began
-        await asyncio.gather(*(self.seats[number].open_lesson(number) for number in new))
-        await asyncio.gather(*(self.seats[number].paste(summary(number)) for number in new))
-        return opened
+    async def fill(self, count: int) -> None:
+        began, new = time.perf_counter(), range(len(self._seats), count)
+        for _ in new:
+            self._seats.append(await self._stack.enter_async_context(in_browser(self._lab.site, self._lab.authority)))
+        await asyncio.gather(*(self._seats[number].send("", SIGN_IN) for number in new))
+        show(f"{len(new)} seats open at once, the last", time.perf_counter() - began, "s")
+        await asyncio.gather(*(self._seats[number].open_lesson(number, SOURCE) for number in new))
 
-    async def revise(self, count: int | None = None) -> None:
-        ending = f"Ash {next(self._rounds)}. "  # a letter moves to the editor
-        await asyncio.gather(*(seat.send(ending, "saved") for seat in self.seats[:count]))
+    async def write(self, texts: Sequence[str]) -> None:
+        """Each seat's text takes the place of its draft. It returns once the box is at rest."""
+        pastes = (f"{_SELECT_ALL}\x1b[200~{text}\x1b[201~" for text in texts)
+        await asyncio.gather(*(seat.send(keys, "") for seat, keys in zip(self._seats, pastes, strict=True)))
+        await until(lambda: {row[0] for row in self._store.rows("SELECT text FROM drafts")} >= set(texts))
         await asyncio.sleep(_CALM_SECONDS)
 
-    async def hand_in(self, count: int | None = None) -> list[float]:
-        """Each seat's wait. The attempt's number tells the new feedback from the old."""
-
+    async def hand_in(self, what: str, target: float | None = TARGET_SECONDS) -> None:
         async def wait(seat: Visitor) -> float:
-            self._attempts[seat] += 1
-            return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._attempts[seat]} of).*({FEEDBACK})")
+            self._tries[seat] += 1  # which tells the new feedback from the old
+            return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._tries[seat]} of).*({FEEDBACK})")
 
-        return await asyncio.gather(*map(wait, self.seats[:count]))
+        before = self._processor_seconds()
+        waits = await asyncio.gather(*map(wait, self._seats))
+        used = self._processor_seconds() - before
+        show(f"{len(waits)} {what}: the slowest feedback", max(waits), "s", most=target)
+        show("  the median", median(waits), "s")
+        show("  processor time: " + ", ".join(f"{part} {each:.1f}" for part, each in used.items()), used.total(), "s")
 
-    def megabytes(self) -> float:
-        processes = [psutil.Process(self._lab.process.pid), *self._lab.family()]
-        total = 0
-        for process in processes:
+    async def show_memory(self, target: float | None = TARGET_MEGABYTES) -> None:
+        """Once the proofreader has read everything, and so holds all its dictionaries."""
+        await until(lambda: not self._store.row("SELECT 1 FROM proofreadings WHERE notes IS NULL"))
+        held = Counter[str]()
+        for part, process in self._processes():
+            with suppress(psutil.NoSuchProcess):
+                held[part] += round(process.memory_full_info().pss / 1e6)
+        show(f"  the whole box with {len(self._seats)} seats, PSS", held.total(), "MB", most=target)
+        print("   ", ", ".join(f"{part} {megabytes}" for part, megabytes in held.items()), flush=True)
+
+    def _processor_seconds(self) -> Counter[str]:
+        used = Counter[str]()
+        for part, process in self._processes():
             with suppress(psutil.NoSuchProcess):  # the slow lane may just have ended
-                total += process.memory_full_info().pss
-        return total / 1e6
+                used[part] += sum(process.cpu_times()[:2])
+        return used
+
+    def _processes(self) -> Iterator[tuple[str, psutil.Process]]:
+        yield "server", psutil.Process(self._lab.process.pid)
+        for process in self._lab.family():
+            with suppress(psutil.NoSuchProcess):
+                command = " ".join(process.cmdline())
+                yield next((part for part, sign in _PARTS.items() if sign in command), "other"), process
 
 
-def long_text(words: int) -> list[str]:
-    """The samples' sentences, dealt into new paragraphs."""
-    texts = (read_document(SAMPLES / name).text for name in ("volcanoes.md", "bees.md", "essay.md"))
-    sentences = [sentence for text in texts for sentence in " ".join(text.split()).split(". ")]
-    chance, paragraphs = random.Random(0), []
+def long_text(source: Document, words: int) -> list[str]:
+    """Its sentences, dealt into new paragraphs."""
+    sentences, chance, paragraphs = " ".join(source.text.split()).split(". "), random.Random(0), []
     while words > 0:
-        paragraphs.append(". ".join(chance.sample(sentences, 6)) + ".")
+        paragraphs.append(". ".join(chance.sample(sentences, 4)) + ".")
         words -= len(paragraphs[-1].split())
     return paragraphs
 
 
-async def measure_beside_slow_work(room: Room, store: Store, library: Library) -> None:
-    essay = library.lesson(add_essay(library, "Long", Brief("Why do volcanoes matter?")))
+async def beside_slow_work(room: Room, store: Store, source: Document, texts: Iterator[list[str]]) -> None:
+    library = Library(store)
+    essay = library.lesson(add_essay(library, "Long", Brief("Who should make sure that food is safe?")))
     slow_work = {
         f"a {ESSAY_WORDS:,}-word essay": (
-            lambda: add_attempt(store, 1, essay.id, essay.version_id, "\n\n".join(long_text(ESSAY_WORDS))),
+            lambda: add_attempt(store, 1, essay.id, essay.version_id, "\n\n".join(long_text(source, ESSAY_WORDS))),
             f"SELECT 1 FROM results WHERE lesson_id = {essay.id} AND NOT waiting",
         ),
         f"a new {BOOK_WORDS:,}-word book": (
-            lambda: add_summaries(library, [Document("Book", tuple(map(Block, long_text(BOOK_WORDS))))]),
+            lambda: add_summaries(library, [Document("Book", tuple(map(Block, long_text(source, BOOK_WORDS))))]),
             "SELECT 1 FROM preparations JOIN current_lessons USING (text_id) WHERE title = 'Book'",
         ),
     }
     for name, (start, is_done) in slow_work.items():
-        await room.revise()
+        await room.write(next(texts))
         start()
         await asyncio.sleep(0.5)
         if store.row(is_done):
             raise RuntimeError(f"{name} was over too soon to measure anything.")
-        show(f"{CLASS} at once beside {name}, slowest", max(await room.hand_in()), "s", most=TARGET_SECONDS)
-        show("The whole box then, PSS", room.megabytes(), "MB", most=2500)
+        await room.hand_in(f"revisions beside {name}")
+        await room.show_memory()
         await until(partial(store.row, is_done))
 
 
-async def measure(home: Path) -> None:
-    began, slowest = time.monotonic(), {}
+async def measure(home: Path, source: Document, summaries: Sequence[str]) -> None:
+    first, others = summaries[:CLASS], summaries[CLASS:][:TWO_CLASSES]
+    revisions = ([f"{start} {text}" for text in first] for start in ("In short,", "To begin,", "First of all,"))
     with closing(Store(home)) as store:
-        library = enrol_class(store, CROWDS[-1]).library
-        with served(home, "--no-ssh", "--seats", str(CROWDS[-1])) as lab:
+        enrol_class(store, TWO_CLASSES, source)
+        with served(home, "--no-ssh", "--seats", str(TWO_CLASSES)) as lab:
             async with AsyncExitStack() as stack:
-                room = Room(lab, stack)
+                room = Room(lab, store, stack)
+                await room.fill(CLASS)
                 await until(lambda: store.row("SELECT 1 FROM preparations"))
-                show(f"{CLASS} seats open at once, the last", await room.fill(CLASS), "s")
-                await room.hand_in(1)
-                for crowd in CROWDS:
-                    await room.fill(crowd)
-                    await room.revise(crowd)
-                    waits = await room.hand_in(crowd)
-                    slowest[crowd] = max(waits)
-                    show(
-                        f"{crowd} hand in at once, slowest",
-                        max(waits),
-                        "s",
-                        most=TARGET_SECONDS if crowd == CLASS else None,
-                    )
-                    if crowd == CLASS:
-                        show(f"{CLASS} hand in at once, median", median(waits), "s")
-                        show(f"The whole box with {CLASS} seats, PSS", room.megabytes(), "MB", most=2500)
-                        await measure_beside_slow_work(room, store, library)
-                    if crowd >= CLASS and (max(waits) > PLEASANT_SECONDS or time.monotonic() - began > BUDGET_SECONDS):
-                        break
-                show(f"The whole box with {len(room.seats)} seats, PSS", room.megabytes(), "MB")
-    pleasant = list(itertools.takewhile(lambda crowd: slowest[crowd] <= PLEASANT_SECONDS, slowest))
-    bound = "at least" if len(pleasant) == len(slowest) else "up to"
-    show(f"Pleasant (all have feedback within {PLEASANT_SECONDS} s): {bound}", max(pleasant, default=0), "seats")
+                await room.write(first)
+                await room.hand_in("first tries at once")
+                show("  scored and checked", store.value("SELECT count(score) FROM results"), "tries")
+                await room.show_memory()
+                await room.write(next(revisions))
+                await room.hand_in("revisions of one sentence")
+                await beside_slow_work(room, store, source, revisions)
+                await room.fill(TWO_CLASSES)
+                await room.write(others)
+                await room.hand_in("new summaries at once", target=None)
+                await room.show_memory(target=None)
 
 
 def main(data: Path) -> None:
-    """Takes `data` like every benchmark, and needs none."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    corpus = read_corpus(data)
+    [(key, source)] = [(key, each) for key, each in corpus.sources.items() if SOURCE in each.name]
+    texts = (" ".join(one.text.split()) for one in corpus.summaries if one.source == key and one.marks[0] > 0.3)
+    summaries = [text for text in texts if len(text.split()) in SUMMARY_WORDS]
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(measure(Path(folder)))
+        asyncio.run(measure(Path(folder), Document(SOURCE, source.blocks), summaries))

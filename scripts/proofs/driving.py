@@ -47,15 +47,16 @@ def summary(number: int) -> str:
     return f"{SUMMARIES[number % len(SUMMARIES)]} Lava flow {number} cools."
 
 
-def enrol_class(store: Store, students: int) -> TeacherDesk:
+def enrol_class(store: Store, students: int, lesson: Document | None = None) -> TeacherDesk:
     """Students s0, s1 and so on, who share a PIN and may paste, with one lesson."""
+    lesson = lesson or Document("Volcanoes", read_document(SAMPLES / "volcanoes.md").blocks)
     desk, _ = SignIn(store).set_up("Teacher", PASSWORD)
     with store.transaction():
         for number in range(students):
-            desk.roster.add(f"Student {number}", ["Lab"], f"s{number}")
-        store.run("UPDATE students SET secret_hash = ?, may_paste = 1", hash_secret(PIN))
-        lessons = add_summaries(desk.library, [Document("Volcanoes", read_document(SAMPLES / "volcanoes.md").blocks)])
-        desk.library.assign(lessons, [desk.classes.require("Lab")])
+            student = desk.roster.add(f"Student {number}", ["Lab"], f"s{number}")
+            # Guesses are limited by hash, so with one hash between them only ten could sign in at once.
+            store.run("UPDATE students SET secret_hash = ?, may_paste = 1 WHERE id = ?", hash_secret(PIN), student)
+        desk.library.assign(add_summaries(desk.library, [lesson]), [desk.classes.require("Lab")])
     return desk
 
 
@@ -96,12 +97,12 @@ class Visitor:
     def text(self) -> str:
         return re.sub(r"(\x1b\[[\d;?]*\w|\s)+", " ", _COLOURS.sub(b"", self.output).decode(errors="replace"))
 
-    async def open_lesson(self, student: int) -> None:
+    async def open_lesson(self, student: int, title: str = "Volcanoes") -> None:
         await self.send("", SIGN_IN)
         await self.send(f"s{student}", f"s{student}")
         await self.send("\r", SIGN_IN)  # its label is drawn again as it takes the focus
         await self.send(f"{PIN}\r", "Sign out")
-        await self.send("", "Volcanoes")
+        await self.send("", title)
         await self.send("\r", r"\d words")
 
     async def paste(self, text: str) -> None:

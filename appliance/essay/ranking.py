@@ -13,7 +13,7 @@ from appliance.essay.result import Ranking
 from appliance.text.pagerank import pagerank as pagerank_of
 
 SHUFFLES = 200
-_TITLE_WEIGHT = 3  # chosen on half of the PLOS papers; docs/essays.md reports the other half
+_TITLE_WEIGHT = 3  # chosen on half of the PLOS papers; docs/measurements.md reports the other half
 _FEWEST_KEYS, _MOST_KEYS = 10, 30
 _PUBLISHED_SHARE, _PUBLISHED_FLOOR, _MOST_PUBLISHED = 0.2, 0.03, 100
 

@@ -61,7 +61,7 @@ class Reader:
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of n-gram, with its share of the kernel. The shares were chosen on five questions: see docs/levels.md."""
+    """A kind of n-gram, with its share of the kernel. The shares were chosen on the five ASAP questions."""
 
     find: Callable[[Sequence[str]], list[str]]
     share: float

@@ -58,6 +58,7 @@ class Encoder:
         return np.array([sentence.vector for sentence in self.encode(sentences)])
 
     def encode(self, sentences: Sequence[str]) -> Iterator[EncodedSentence]:
+        """Give it one text at a time: sentences that share a pass change each other's quantisation."""
         read = (piece for row in _rows(self._pieces(sentences)) for piece in self._read(row))
         for _, group in groupby(read, key=lambda reading: reading[0].sentence):
             pieces, outputs, states = zip(*group, strict=True)

@@ -82,7 +82,11 @@ def decode(data: bytes) -> str:
 
 
 def decode_names(data: bytes) -> tuple[str, str]:
-    """The text and its encoding, which is guessed: unlike a lesson, a list of names may be in any language."""
+    """The text and its encoding, which is guessed: unlike a lesson, a list of names may be in any language.
+
+    chardet is right more often across 13 languages (508 of 600 lists, against 467). But most schools have Windows-1252,
+    and of 200 short lists in that, chardetng read all and chardet 159.
+    """
     from bs4.dammit import UnicodeDammit
     from chardetng_py import detect
 

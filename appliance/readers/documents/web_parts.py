@@ -1,4 +1,7 @@
-"""What a page's tags, roles and class names say that its elements are."""
+"""What a page's tags, roles and class names say that its elements are.
+
+trafilatura and readability-lxml each lost parts of a textbook's section, and kept an article's citation marks.
+"""
 
 import re
 from collections import Counter

@@ -21,6 +21,7 @@ from appliance.store.database import Store
 from appliance.store.home import DAMAGE_NOTE
 from appliance.worker.presence import Presence
 from tui.awaiting import await_feedback
+from tui.dialogs import Notice
 from tui.page import Page
 from tui.seating import Seating
 from tui.sign_in import SignInPage
@@ -113,6 +114,10 @@ class Seat(Seating):
             from tui.student.home import Home
 
             await self._change_hands(desk, Home(desk))
+        with suppress(PrecisError):
+            if titles := desk.unfinished.announce():
+                kept = "Your typing is kept. Open it again to carry on."
+                await self.push_screen(Notice("From last time", f"You had not finished {'; or '.join(titles)}. {kept}"))
 
     async def sign_out(self, greeting: str = "") -> None:
         if self.desk and (failed := self._save()):

@@ -11,8 +11,11 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from appliance.classroom.people.unfinished import Place
 from appliance.errors import PrecisError
 from tui.look import plain
+from tui.terminal import Terminal
+from tui.unfinished import KeptFields
 from tui.widgets.button_bar import ButtonBar
 from tui.widgets.editor import Editor
 from tui.widgets.fields import Field, Push
@@ -132,8 +135,11 @@ class Form(Dialog[Result]):
         intro: str = "",
         verb: str = "Save",
         large: bool = False,
+        kept: Place | None = None,
     ) -> None:
+        """With a place to be `kept`, its typing outlasts a sign-out."""
         super().__init__(title, intro, large=large)
+        self._kept = kept and KeptFields(kept, fields)
         self._fields, self._apply, self._verb = fields, apply, verb
         self._problem = Static(id="problem")
         self._problem.display = False
@@ -146,6 +152,13 @@ class Form(Dialog[Result]):
                 yield Static(plain(field.hint), classes="hint")
         yield self._problem
         yield Horizontal(Push(self._verb, "apply"), Push("Cancel", "answer(None)"), id="buttons")
+
+    def on_mount(self) -> None:
+        if self._kept:
+            self._kept.restore(cast(Terminal, self.app))
+
+    def unsaved(self) -> Callable[[], object] | None:
+        return self._kept.unsaved(cast(Terminal, self.app)) if self._kept else None
 
     def action_answer(self, answer: Result | None) -> None:
         if answer is None and self.is_active and any(field.value != old for field, old in self._writing.items()):

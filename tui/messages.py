@@ -1,6 +1,6 @@
 """The thread between a student and the teachers at one lesson. Both read it and write in it here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,12 +9,15 @@ from textual.content import Content
 
 from appliance.classroom.box import describe_time
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Act, Attempt
 from appliance.classroom.work.messages import Message
 from tui.dialogs import Discard
 from tui.look import lines, plain
 from tui.page import Keys, Page, flow
+from tui.unfinished import KeptFields
 from tui.widgets.editor import Editor
+from tui.widgets.fields import Field
 from tui.widgets.text_pane import text_pane
 
 _ACTS = {
@@ -52,12 +55,13 @@ class ThreadPage(Page):
     BINDINGS: ClassVar[Keys] = [Binding("ctrl+d,ctrl+s", "send", "Send"), Binding("escape", "leave", "Back")]
     AUTO_FOCUS = "Editor"
 
-    def __init__(self, place: str, placeholder: str) -> None:
+    def __init__(self, place: str, placeholder: str, kept: Place) -> None:
         super().__init__()
         self.place = place
         self._pane, self._shown = text_pane("Messages", id="thread"), Content()
         self._editor = Editor(limit=MAX_NOTE, placeholder=placeholder)
         self._editor.border_title = "Your message"
+        self._kept = KeptFields(kept, [Field("", self._editor)])
 
     def read(self) -> Content:
         raise NotImplementedError
@@ -67,6 +71,12 @@ class ThreadPage(Page):
 
     def body(self) -> ComposeResult:
         yield from (self._pane, self._editor)
+
+    def on_mount(self) -> None:
+        self._kept.restore(self.seat)
+
+    def unsaved(self) -> Callable[[], object] | None:
+        return self._kept.unsaved(self.seat)
 
     def reload(self) -> None:
         thread = self.read() or plain("There are no messages about this lesson yet.", "$quiet")

@@ -9,6 +9,7 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import clean_note
 from appliance.classroom.people.displays import Display, read_display, write_display
+from appliance.classroom.people.unfinished import Unfinished
 from appliance.classroom.records import Attempt, Lesson, Reason, Version
 from appliance.classroom.work.attempts import history
 from appliance.classroom.work.drafts import merge_drafts, read_draft
@@ -42,6 +43,7 @@ class StudentDesk:
         self._pin_hash: str | None = pin_hash
         self._opened: set[int] = set()  # lessons
         self.name = name
+        self.unfinished = Unfinished(store, student_id=student_id)
 
     def close(self) -> None:
         self._pin_hash = None

@@ -9,6 +9,7 @@ from appliance.classroom.people.classes import Classes
 from appliance.classroom.people.displays import Display, read_display, write_display
 from appliance.classroom.people.roster import Roster
 from appliance.classroom.people.staff import Staff, Teacher
+from appliance.classroom.people.unfinished import Unfinished
 from appliance.classroom.review import Review
 from appliance.errors import PrecisError
 from appliance.store.database import Store
@@ -24,6 +25,7 @@ class TeacherDesk:
         self._secret_hashes = {secret_hash or Staff(store).secret_hash(teacher.id)}  # that this desk has seen typed
         self.teacher = teacher
         self.name = teacher.name
+        self.unfinished = Unfinished(store, teacher_id=teacher.id)
         self.class_id = 0  # the class that they last looked at
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from appliance.transfer.soundness import tables, unreadable
 _UNCHANGING = (*COVERED, "home_comments", "texts", "attachments")
 _DERIVED = ("preparations", "learnt", "trials")
 # The backup's rows of these may have been removed since.
-_NOT_FILLED = ("teachers", "drafts", "queue", "progress", "displays", *_DERIVED)
+_NOT_FILLED = ("teachers", "drafts", "queue", "progress", "displays", "unfinished", *_DERIVED)
 _LOST_TEXT = json.dumps([["The text of this lesson was lost when the store was damaged.", 0]])
 _KEEP = "UPDATE {} SET checksum = NULL"
 # What is tried in turn before a row is given up, where that would lose someone's words or all the work on a lesson.

@@ -69,6 +69,7 @@ def test_every_table_is_either_merged_or_meant_to_stay():
         "proofreadings",
         "trials",
         "displays",
+        "unfinished",
         *NOT_MERGED,
     }
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.answer.checks import LEVELS, add_check, book_questions
@@ -35,6 +36,6 @@ def _form(desk: TeacherDesk, reading: Lesson, old: Question) -> TriedForm[int]:
     def typed() -> Question:
         return Question(text.value, LEVELS, parse_ideas(ideas.value.split("\n")))
 
-    return TriedForm(
-        desk, f"A quick check on {reading.title}", [text, ideas], typed, partial(add_check, desk.library, reading)
-    )
+    save, kept = partial(add_check, desk.library, reading), f"check {reading.id} {old.text}"
+    title = f"quick check on {reading.title}"
+    return TriedForm(desk, f"A {title}", [text, ideas], typed, save, Place(kept, f"a {title}"))

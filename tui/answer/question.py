@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 
 from textual.widgets import Input
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
@@ -37,6 +38,7 @@ class QuestionForm(TriedForm[Result]):
         old: Question,
         pass_level: int,
         save: Callable[[str, Question, int], Result],
+        kept: Place,
     ) -> None:
         name, passing = line("Title", title), line("To pass", pass_level)
         text = text_box("Question", old.text, MAX_QUESTION)
@@ -58,7 +60,7 @@ class QuestionForm(TriedForm[Result]):
             return save(name.value, question, passing.whole_number if level is None else level)
 
         boxes = [box.add_class("tall") for box in (text, ideas, levels)]
-        super().__init__(desk, heading, [name, *boxes, needs, passing], typed, apply)
+        super().__init__(desk, heading, [name, *boxes, needs, passing], typed, apply, kept)
         self._usual = usual
 
     def on_mount(self) -> None:
@@ -92,11 +94,12 @@ async def create(page: Page, desk: TeacherDesk) -> list[int]:
     question = replace(question, levels=question.levels or DEFAULT_LEVELS)
 
     save = partial(add_question, desk.library)
-    form = QuestionForm(desk, "A new science question", title, question, usual_pass_level(question), save)
+    kept = Place(f"new question {title}", f"a new science question{f' from the file {title}' * bool(title)}")
+    form = QuestionForm(desk, "A new science question", title, question, usual_pass_level(question), save, kept)
     return [lesson_id] if (lesson_id := await page.ask(form)) else []
 
 
 def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
     version, save = desk.library.version(lesson.version_id), partial(edit_question, desk.library, lesson)
     heading, pass_level = "Edit the question. Its answers will be judged again", AnswerSettings.of(version).pass_level
-    return QuestionForm(desk, heading, lesson.title, question_of(version), pass_level, save)
+    return QuestionForm(desk, heading, lesson.title, question_of(version), pass_level, save, Place.of_settings(lesson))

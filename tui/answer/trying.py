@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, Static
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Analysis
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
@@ -79,8 +80,9 @@ class TriedForm(Form[Result]):
         fields: Sequence[Field],
         question: Callable[[], Question],
         save: Callable[[Question], Result],
+        kept: Place,
     ) -> None:
-        super().__init__(title, fields, lambda: save(question()), large=True)
+        super().__init__(title, fields, lambda: save(question()), large=True, kept=kept)
         self._desk, self.question = desk, question
         self._tried: list[str] = []
 

@@ -8,6 +8,7 @@ from textual.content import Content
 
 from appliance.classroom.kind import kind_named
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.essay.drafts import Brief, add_essay, edit_essay
@@ -47,7 +48,8 @@ def brief_form(desk: TeacherDesk, lesson: Lesson | None) -> Form[int]:
 
     question.control.styles.height, criteria.control.styles.height = 5, 6  # so that all fits in 24 rows
     fields = [question, title, reading, pasting, criteria, levels]
-    return Form("Edit the essay" if lesson else "New essay", fields, apply, large=True)
+    kept = Place.of_settings(lesson) if lesson else Place("new essay", "a new essay question")
+    return Form("Edit the essay" if lesson else "New essay", fields, apply, large=True, kept=kept)
 
 
 class LessonChoice(Choice):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from textual.content import Content
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Attempt
 from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.work.messages import Message
@@ -29,7 +30,9 @@ def news(thread: Sequence[Message], attempts: Sequence[Attempt], width: int) -> 
 
 class AskTeacher(ThreadPage):
     def __init__(self, desk: StudentDesk, lesson_id: int, title: str) -> None:
-        super().__init__(f"{title} › Ask teacher", "What is hard? Write it here, or just press Send to ask for help.")
+        placeholder = "What is hard? Write it here, or just press Send to ask for help."
+        kept = Place(f"message {lesson_id}", f"your message to your teacher, in {title}")
+        super().__init__(f"{title} › Ask teacher", placeholder, kept)
         self._desk, self._lesson_id = desk, lesson_id
         self._new: set[tuple[int, bool]] = set()  # they keep their sign while this page is open
 

@@ -1,6 +1,6 @@
 """A teacher rewrites a lesson's main ideas, and tries a summary against them before saving."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.ideas import proposed_ideas, set_ideas, try_ideas
@@ -19,7 +20,9 @@ from tui.look import lines, plain
 from tui.page import Keys, Page, flow
 from tui.summary.findings import describe_assessment, heading
 from tui.teacher.reading import Reading
+from tui.unfinished import KeptFields
 from tui.widgets.editor import Editor
+from tui.widgets.fields import Field
 from tui.widgets.text_pane import text_pane
 
 _HOW = "Rewrite them in any words, one a line, or paste a model summary. Try it shows what the box makes of them."
@@ -47,9 +50,17 @@ class IdeasScreen(Page):
             "What the box finds", plain("It is still reading this lesson...", "$quiet"), id="found"
         )
         self.place = f"{lesson.title} › Main ideas"
+        place = Place(f"ideas {lesson.id}", f"the main ideas of {lesson.title}")
+        self._kept = KeptFields(place, [Field("", self._ideas)])
 
     def body(self) -> ComposeResult:
         yield Horizontal(Vertical(self._ideas, self._summary), self._result, classes="row")
+
+    def on_mount(self) -> None:
+        self._kept.restore(self.seat)
+
+    def unsaved(self) -> Callable[[], object] | None:
+        return self._kept.unsaved(self.seat) if self._is_changed else None
 
     def reload(self) -> None:
         if self._proposed is None and (proposed := proposed_ideas(self._desk.library, self._lesson)) is not None:

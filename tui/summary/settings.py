@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from appliance.classroom.lessons.order import sections_of
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.settings import SummarySettings, checked_phrases, key_phrases, set_rules
@@ -36,6 +37,5 @@ def settings_form(desk: TeacherDesk, lesson: Lesson) -> Form[None]:
             book = [section.id for section in desk.use(sections_of, lesson.box, lesson.book)]
             desk.use(set_rules, book, tries.whole_number, **asdict(rules))
 
-    return Form(
-        "Edit the lesson", [title, least, most, mark, tries, *[scope] * bool(lesson.book), phrases], apply, large=True
-    )
+    fields = [title, least, most, mark, tries, *[scope] * bool(lesson.book), phrases]
+    return Form("Edit the lesson", fields, apply, large=True, kept=Place.of_settings(lesson))

@@ -8,6 +8,7 @@ from textual.binding import Binding
 
 from appliance.classroom.kind import all_kinds, kind_named
 from appliance.classroom.lessons.sections import edited, to_editable
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
 from tui.dialogs import Form, Pick
@@ -143,7 +144,8 @@ class LessonsTab(Tab):
 
             intro = "Start a heading with #. Earlier feedback keeps the text as it was."
             intro = f"{kind_named(lesson.kind).text_advice} {intro}".strip()
-            await self.ask(Form(lesson.title, [text], apply, intro=intro, large=True))
+            kept = Place(f"text {lesson.id}", f"editing the text of {lesson.title}")
+            await self.ask(Form(lesson.title, [text], apply, intro=intro, large=True, kept=kept))
 
     @flow
     async def action_insights(self) -> None:

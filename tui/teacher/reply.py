@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.teacher_desk import TeacherDesk
 from tui.messages import ThreadPage, show_thread
 
@@ -15,7 +16,8 @@ def teachers_thread(desk: TeacherDesk, student_id: int, lesson_id: int, last: in
 
 class Reply(ThreadPage):
     def __init__(self, desk: TeacherDesk, student_id: int, lesson_id: int, attempt_id: int | None, place: str) -> None:
-        super().__init__(f"{place} › Messages", "The student sees this at once, at the top of the lesson.")
+        kept = Place(f"message {student_id} {lesson_id}", f"your message at {place}", student_id)
+        super().__init__(f"{place} › Messages", "The student sees this at once, at the top of the lesson.", kept)
         self._desk, self._work, self._attempt_id = desk, (student_id, lesson_id), attempt_id
 
     def read(self) -> Content:

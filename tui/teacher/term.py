@@ -7,6 +7,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static
 
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.skills import Skill
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.classroom.work.home_comments import MAX_COMMENT, home_comment, set_home_comment
@@ -73,8 +74,10 @@ class TermScreen(Page):
                 self._desk.use(set_home_comment, student_id, self._desk.name, comment.value)
                 return True
 
-            intro = "It is printed on the report for home, which is saved with the results under USB."
-            if await self.ask(Form(f"For the family of {self._names[student_id]}", [comment], save, intro=intro)):
+            intro = "It is printed on the report for home, which is saved with the results under Files."
+            name = self._names[student_id]
+            kept = Place(f"home {student_id}", f"the comment for the family of {name}", student_id)
+            if await self.ask(Form(f"For the family of {name}", [comment], save, intro=intro, kept=kept)):
                 self._listing.action_move(1)
 
     @flow

@@ -2,6 +2,7 @@
 
 from appliance.classroom.grades import band_lines, read_bands, set_bands
 from appliance.classroom.names import MAX_NOTE
+from appliance.classroom.people.unfinished import Place
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.classroom.work.proofreading import classes_with_notes, show_notes_to
 from appliance.errors import PrecisError
@@ -16,7 +17,8 @@ def describe_bands(desk: TeacherDesk) -> str:
 def bands_form(desk: TeacherDesk) -> Form[None]:
     bands = text_box("", band_lines(desk.use(read_bands)), MAX_NOTE)
     intro = "Write each grade on a line, with the percentage that it starts at. The lowest starts at 0."
-    return Form("Grades", [bands], lambda: desk.use(set_bands, bands.value), intro=intro, large=True)
+    kept = Place("grades", "editing the grades")
+    return Form("Grades", [bands], lambda: desk.use(set_bands, bands.value), intro=intro, large=True, kept=kept)
 
 
 def describe_proofreading(desk: TeacherDesk) -> str:

@@ -110,7 +110,8 @@ class Editor(UndoSafeTextArea, inherit_bindings=False):
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = printable(edit.text.replace("\r\n", "\n").replace("\r", "\n"))
-        if len(self.text) - len(self.get_text_range(edit.top, edit.bottom)) + len(edit.text) > self._limit:
+        growth = len(edit.text) - len(self.get_text_range(edit.top, edit.bottom))
+        if growth > 0 and len(self.text) + growth > self._limit:  # a merged text may start over the limit
             self.app.clear_notifications()
             self.notify(f"There is room for {self._limit:,} characters, and no more.", severity="warning")
             edit = Edit("", edit.bottom, edit.bottom, maintain_selection_offset=False)

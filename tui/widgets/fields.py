@@ -67,6 +67,11 @@ class Choice(Widget, can_focus=True):
     def value(self) -> str:
         return self._options[self.index]
 
+    @value.setter
+    def value(self, option: str) -> None:
+        if option in self._options:
+            self.index = self._options.index(option)
+
     def render(self) -> Content:
         labels = (plain(f"({'*' if option == self.value else ' '}) {option}") for option in self._options)
         return Content("  ").join(label.stylize(Style.from_meta({"option": n})) for n, label in enumerate(labels))
@@ -106,6 +111,13 @@ class Field(Horizontal):
     @property
     def value(self) -> str:
         return self.control.text if isinstance(self.control, Editor) else self.control.value
+
+    def fill(self, value: str) -> None:
+        if isinstance(self.control, Editor):
+            self.control.load_text(value)
+            self.control.move_cursor(self.control.document.end)
+        else:
+            self.control.value = value
 
     @property
     def is_yes(self) -> bool:

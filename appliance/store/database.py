@@ -133,16 +133,13 @@ class Store:
     def _log_edits(self, table: str, row: sqlite3.Row, fields: dict[str, Any]) -> None:
         for field, value in fields.items():
             if value != row[field] and not field.endswith("_key"):  # a key is worked out from its name
-                history = {"record": f"{table}/{row['uid']}", "field": field}
-                self.append(
-                    "edits",
-                    history,
-                    student_id=row["id"] if table == "students" else None,
-                    time=int(time.time()),
-                    follows=self.follows("edits", history),
-                    was=row[field],
-                    value=value,
-                )
+                student_id = row["id"] if table == "students" else None
+                history = {"record": f"{table}/{row['uid']}", "field": field, "student_id": student_id}
+                self.log_edit(history, row[field], value)
+
+    def log_edit(self, history: dict[str, Any], was: Any, value: Any) -> None:
+        follows = self.follows("edits", history)
+        self.append("edits", history, time=int(time.time()), follows=follows, was=was, value=value)
 
     def rebuild_if_needed(self) -> None:
         """`secure_delete` misses the copies of a row that moving it between pages has left behind."""

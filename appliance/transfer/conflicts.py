@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from appliance.classroom.names import name_key
 from appliance.classroom.people.roster import CLASH_SUFFIX
 from appliance.classroom.records import Act, Reason
+from appliance.classroom.work.notes import join_diverged_notes
 from appliance.store import lineage
 from appliance.store.database import LOGGED, Store
 
@@ -41,6 +42,7 @@ class Conflict(NamedTuple):
 def reconcile(store: Store) -> int:
     """Call it in a merge's transaction. Returns how many conflicts wait for a teacher."""
     _replay_edits(store)
+    join_diverged_notes(store)
     _part_usernames(store)
     found = {
         hashlib.sha256(" ".join(sorted(conflict.between)).encode()).hexdigest()[:32]: conflict

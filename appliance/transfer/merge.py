@@ -197,13 +197,14 @@ def _keep_later(columns: Sequence[str], key: Sequence[str], wins_ties: bool) -> 
 
 
 def _update_queue(store: Store, last_analysis: int) -> None:
-    """What no box has scored yet is scored here, as its own box may be gone."""
+    """What waits there, to be scored or scored again, waits here too, unless some copy has scored it since."""
     sql = "DELETE FROM main.queue WHERE attempt_id IN (SELECT attempt_id FROM main.analyses WHERE id > ?)"
     store.run(sql, last_analysis)
     store.run(
         """INSERT OR IGNORE INTO main.queue (attempt_id)
            SELECT ours FROM incoming.queue JOIN attempts_ids ON theirs = attempt_id
-           WHERE NOT EXISTS (SELECT 1 FROM main.analyses WHERE attempt_id = ours)"""
+           WHERE (SELECT count(*) FROM main.analyses WHERE attempt_id = ours)
+               = (SELECT count(*) FROM incoming.analyses WHERE attempt_id = theirs)"""
     )
 
 

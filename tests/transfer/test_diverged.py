@@ -8,11 +8,14 @@ from appliance.classroom.people.roster import Roster
 from appliance.classroom.records import Outcome, Reason
 from appliance.classroom.review import Review
 from appliance.classroom.sign_in import SignIn
+from appliance.classroom.work.notes import read_notes, write_notes
 from appliance.cli.main import precis
+from appliance.essay.notes import Notes
+from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
 from appliance.transfer.merge import merge
-from tests.transfer.boxes import contents, copy_of, merged, names, open_box, record, restore
+from tests.transfer.boxes import analyse, contents, copy_of, merged, names, open_box, record, restore
 
 
 @pytest.fixture
@@ -92,6 +95,32 @@ def test_edits_of_different_fields_all_stand(a, b, join):
     assert (ada.name, ada.classes, ada.may_paste) == ("Ada Adams", ("7B",), True)
     assert (lesson.title, lesson.tries, conflicts(both)) == ("Fire mountains", 5, [])
     assert both.value("SELECT name_key FROM students") == "ada adams"
+
+
+def test_reflections_written_on_both_copies_are_all_kept(home, tmp_path, join):
+    a = Store(home)
+    ada, essay = Roster(a).add("Ada One"), add_essay(Library(a), "Bees", Brief("Why do bees matter?"))
+    write_notes(a, ada, essay, Notes(answers={"Why?": "They help.", "Old?": "Yes."}))
+    b = copy_of(a, tmp_path / "b")
+    write_notes(a, ada, essay, Notes(answers={"Why?": "They help flowers.", "How?": "By flying."}))
+    answers = {"Why?": "I think They help.", "Old?": "Yes.", "Who?": "Farmers."}
+    write_notes(b, ada, essay, Notes(answers=answers))
+    write_notes(b, ada, essay, Notes({"Food": {"honey": "honey"}}, answers))
+    both = join(a, b)
+    kept = {"Why?": "I think They help flowers.", "Who?": "Farmers.", "How?": "By flying."}
+    assert read_notes(both, ada, essay) == Notes({"Food": {"honey": "honey"}}, kept)
+    write_notes(both, ada, essay, later := Notes(answers={"Why?": "They feed us."}))
+    assert read_notes(join(a, both, b), ada, essay) == later
+
+
+def test_a_release_that_was_waiting_is_scored_after_the_merge_and_only_once(a, b, join):
+    attempt = record(a, 1, 1, "too short", "rejected", None)
+    merge(b, back_up(a, a.home))
+    Review(a, "Ms A").release(attempt)
+    both = join(a, b)
+    assert Review(both, "").attempts(1, 1)[-1].waiting
+    analyse(both, attempt, "revise", 0.0)
+    assert not Review(join(a, both), "").attempts(1, 1)[-1].waiting
 
 
 def test_edits_of_one_thing_are_listed_once_and_stay_dismissed(a, b, join, stick):

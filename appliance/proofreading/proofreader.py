@@ -32,9 +32,9 @@ def proofread(text: str, *, lesson: str = "", names: Iterable[str] = ()) -> tupl
     text = printable(text).replace("\N{NO-BREAK SPACE}", " ")
     paragraphs = list(find_paragraphs(text))
     terms, wording = _read_lesson(lesson)
-    terms |= {part for name in names for part in name.lower().replace("-", " ").split()}
+    classmates = {part for name in names for part in name.lower().replace("-", " ").split()}
     inside = (token for paragraph in paragraphs for sentence in paragraph for token in sentence[1:])
-    spelling = Spelling(terms, {token.form for token in inside if token.typed.istitle()})
+    spelling = Spelling(terms, classmates, {token.form for token in inside if token.typed.istitle()})
     found = chain.from_iterable(_check(text, each, spelling, len(paragraphs) == 1) for each in paragraphs)
     notes = list(_apart(note for note in found if not _is_quoted(text, note, wording)))
     # In a text with few other slips, a strange word is more likely a term that the dictionary lacks.

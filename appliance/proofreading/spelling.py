@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 from functools import cache, lru_cache
 from itertools import islice
 from string import ascii_lowercase
@@ -26,10 +26,13 @@ _CHAT |= {"gonna": "going to", "wanna": "want to", "bc": "because", "ppl": "peop
 
 
 class Spelling:
-    """Checks the words of one text. `terms` are the lesson's words and the class's names, in lower case."""
+    """Checks the words of one text. `terms` are the lesson's words, and `classmates` the class's names, in lower case.
 
-    def __init__(self, terms: frozenset[str], names: Container[str]) -> None:
-        self._terms, self._names = terms, names
+    A classmate's name is accepted but never suggested, as a note would keep it after they are erased.
+    """
+
+    def __init__(self, terms: frozenset[str], classmates: Set[str], names: Container[str]) -> None:
+        self._terms, self._accepted, self._names = terms, terms | classmates, names
 
     def check(self, sentence: Sentence) -> Iterator[Note]:
         for position, token in enumerate(sentence):
@@ -40,7 +43,7 @@ class Spelling:
 
     def _note(self, token: Token) -> Note | None:
         word = token.form
-        if not self._terms.isdisjoint((word, word.removesuffix("s"), f"{word}s")):
+        if not self._accepted.isdisjoint((word, word.removesuffix("s"), f"{word}s")):
             return None
         if word in _CHAT:
             return token.note("apostrophe" if "'" in _CHAT[word] else "spelling", _CHAT[word])

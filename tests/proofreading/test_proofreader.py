@@ -94,6 +94,12 @@ def test_the_lessons_terms_and_the_names_of_the_class_are_never_faults():
     assert found(text, lesson="Ploidy counts the sets.", names=["Marget Oduya"]) == []
 
 
+def test_a_classmates_name_is_never_suggested():
+    notes = proofread("i think that odyua is rong about the the cell.", names=["Marget Oduya"])
+    assert notes
+    assert "oduya" not in str(notes).lower()
+
+
 def test_a_misspelt_term_is_mended_towards_the_lesson():
     assert found("Leaves hold clorofyll.", lesson="Chlorophyll is green.")[0][2:] == ("chlorophyll",)
 

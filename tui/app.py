@@ -23,6 +23,7 @@ from appliance.worker.presence import Presence
 from tui.awaiting import await_feedback
 from tui.dialogs import Notice
 from tui.page import Page
+from tui.passwords import RecoveryCode
 from tui.seating import Seating
 from tui.sign_in import SignInPage
 from tui.terminal import succeeds
@@ -118,6 +119,8 @@ class Seat(Seating):
             if titles := desk.unfinished.announce():
                 kept = "Your typing is kept. Open it again to carry on."
                 await self.push_screen(Notice("From last time", f"You had not finished {'; or '.join(titles)}. {kept}"))
+            if isinstance(desk, TeacherDesk) and (code := desk.staff.renew_old_code(desk.teacher.id)):
+                await self.push_screen(RecoveryCode(code, "Précis has been upgraded, and this replaces your old code."))
 
     async def sign_out(self, greeting: str = "") -> None:
         if self.desk and (failed := self._save()):

@@ -15,7 +15,6 @@ from tui.page import Keys
 from tui.widgets.fields import Field, Push, line
 
 Result = TypeVar("Result")
-_UNSAVED = "Some writing here is not saved yet. Précis keeps trying. Do not close this, and tell your teacher."
 
 
 def password_form(
@@ -41,8 +40,8 @@ class RecoveryCode(Dialog[bool], inherit_bindings=False):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[Keys] = [Binding("tab,down", "app.focus_next", "Go to the button")]
 
-    def __init__(self, code: str) -> None:
-        advice = "Write it down, and keep it away from the box. It is shown only now."
+    def __init__(self, code: str, why: str = "") -> None:
+        advice = f"{why} Write it down, and keep it away from the box. It is shown only now.".lstrip()
         use = "If the password is forgotten, press Lost password on the sign-in screen and type this code."
         super().__init__("Recovery code", lines(advice, "", plain(f"    {code}", "bold $care"), "", use))
 

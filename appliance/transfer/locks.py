@@ -35,7 +35,10 @@ def teachers_keys(store: Store, home: Path) -> dict[str, Opener]:
     """With the box's own, so that it needs no password for its own backups. None if it has no teacher."""
     keys: dict[str, Opener] = {}
     for for_password, for_code in Staff(store).backup_keys():
-        keys |= {for_code: "code", for_password: "password"}
+        if for_code:
+            keys[for_code] = "code"
+        if for_password:
+            keys[for_password] = "password"
     if keys and not box_secret(home):
         with suppress(PrecisError, OSError):  # its disk may be the reason for this backup
             save_note(home / _BOX_SECRET, new_recovery_code())

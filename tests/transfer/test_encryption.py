@@ -3,6 +3,7 @@
 import pytest
 import zstandard
 
+from appliance.classroom.people.backup_keys import key_from_hash
 from appliance.classroom.sign_in import SignIn
 from appliance.store.database import Store
 from appliance.transfer import archive
@@ -44,13 +45,16 @@ def test_a_backup_is_readable_only_on_request(school, stick):
     assert not archive.read_label(back_up(school.store, stick, readable=True), BACKUP).is_encrypted
 
 
-def test_an_account_from_the_first_release_locks_backups_at_once_and_better_once_it_is_used(school, stick, tmp_path):
+def test_the_first_releases_hashes_open_no_backup_once_any_teacher_has_signed_in(school, stick, tmp_path):
+    school.teacher.staff.add("Absent", "grüne Tafel")
     school.store.run("UPDATE teachers SET password_key = NULL, code_key = NULL")
-    salt = school.store.value("SELECT secret_hash FROM teachers").split("$")[-2].encode()
+    hashes = [hashed for row in school.store.rows("SELECT secret_hash, recovery_hash FROM teachers") for hashed in row]
     before = back_up(school.store, stick)
-    SignIn(school.store).sign_in("Teacher", PASSWORD)
+    desk = SignIn(school.store).sign_in("Teacher", PASSWORD)
+    code, again = (desk.staff.renew_old_code(desk.teacher.id) for _ in range(2))
     after = back_up(school.store, stick)
-    assert [salt in path.read_bytes() for path in (before, after)] == [True, False]
-    for path in (before, after):
-        for secret in (PASSWORD, school.recovery_code):
+    assert again is None
+    assert {lock.key for lock in archive.read_label(after, BACKUP).locks}.isdisjoint(map(key_from_hash, hashes))
+    for path, its_code in ((before, school.recovery_code), (after, code)):
+        for secret in (PASSWORD, its_code):
             assert merge(Store(tmp_path / "district"), path, secret).box == "Classroom"

@@ -226,3 +226,13 @@ async def test_a_change_that_arrives_as_the_seat_closes_is_no_fault(school, monk
         page, told = teacher.app.screen, []
         monkeypatch.setattr(type(page), "on_unmount", lambda page: told.append(page.show_changes()), raising=False)
     assert (told, teacher.app.fault) == ([None], None)
+
+
+async def test_an_account_from_the_first_release_is_shown_a_new_recovery_code(school):
+    school.store.run("UPDATE teachers SET password_key = NULL, code_key = NULL")
+    async with seat() as teacher:
+        await teacher.sees("PIN or password")
+        await teacher.fill("Teacher", PASSWORD, then="replaces your old code")
+        code = re.search(CODE, teacher.screen)[0]
+        await teacher.push("I have written it down", then="Sign out")
+    assert SignIn(school.store).recover("Teacher", code, "a new password")

@@ -27,6 +27,7 @@ _ACTS = {
     Act.CLEAR: "I have taken back my mark on try {}.",
     Act.RELEASE: "Try {} will count after all.",
     Act.ACCEPT: "I have checked your sentence in try {}. It is right.",
+    Act.UNACCEPT: "I have looked again at your sentence in try {}. Please check it against the lesson.",
 }
 
 

@@ -91,6 +91,7 @@ class Act(str, Enum):
     CLEAR = "clear"  # takes back the three above
     RELEASE = "release"
     ACCEPT = "accept"  # a stretch of it that the box queried
+    UNACCEPT = "unaccept"  # takes that back
 
 
 Order = tuple[int, int, str]  # number, time and uid, which sort alike in every store

@@ -124,10 +124,18 @@ class Review:
         """Rule that a sentence which the box queried is right. Each attempt that has it is scored again."""
         with self._store.transaction():
             attempt = self._attempt(attempt_id)
-            for other in self.attempts(attempt.student_id, attempt.lesson_id):
-                if attempt.text[slice(*span)] in other.text and other.box_score is not None:
-                    enqueue(self._store, other.id)
+            self._score_again(self.attempts(attempt.student_id, attempt.lesson_id), attempt.text[slice(*span)])
             self._mark(attempt, Act.ACCEPT, (Reason.RECHECK,), detail=span)
+
+    def unaccept(self, attempt_id: int, sentence: str) -> None:
+        """Take that ruling back, on whichever of the student's attempts it was made."""
+        with self._store.transaction():
+            attempt = self._attempt(attempt_id)
+            self._score_again(attempts := self.attempts(attempt.student_id, attempt.lesson_id), sentence)
+            for other in attempts:
+                for span in other.mark.accepted:
+                    if other.text[slice(*span)] == sentence:
+                        self._mark(other, Act.UNACCEPT, (), detail=span)
 
     def comment(self, attempt_id: int, text: str) -> None:
         """Send a message about one attempt."""
@@ -154,6 +162,11 @@ class Review:
         add_mark(self._store, attempt, self._teacher, act, grade, detail)
         refresh_progress(self._store, attempt.student_id, attempt.lesson_id)
         lower_flags(self._store, attempt.student_id, attempt.lesson_id, Reason.CONFLICT, *settles)
+
+    def _score_again(self, attempts: list[Attempt], sentence: str) -> None:
+        for attempt in attempts:
+            if sentence in attempt.text and attempt.box_score is not None:
+                enqueue(self._store, attempt.id)
 
     def _take_back(self, attempt: Attempt) -> None:
         """If the box could not judge it, it waits for a teacher again."""

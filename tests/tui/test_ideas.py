@@ -1,5 +1,6 @@
 from appliance.classroom.records import Outcome
 from appliance.kinds.summary.ideas import set_ideas
+from appliance.kinds.summary.queries import queries_of
 from appliance.kinds.summary.settings import assessment_of
 from tests.classroom.school import HARD, SUMMARIES, VOLCANOES
 from tests.kinds.summaries import EVIDENCE, FALSE, IDEAS, ONE_FALSE, SOIL, working
@@ -63,3 +64,10 @@ async def test_a_student_says_that_they_checked_and_the_teacher_agrees(school):
     school.score()
     [attempt] = ada.attempts(lesson)
     assert (attempt.outcome, assessment_of(attempt).disagreements) == (Outcome.PASSED, ())
+    async with teacher_at("1", ROOMY) as teacher:
+        await teacher.press("enter", then="Attempt 1")
+        await teacher.press("m", then="Take back “It is right”")
+        await teacher.press("end", "enter")
+        await teacher.until(lambda: ada.attempts(lesson)[0].waiting)
+    school.score()
+    assert [query.sentence for query in queries_of(ada.attempts(lesson)[0])] == [FALSE]

@@ -10,7 +10,7 @@ from textual.widgets import Static
 from appliance.classroom.records import Attempt, Lesson, Outcome
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.kinds.summary.calibration import Agreement, Unchecked, agreement, to_check
-from appliance.kinds.summary.queries import queries_of
+from appliance.kinds.summary.queries import accepted_in, queries_of
 from appliance.summary.scoring.calibration import FEWEST_MARKS
 from tui.dialogs import Form, Pick
 from tui.look import counted
@@ -27,13 +27,17 @@ _DECIDE, _SCORE = "Decide on each queried sentence", "Give it a Content score"
 
 
 async def mark(page: Page, desk: TeacherDesk, lesson: Lesson, attempt: Attempt) -> None:
-    options = [*[_DECIDE] * bool(queries_of(attempt)), *_MARKS, _SCORE]
+    accepted = accepted_in(desk.review.attempts(attempt.student_id, attempt.lesson_id))
+    rulings = {f"Take back “It is right”: {sentence}": sentence for sentence in accepted if sentence in attempt.text}
+    options = [*[_DECIDE] * bool(queries_of(attempt)), *_MARKS, _SCORE, *rulings]
     if (index := await page.ask(Pick(f"Your mark for attempt {attempt.number}", options))) is None:
         return
     if options[index] == _DECIDE:
         await decide(page, desk, attempt)
     elif options[index] == _SCORE:
         await page.ask(_content_form(desk, attempt))
+    elif options[index] in rulings:
+        desk.review.unaccept(attempt.id, rulings[options[index]])
     else:
         desk.review.override(attempt.id, _MARKS[options[index]])
 

@@ -32,6 +32,9 @@ def mark_of(acts: str, kind: Kind[Any]) -> Mark:
         elif row.act is Act.ACCEPT:
             accepted = (*mark.accepted, decode(row.detail, tuple[int, int]))
             mark = replace(mark, teacher=mark.teacher or row.teacher, accepted=accepted)
+        elif row.act is Act.UNACCEPT:
+            span = decode(row.detail, tuple[int, int])
+            mark = replace(mark, accepted=tuple(other for other in mark.accepted if other != span))
         elif row.act in (Act.PASS, Act.SEND_BACK):
             outcome = Outcome.PASSED if row.act is Act.PASS else Outcome.REVISE
             mark = replace(mark, teacher=row.teacher, outcome=outcome, order=row.order)

@@ -9,6 +9,7 @@ from appliance.classroom.records import Analysis, Attempt, Outcome, Reason, Vers
 from appliance.classroom.work.attempts import history
 from appliance.kinds.scorers import shared_scorer
 from appliance.kinds.summary.calibration import agreement
+from appliance.kinds.summary.queries import accepted_in
 from appliance.kinds.summary.settings import Prepared, SummarySettings, assessment_of
 from appliance.kinds.summary.typed_back import reject_typed_back
 from appliance.store.database import Store
@@ -46,7 +47,7 @@ class SummaryAnalyst:
             filters=filters,
             offset=self._offset(attempt),
             earlier=_last_advised(earlier),
-            accepted={one.text[start:end] for one in attempts for start, end in one.mark.accepted},
+            accepted=accepted_in(attempts),
         )
         if filters and earlier and attempt.box_score is None:  # one that has a score keeps it when scored again
             tries = self._store.value("SELECT tries FROM lessons WHERE id = ?", attempt.lesson_id)

@@ -41,6 +41,11 @@ def queries_in(text: str, found: Assessment) -> list[Query]:
     ]
 
 
+def accepted_in(attempts: Sequence[Attempt]) -> list[str]:
+    """The sentences that a teacher has ruled to be right, at any of one student's tries."""
+    return [*dict.fromkeys(one.text[start:end] for one in attempts for start, end in one.mark.accepted)]
+
+
 def undisputed(attempt: Attempt, thread: Sequence[Message]) -> list[Query]:
     """Those that the student has not told a teacher about, at this try or at another."""
     return [query for query in queries_of(attempt) if not any(query.claim in message.text for message in thread)]

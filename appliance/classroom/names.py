@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container
-from itertools import count
+from itertools import count, pairwise
 
 from anyascii import anyascii
 
@@ -12,6 +12,7 @@ from appliance.text.terminal import printable
 
 MAX_NAME = 120
 MAX_NOTE = 2_000
+_IN_NAMES = "’´·・（）、，،׳״"  # noqa: RUF001
 
 
 def clean_name(typed: str, what: str = "name") -> str:
@@ -28,6 +29,17 @@ def clean_username(typed: str) -> str:
     if "\N{REPLACEMENT CHARACTER}" in username:
         raise PrecisError(f"The username “{username}” has a character that cannot be typed. Retype it.")
     return username
+
+
+def is_garbled(name: str) -> bool:
+    """Whether it has what no name does, as `JosÃ©` and `MŸller` have: a symbol, or an accented capital in a word."""
+
+    def is_strange(before: str, letter: str) -> bool:
+        is_symbol = unicodedata.category(letter)[0] not in "LMZ" and letter not in _IN_NAMES
+        return is_symbol or (letter.isupper() and before.isalpha())
+
+    words = (word.lower() if word.isupper() else word for word in name.split())
+    return any(is_strange(*pair) for word in words for pair in pairwise(f" {word}") if not pair[1].isascii())
 
 
 def clean_note(typed: str) -> str:

@@ -141,7 +141,7 @@ def test_oneroster_1_2_roles_and_ended_enrolments(imported, tmp_path):
     [
         ("cp1250", ["Łukasz Żółć", "Małgorzata Wiśniewska"], "Windows-1250"),
         ("cp1251", ["Игорь Петров", "Юлия Жукова"], "Windows-1251"),
-        ("cp1252", ["Jo Bell", "Søren Müller", "Sam Reed"], "Windows-1252"),
+        ("cp1252", ["Jo O’Bell", "Søren Müller", "Anne-Élise CÔTÉ"], "Windows-1252"),
     ],
 )
 def test_a_list_that_is_not_unicode_names_its_encoding(plan, encoding, names, note):
@@ -149,6 +149,29 @@ def test_a_list_that_is_not_unicode_names_its_encoding(plan, encoding, names, no
     assert [change.name for change in found.changes] == names
     assert re.search(f"{note}.*UTF-8", found.source.encoding_note)
     assert plan("\n".join(["name", *names])).source.encoding_note == ""
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "name\nJo Bell\nSøren Müller\n".encode("mac_roman"),
+        "name\nJo Bell\nJosé Díaz\n".encode("mac_roman"),
+        "name\nJo Bell\nJosé Díaz\n".encode() + b"Ren\xe9e Roy\n",
+    ],
+)
+def test_a_list_whose_names_come_out_garbled_is_refused(tmp_path, listed):
+    (tmp_path / "list.csv").write_bytes(listed)
+    with pytest.raises(PrecisError, match=r"line 3: .* is garbled, as the file's encoding .* CSV UTF-8"):
+        read_class_list(tmp_path / "list.csv")
+
+
+def test_an_edited_username_is_moodles_too_unless_the_class_list_gave_another(school, imported):
+    roster = school.teacher.roster
+    imported("name,email\nAda One,a@example.org\nCy Three,c@example.org\n", "7A")
+    imported("username,name,email\nada.one,Ada One,a@example.org\nbtwoo,Ben Two,b@example.org\n", "7A")
+    for student, username in zip(roster.students(), ("ada", "btwo", "cy"), strict=True):
+        roster.edit(student.id, student.name, student.classes, username, may_paste=False)
+    assert [student.school_username for student in roster.students()] == ["ada.one", "btwo", "cy"]
 
 
 def test_every_child_can_type_their_username_and_old_ones_still_work(school, imported):

@@ -123,6 +123,8 @@ class Roster:
                 fields |= _name_fields(name)
             if username != seen.username:
                 fields |= self._username_fields(username, clean_name(name), student_id)
+                if username.strip() and not self._has_another_at_school(student_id):
+                    fields["school_username"] = fields["username"]
             if may_paste != seen.may_paste:
                 fields["may_paste"] = may_paste
             if fields:
@@ -164,6 +166,12 @@ class Roster:
         slips = self.draw_pins([student for student in self.students() if student.id in wanted])
         self.set_pins(slips)
         return slips
+
+    def _has_another_at_school(self, student_id: int) -> bool:
+        """A class list's username stays the school's where the box could not use it for signing in."""
+        sql = f"""SELECT 1 FROM students WHERE id = ? AND school_username != ''
+                  AND username NOT IN (school_username, school_username || {CLASH_SUFFIX})"""
+        return self._store.row(sql, student_id) is not None
 
     def _username_fields(self, username: str, name: str, student_id: int | None) -> dict[str, str]:
         others = "FROM students WHERE box = ? AND id IS NOT ?"

@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from appliance.classroom.names import clean_name, clean_username, name_key, plain_key, split_names
+from appliance.classroom.names import clean_name, clean_username, is_garbled, name_key, plain_key, split_names
 from appliance.classroom.people import roster_rows
 from appliance.classroom.people.oneroster import Membership, read_memberships
 from appliance.errors import PrecisError
 from appliance.readers.tables.reading import Row, read_names
 
 MAX_STUDENTS = 5_000
+_RESAVE = "open the file in a spreadsheet and use Save As, CSV UTF-8."
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,10 @@ class ClassList:
 
     @property
     def encoding_note(self) -> str:
+        sample = next((f", which gives “{entry.name}”" for entry in self.entries if not entry.name.isascii()), "")
         return self.assumed_encoding and (
-            f"This file is not Unicode, and was read as {self.assumed_encoding}. "
-            "If a name looks wrong, open the file in a spreadsheet and use Save As, CSV UTF-8."
+            f"This file is not Unicode, and was read as {self.assumed_encoding}{sample}. "
+            f"If a name looks wrong, {_RESAVE}"
         )
 
 
@@ -54,6 +56,12 @@ def read_class_list(path: Path) -> ClassList:
                 entries.append(_entry(row, (memberships or {}).get(row.cells.get("sourcedId", ""), Membership())))
         except PrecisError as error:
             raise PrecisError(f"{path}, line {row.line}: {error}") from error
+    for entry in entries if table.assumed_encoding else ():
+        if not entry.left_out and is_garbled(entry.name):
+            raise PrecisError(
+                f"{path}, line {entry.line}: “{entry.name}” is garbled, as the file's encoding is mixed or is not "
+                f"{table.assumed_encoding}. To mend it, {_RESAVE}"
+            )
     if (
         len(columns) == 1
         and len(entries) > 2

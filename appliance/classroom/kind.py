@@ -93,6 +93,10 @@ class Kind(ABC, Generic[OwnSettings]):
         """Whether the later puts right a fault that the box found, and so is new work, however few words changed."""
         return False
 
+    def leaves_nothing_to_try(self, attempt: Attempt) -> bool:
+        """Whether no later attempt could do better, so that the student goes on even without a pass."""
+        return False
+
     def doubt(self, analysis: Analysis) -> bool:
         """Whether the box wants a teacher's mark on it."""
         return False

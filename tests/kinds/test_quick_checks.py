@@ -6,6 +6,7 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.kinds.answer.checks import LEVELS, add_check, book_questions
+from appliance.levels.choices import with_options
 from appliance.levels.question import Question, parse_ideas
 from appliance.store.database import Store
 from appliance.transfer.export import export
@@ -35,7 +36,31 @@ def test_checks_come_from_the_book_and_a_wrong_answer_points_to_the_paragraph(sc
         school.teacher.review.progress(school.ids["Ada One"]),
     )
     assert [one.title for one in grid.lessons] == ["Roman roads", "Check 1: Roman roads", "Check 2: Roman roads"]
-    assert [(progress[check].state, progress[check].percent) for check in (why, what)] == [(State.PASSED, 100)] * 2
+    assert [(progress[check].state, progress[check].percent) for check in (why, what)] == [
+        (State.PASSED, 100),
+        (State.MOVED_ON, 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "tries", "state", "percent"),
+    [
+        (4, ["B", "a", "b."], State.PASSED, 100),
+        (4, ["a", "A. ", "ash", "b"], State.PASSED, 50),
+        (4, ["a", "c", "b"], State.MOVED_ON, 0),
+        (2, ["a", "b"], State.MOVED_ON, 0),
+    ],
+)
+def test_trying_each_option_in_turn_does_not_pass(school, options, tries, state, percent):
+    ada, library = school.enrol("Ada One"), school.teacher.library
+    text = with_options("What is melted rock called?", ["Ash", "Magma", "Crust", "Steam"][:options])
+    check = add_check(library, library.lesson(school.assign(VOLCANOES)), Question(text, LEVELS, parse_ideas(["Magma"])))
+    last = school.hand_in(ada, check, *tries)
+    progress = ada.assignment(check).progress
+    assert (progress.state, progress.percent, last.feedback[0]) == (state, percent, "Level 2. Right.")
+    assert any("marks" in line for line in last.feedback) == (percent < 100)
+    school.teacher.review.grade(last.id, 2)
+    assert ada.assignment(check).progress.percent == 100
 
 
 def test_checks_follow_their_reading_and_never_hold_a_book_back(school):

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from appliance.classroom.records import Analysis, Attempt, Outcome
 from appliance.kinds.answer.detail import detail_of, level_of
-from appliance.kinds.answer.feedback import HintLine, findings_of, hint_lines
+from appliance.kinds.answer.feedback import HintLine, findings_of, guess_words, hint_lines
 from appliance.kinds.answer.settings import AnswerSettings
 from appliance.levels.findings import CheckedIdea, IdeaState
 from appliance.levels.hints import Advice
@@ -37,7 +37,7 @@ def findings(attempts: Sequence[Attempt]) -> Content:
     if analysis is None or not analysis.detail:
         return plain("Waiting to be read." if attempt.waiting else "The box could not read it.")
     yours = "Press M to give a level." if attempt.mark.grade is None else f"Your level {attempt.mark.grade:g} stands."
-    return lines(plain(yours, "$focus"), for_teacher(analysis))
+    return lines(plain(yours, "$focus"), for_teacher(analysis), *([] if attempt.ruling else _guessed(attempt)))
 
 
 def for_teacher(analysis: Analysis) -> Content:
@@ -59,6 +59,13 @@ def _level(attempt: Attempt) -> Iterator[Content]:
         )
         if attempt.ruling:
             yield plain(f"Marked by {attempt.ruling.teacher}.")
+        else:
+            yield from _guessed(attempt)
+
+
+def _guessed(attempt: Attempt) -> list[Content]:
+    detail = detail_of(attempt)
+    return [*map(plain, guess_words(AnswerSettings.now(attempt), detail, level_of(attempt)))] if detail else []
 
 
 def _hints(attempt: Attempt) -> list[HintLine]:

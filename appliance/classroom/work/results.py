@@ -49,15 +49,15 @@ def result_of(attempts: Sequence[Attempt], tries: int) -> Result:
     if not attempts:
         return Result(State.WRITING)
     best = best_attempt(attempts)
-    box_judges = kind_named(best.kind).box_judges
+    kind = kind_named(best.kind)
     judged = [attempt for attempt in attempts if attempt.outcome not in (Outcome.UNMARKED, None)]
-    counted = _count_tries(judged) if box_judges else len(attempts)
+    counted = _count_tries(judged) if kind.box_judges else len(attempts)
     latest = next((attempt.outcome for attempt in reversed(attempts) if attempt.outcome not in _UNREAD), None)
     if best.outcome is Outcome.PASSED:
         state = State.PASSED
-    elif not box_judges:
+    elif not kind.box_judges:
         state = State.HANDED_IN if latest is Outcome.UNMARKED else State.REVISING
-    elif counted >= tries:
+    elif counted >= tries or any(map(kind.leaves_nothing_to_try, judged)):
         state = State.MOVED_ON
     elif latest is Outcome.UNMARKED:
         state = State.WAITING

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from textwrap import shorten
 from typing import cast
 
@@ -11,14 +12,16 @@ from msgspec.structs import replace
 from appliance.classroom.analyst import Learnt, Preparation
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.records import Analysis, Attempt, Lesson, Outcome, Reason, Settings, Version
+from appliance.classroom.work.attempts import history
 from appliance.inference.judge import default_judge
 from appliance.inference.pack import default_pack
 from appliance.kinds.answer import feedback
-from appliance.kinds.answer.detail import AnswerDetail, Mistake, Pointer, detail_of
+from appliance.kinds.answer.detail import AnswerDetail, Guess, Mistake, Pointer, detail_of
 from appliance.kinds.answer.learning import Learning, Pause
 from appliance.kinds.answer.review import lesson_histories, unmarked_attempts
 from appliance.kinds.answer.settings import AnswerLesson, AnswerSettings, question_of
 from appliance.kinds.answer.standing import Source, Standing
+from appliance.levels.choices import Choices, bare
 from appliance.levels.features import Reader
 from appliance.levels.findings import CheckedIdea, IdeaState, count
 from appliance.levels.grouping import fingerprint
@@ -71,8 +74,9 @@ class AnswerAnalyst:
             Pointer((idea.is_plain and quotes.get(idea.name)) or pointer(idea, question, text), paragraph)
             for idea, paragraph in zip(question.ideas, self._paragraphs(attempt.lesson_id, question), strict=True)
         )
+        rubric, guess = _digest(settings), self._guess(attempt, question)
         detail = AnswerDetail(
-            unsure=unsure, ideas=ideas, pointers=pointers, mistakes=mistakes, rubric=_digest(settings)
+            unsure=unsure, ideas=ideas, pointers=pointers, mistakes=mistakes, rubric=rubric, guess=guess
         )
         analysis = feedback.assessment(self.pack_id, settings, detail, level)
         return analysis, Reason.UNSURE if unsure and not attempt.mark.judges else None
@@ -103,6 +107,14 @@ class AnswerAnalyst:
             return None, False
         return (verdict.level, False) if verdict.is_sure and verdict.level in question.scale else (None, True)
 
+    def _guess(self, attempt: Attempt, question: Question) -> Guess | None:
+        if not (choices := Choices.of(question)).options:
+            return None
+        earlier = history(self._store, attempt.student_id, attempt.lesson_id)[: attempt.number - 1]
+        wrong = [one.text for one in takewhile(_has_not_passed, earlier) if one.box_outcome is Outcome.REVISE]
+        different = {bare(text) if (option := choices.named(text)) is None else option for text in wrong}
+        return Guess(len(different), len(choices.options)) if wrong else None
+
     def _mistakes(self, text: str, question: Question, ideas: Sequence[CheckedIdea]) -> Iterator[Mistake]:
         wrong = {
             idea.name: idea_checker(question).wrong_sentence(text, idea)
@@ -130,6 +142,10 @@ class AnswerAnalyst:
                 detail, is_rejected = detail_of(attempt), attempt.box_outcome is Outcome.REJECTED
                 if detail and not is_rejected and (detail.rubric or _digest(attempt.settings)) != now:
                     yield attempt.id
+
+
+def _has_not_passed(attempt: Attempt) -> bool:
+    return attempt.outcome is not Outcome.PASSED
 
 
 def _digest(settings: Settings) -> str:

@@ -19,6 +19,17 @@ class Mistake(Struct, frozen=True, gc=False):
     fingerprint: str
 
 
+class Guess(Struct, frozen=True, gc=False):
+    """Anyone can find the right option by trying each in turn."""
+
+    wrong_before: int
+    options: int
+
+    @property
+    def can_pass(self) -> bool:
+        return self.wrong_before == 1 and self.options > 2
+
+
 class AnswerDetail(Detail, frozen=True):
     found: tuple[Phrase, ...] = ()  # only from release 0.1, which had none of the fields after `unsure`
     unsure: bool = False  # the box gives levels at this question, but would not for this answer
@@ -26,6 +37,7 @@ class AnswerDetail(Detail, frozen=True):
     pointers: tuple[Pointer, ...] = ()  # one for each idea
     mistakes: tuple[Mistake, ...] = ()
     rubric: str = ""  # the digest of the ideas, the levels and the rule that it was judged by
+    guess: Guess | None = None  # if the question has options, and wrong answers came before this one
 
 
 def detail_of(attempt: Attempt) -> AnswerDetail | None:

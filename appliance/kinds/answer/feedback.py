@@ -44,7 +44,20 @@ def assessment(pack_id: str, settings: AnswerSettings, detail: AnswerDetail, lev
     detail = replace(detail, feedback=sentences(settings, detail, level), missing=missing)
     if level is None:
         return Analysis(pack_id, Outcome.UNMARKED, None, detail)
-    return Analysis(pack_id, Outcome.PASSED if level >= settings.pass_level else Outcome.REVISE, level, detail)
+    return Analysis(pack_id, Outcome.PASSED if passes(settings, detail, level) else Outcome.REVISE, level, detail)
+
+
+def passes(settings: AnswerSettings, detail: AnswerDetail, level: float) -> bool:
+    return level >= settings.pass_level and (not detail.guess or detail.guess.can_pass)
+
+
+def guess_words(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> list[str]:
+    """Why a right choice is not worth all of its marks."""
+    if not detail.guess or level is None or level < settings.pass_level:
+        return []
+    if detail.guess.can_pass:
+        return ["This was a second choice, so it gets half marks."]
+    return ["Other choices were tried first, so it gets no marks."]
 
 
 def missed(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> list[str]:
@@ -56,7 +69,11 @@ def missed(settings: AnswerSettings, detail: AnswerDetail, level: int | None) ->
 
 def sentences(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> tuple[str, ...]:
     words = [f"Level {level}. {one.description}" for one in settings.levels if one.level == level]
-    return *words, *(line.sentence for line in hint_lines(settings, detail, level))
+    return (
+        *words,
+        *guess_words(settings, detail, level),
+        *(line.sentence for line in hint_lines(settings, detail, level)),
+    )
 
 
 def hint_lines(settings: AnswerSettings, detail: AnswerDetail, level: int | None) -> list[HintLine]:

@@ -1,14 +1,16 @@
-"""The short answer's limits, result and wording. The same level always has the same result."""
+"""The short answer's limits, result and wording."""
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from appliance.classroom.analyst import Analyst
-from appliance.classroom.kind import Kind
-from appliance.classroom.records import Analysis, Attempt
+from appliance.classroom.kind import PASS_PERCENT, Kind
+from appliance.classroom.records import Analysis, Attempt, Outcome
 from appliance.classroom.skills import Skill, Skills
 from appliance.errors import PrecisError
 from appliance.kinds.answer.detail import AnswerDetail, detail_of, level_of
-from appliance.kinds.answer.feedback import missed, sentences
+from appliance.kinds.answer.feedback import guess_words, missed, passes, sentences
 from appliance.kinds.answer.settings import AnswerSettings
 from appliance.levels.findings import IdeaState, count
 from appliance.levels.question import MAX_QUESTION, Question, idea_lines, level_lines, parse_ideas, parse_levels
@@ -49,9 +51,20 @@ class AnswerKind(Kind[AnswerSettings]):
     def passes(self, attempt: Attempt, score: float) -> bool:
         return score >= self.settings_now(attempt).pass_level
 
+    def box_outcome(self, attempt: Attempt, analysis: Analysis) -> Outcome:
+        if analysis.score is None:
+            return analysis.outcome
+        return Outcome.PASSED if passes(self.settings_now(attempt), analysis.detail, analysis.score) else Outcome.REVISE
+
     def percent(self, attempt: Attempt) -> int | None:
-        top = max([1, *self.settings_now(attempt).scale])
-        return None if attempt.score is None else round(100 * attempt.score / top)
+        top, worth = max([1, *self.settings_now(attempt).scale]), 100
+        if (detail := detail_of(attempt)) and detail.guess and not attempt.ruling:
+            worth = PASS_PERCENT if detail.guess.can_pass else 0
+        return None if attempt.score is None else round(worth * attempt.score / top)
+
+    def leaves_nothing_to_try(self, attempt: Attempt) -> bool:
+        detail = detail_of(attempt)
+        return bool(detail and guess_words(self.settings_now(attempt), detail, level_of(attempt)))
 
     def mends(self, earlier: Attempt, later: Attempt) -> bool:
         """In an answer of a few words, any other word makes it another answer."""
@@ -73,7 +86,7 @@ class AnswerKind(Kind[AnswerSettings]):
 
     def feedback_beside_grade(self, attempt: Attempt) -> Sequence[str]:
         detail = detail_of(attempt)
-        return sentences(self.settings_now(attempt), detail, level_of(attempt)) if detail else ()
+        return sentences(self.settings_now(attempt), replace(detail, guess=None), level_of(attempt)) if detail else ()
 
     def skills(self, attempt: Attempt) -> Skills:
         if not (detail := detail_of(attempt)) or not detail.ideas:

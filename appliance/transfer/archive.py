@@ -3,7 +3,7 @@
 A signature line, a line of JSON, one Zstandard frame (encrypted if the JSON has a salt or locks), and the SHA-256 of
 all that. It names no file, so it cannot write outside its place. Every format ever released must stay readable here.
 
-The cipher is Cobblestone-256, with the first two lines as its context. With a salt, the key is Argon2id of a passphrase.
+The cipher is Cobblestone-256, with the first two lines as context. With a salt, the key is Argon2id of a passphrase.
 With locks, the key is random, and `locks.py` seals it for each secret that may open it.
 """
 

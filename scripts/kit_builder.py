@@ -62,6 +62,7 @@ def write_manual(folder: Path) -> None:
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.md"))
     for source in [
         ROOT / "README.md",
+        ROOT / "CHANGELOG.md",
         ROOT / "licences/README.md",
         *ROOT.glob("docs/*.md"),
         *ROOT.glob("tui/guides/*.md"),

@@ -16,6 +16,7 @@ from appliance.errors import PrecisError
 from tui.dialogs import HELP, Busy, Notice
 from tui.look import plain
 from tui.seating import Seating
+from tui.textual_private import SettlingScreen
 from tui.widgets.button_bar import ButtonBar
 
 Arguments = ParamSpec("Arguments")
@@ -41,7 +42,7 @@ def flow(steps: Callable[Concatenate[AnyPage, Arguments], Awaitable[None]]) -> C
     return start
 
 
-class Page(Screen[Any]):
+class Page(SettlingScreen):
     """Subclasses lay out `body` and fill it in `reload`, which is called again whenever the store changes."""
 
     BINDINGS: ClassVar[Keys] = [HELP]

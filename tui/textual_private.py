@@ -7,9 +7,12 @@ from typing import Any
 
 from textual._styles_cache import StylesCache
 from textual.app import App
+from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import TextArea
+
+_MOST_UNSEEN_LAYOUTS = 3
 
 
 class DiscreetApp(App[None], inherit_bindings=False):
@@ -42,6 +45,27 @@ class DiscreetApp(App[None], inherit_bindings=False):
         """Without drawing the screen."""
         if self._driver:
             self._driver.write(text)
+
+
+class SettlingScreen(Screen[Any]):
+    """Textual draws after every layout, though one often calls for another. This draws after the last of them."""
+
+    _unseen_layouts = 0
+
+    def _on_timer_update(self) -> None:
+        is_owed = bool(self._unseen_layouts)
+        if not self.app._batch_count:
+            is_moving = self._layout_required and self._unseen_layouts < _MOST_UNSEEN_LAYOUTS
+            self._unseen_layouts = self._unseen_layouts + 1 if is_moving else 0
+        super()._on_timer_update()
+        if self._unseen_layouts:
+            self._update_timer.resume()
+        elif is_owed:
+            self._compositor_refresh()
+
+    def _compositor_refresh(self) -> None:
+        if not self._unseen_layouts:
+            super()._compositor_refresh()
 
 
 class UndoSafeTextArea(TextArea):

@@ -25,6 +25,13 @@ class Analyst(Protocol):
         """The analysis, and a reason for the teacher to look if there is one."""
 
 
+@runtime_checkable
+class ReadsAhead(Protocol):
+    """An analyst may also be this, if reading a part of a text now makes analysing the whole quicker."""
+
+    def read_ahead(self, version: Version, preparation: Preparation, draft: str) -> None: ...
+
+
 @dataclass(frozen=True)
 class Learnt:
     """A lesson's row in the table `learnt`. If learning fails, its detail is {"fault": a message for the teacher}."""

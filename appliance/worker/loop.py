@@ -8,7 +8,7 @@ from typing import TextIO
 
 from msgspec.structs import asdict
 
-from appliance.classroom.analyst import Analyst, Preparation
+from appliance.classroom.analyst import Analyst, Preparation, ReadsAhead
 from appliance.classroom.box import Box
 from appliance.classroom.kind import all_kinds, kind_named
 from appliance.classroom.lessons.library import Library
@@ -27,6 +27,7 @@ from appliance.worker.learning import Learning
 from appliance.worker.packs import Rescoring, is_rescoring
 from appliance.worker.presence import SEATS_LOCK, WORKER_LOCK
 from appliance.worker.proofreader import ProofreaderProcess
+from appliance.worker.reading_ahead import ReadingAhead
 from appliance.worker.watchdog import Watchdog
 
 POLL_SECONDS = 0.015
@@ -46,6 +47,7 @@ class Worker:
         self._analysts: dict[str, Analyst] = {}
         self._tried: set[int] = set()
         self._learning = Learning(store, self._analyst, self._watchdog, self._pause)
+        self._reading_ahead = ReadingAhead(store, self._read_draft)
         self._looked = 0.0
 
     def catch_up(self) -> None:
@@ -65,10 +67,11 @@ class Worker:
         while any(step() for step in steps):
             pass
 
-    def hand_over_slow_work(self) -> None:
+    def use_spare_time(self) -> None:
         if self._lane is Lane.QUICK:
             self._slow_lane.start_if_needed(self._pack_id())
             self._proofreader.start_if_needed()
+            self._reading_ahead.read_next()
 
     def report_fault(self, fault: str) -> None:
         if Box(self._store).worker_fault != fault:
@@ -153,6 +156,13 @@ class Worker:
     def _learn_next(self) -> bool:
         return self._lane is not Lane.SLOW and self._learning.learn_next()
 
+    def _read_draft(self, version_id: int, draft: str) -> None:
+        with self._watchdog.contained("a draft"):
+            version = self._library.version(version_id)
+            analyst = self._analysts.get(version.settings.kind)
+            if isinstance(analyst, ReadsAhead) and (prepared := self._stored_preparation(version)):
+                analyst.read_ahead(version, prepared, draft)
+
     def _pause(self) -> None:
         if time.monotonic() - self._looked >= POLL_SECONDS:
             while self._score_next() or self._try_next():
@@ -161,18 +171,22 @@ class Worker:
             self._watchdog.watch()
 
     def _preparation(self, version: Version) -> Preparation:
+        if stored := self._stored_preparation(version):
+            return stored
         analyst = self._analyst(version.settings.kind)
         key = {"text_id": version.text_id, "kind": version.settings.kind, "pack": analyst.pack_id}
-        sql = "SELECT detail, vectors FROM preparations WHERE (text_id, kind, pack) = (?, ?, ?)"
-        if row := self._store.row(sql, *key.values()):
-            return Preparation(decode(row["detail"], dict), row["vectors"])
         prepared = analyst.prepare(version.document)
         with self._store.transaction():
-            if not self._store.row(sql, *key.values()):  # the other lane may have got there first
+            if not self._stored_preparation(version):  # the other lane may have got there first
                 # Seats do not know which models are in use, and show whichever preparation is here.
                 self._store.run("DELETE FROM preparations WHERE text_id = ? AND kind = ?", key["text_id"], key["kind"])
                 self._store.insert("preparations", **key, detail=encode(prepared.detail), vectors=prepared.vectors)
         return prepared
+
+    def _stored_preparation(self, version: Version) -> Preparation | None:
+        sql = "SELECT detail, vectors FROM preparations WHERE (text_id, kind, pack) = (?, ?, ?)"
+        row = self._store.row(sql, version.text_id, version.settings.kind, self._analyst(version.settings.kind).pack_id)
+        return Preparation(decode(row["detail"], dict), row["vectors"]) if row else None
 
     def _pack_id(self) -> str:
         return next(self._analyst(kind.name).pack_id for kind in all_kinds() if kind.uses_pack)
@@ -198,7 +212,7 @@ def run_worker(store: Store, *, until: Callable[[], bool], lane: Lane = Lane.BOT
                 if (stamp := (store.stamp(), installed_pack(store.home), is_rescoring(store.home))) != seen:
                     worker.catch_up()
                     seen = stamp
-                worker.hand_over_slow_work()
+                worker.use_spare_time()
                 pause = POLL_SECONDS
             except StoreError as error:
                 log_fault(store.home, "worker", error)

@@ -25,6 +25,7 @@ IDLE_SECONDS, HUNG_SECONDS = 600, 60
 _POLL_SECONDS, _LOOK_SECONDS, _REST_SECONDS = 0.05, 0.25, 20
 _BATCH_SECONDS = 0.25  # of older work between commits, each of which makes every seat look again
 _FAILED = "null"
+_CLASS_IS_WAITING = """SELECT 1 FROM queue WHERE attempt_id NOT IN (SELECT attempt_id FROM analyses) LIMIT 1 OFFSET 2"""
 _CLASSMATES = """SELECT DISTINCT name FROM enrolments AS own JOIN enrolments AS other USING (class_id)
     JOIN students ON students.id = other.student_id WHERE own.student_id = ?"""
 
@@ -56,6 +57,8 @@ class Proofreader:
 
     def read_some(self) -> bool:
         """The newest attempts first, as their writers are waiting. Says whether there were any."""
+        if self._store.row(_CLASS_IS_WAITING):  # feedback on meaning comes first, and needs the cores
+            return False
         deadline, found = time.monotonic() + _BATCH_SECONDS, {}
         for attempt_id, student_id, version_id, text in self._store.rows(
             """SELECT id, student_id, version_id, text FROM proofreadings JOIN attempts ON id = attempt_id

@@ -1,10 +1,12 @@
 """The lab's targets: a real `precis serve` on loopback, with real seats that all hand in at the same moment.
 
-Each seat hands in a different real student's summary, and the box has scored nothing before. The script that drives
-the seats shares the box's cores, so the figures err on the slow side.
+Each seat hands in a different real student's summary, on a box that has scored nothing before. Its last sentence is
+typed just before, too late for the worker to read ahead. The script that drives the seats shares the box's cores,
+so the figures err on the slow side.
 """
 
 import asyncio
+import math
 import os
 import random
 import tempfile
@@ -24,6 +26,8 @@ from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.summary.settings import add_summaries
 from appliance.store.database import Store
 from appliance.text.document import Block, Document
+from appliance.text.sentences import find_sentences
+from appliance.text.words import count_words
 from exporter.data.corpus import read_corpus
 from scripts.benchmarks.measuring import show
 from scripts.proofs.driving import FEEDBACK, HAND_IN, SIGN_IN, Served, Visitor, enrol_class, in_browser, served, until
@@ -32,7 +36,8 @@ CLASS, TWO_CLASSES = 30, 60
 TARGET_SECONDS, TARGET_MEGABYTES = 3, 2000
 SOURCE, SUMMARY_WORDS = "The Jungle", range(85, 116)
 ESSAY_WORDS, BOOK_WORDS = 45_000, 30_000
-_SELECT_ALL, _CALM_SECONDS = "\x01", 1.5
+_SELECT_ALL = "\x01"
+_CALM_SECONDS, _IDLE_SHARE = 2, 0.04
 _PARTS = {"seats": "tui.lab.seat", "worker": "--with-seats", "proofreader": "run_proofreader", "slow lane": "slow_lane"}
 
 
@@ -50,18 +55,32 @@ class Room:
         show(f"{len(new)} seats open at once, the last", time.perf_counter() - began, "s")
         await asyncio.gather(*(self._seats[number].open_lesson(number, SOURCE) for number in new))
 
-    async def write(self, texts: Sequence[str]) -> None:
-        """Each seat's text takes the place of its draft. It returns once the box is at rest."""
-        pastes = (f"{_SELECT_ALL}\x1b[200~{text}\x1b[201~" for text in texts)
-        await asyncio.gather(*(seat.send(keys, "") for seat, keys in zip(self._seats, pastes, strict=True)))
-        await until(lambda: {row[0] for row in self._store.rows("SELECT text FROM drafts")} >= set(texts))
-        await asyncio.sleep(_CALM_SECONDS)
+    async def draft(self, texts: Sequence[str]) -> None:
+        """All but the last sentence of each, and then a pause, as a class takes minutes to write."""
+        drafts = [text[: find_sentences(text)[-1].start] or "Well." for text in texts]
+        await self._paste(drafts)
+        await until(lambda: {row[0] for row in self._store.rows("SELECT text FROM drafts")} >= set(drafts))
+        before = -math.inf
+        while (used := self._processor_seconds()["worker"]) - before > _IDLE_SHARE * _CALM_SECONDS:
+            before = used
+            await asyncio.sleep(_CALM_SECONDS)
 
-    async def hand_in(self, what: str, target: float | None = TARGET_SECONDS) -> None:
+    async def _paste(self, texts: Sequence[str]) -> None:
+        await asyncio.gather(
+            *(
+                seat.send(f"{_SELECT_ALL}\x1b[200~{text}\x1b[201~", f"{count_words(text)} words")
+                for seat, text in zip(self._seats, texts, strict=True)
+            )
+        )
+
+    async def hand_in(self, what: str, texts: Sequence[str], target: float | None = TARGET_SECONDS) -> None:
+        """As soon as the last seat shows its text."""
+
         async def wait(seat: Visitor) -> float:
             self._tries[seat] += 1  # which tells the new feedback from the old
             return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._tries[seat]} of).*({FEEDBACK})")
 
+        await self._paste(texts)
         before = self._processor_seconds()
         waits = await asyncio.gather(*map(wait, self._seats))
         used = self._processor_seconds() - before
@@ -117,18 +136,17 @@ async def beside_slow_work(room: Room, store: Store, source: Document, texts: It
         ),
     }
     for name, (start, is_done) in slow_work.items():
-        await room.write(next(texts))
         start()
         await asyncio.sleep(0.5)
         if store.row(is_done):
             raise RuntimeError(f"{name} was over too soon to measure anything.")
-        await room.hand_in(f"revisions beside {name}")
+        await room.hand_in(f"revisions beside {name}", next(texts))
         await room.show_memory()
         await until(partial(store.row, is_done))
 
 
 async def measure(home: Path, source: Document, summaries: Sequence[str]) -> None:
-    first, others = summaries[:CLASS], summaries[CLASS:][:TWO_CLASSES]
+    first, pasted, others = summaries[:CLASS], summaries[CLASS : 2 * CLASS], summaries[2 * CLASS :][:TWO_CLASSES]
     revisions = ([f"{start} {text}" for text in first] for start in ("In short,", "To begin,", "First of all,"))
     with closing(Store(home)) as store:
         enrol_class(store, TWO_CLASSES, source)
@@ -137,16 +155,17 @@ async def measure(home: Path, source: Document, summaries: Sequence[str]) -> Non
                 room = Room(lab, store, stack)
                 await room.fill(CLASS)
                 await until(lambda: store.row("SELECT 1 FROM preparations"))
-                await room.write(first)
-                await room.hand_in("first tries at once")
+                await room.draft(first)
+                await room.hand_in("first tries at once", first)
                 show("  scored and checked", store.value("SELECT count(score) FROM results"), "tries")
                 await room.show_memory()
-                await room.write(next(revisions))
-                await room.hand_in("revisions of one sentence")
+                await room.hand_in("revisions of one sentence", next(revisions))
+                await room.show_memory()
                 await beside_slow_work(room, store, source, revisions)
+                await room.hand_in("new summaries, pasted whole and so not read ahead", pasted)
                 await room.fill(TWO_CLASSES)
-                await room.write(others)
-                await room.hand_in("new summaries at once", target=None)
+                await room.draft(others)
+                await room.hand_in("new summaries at once", others, target=None)
                 await room.show_memory(target=None)
 
 

@@ -1,5 +1,6 @@
 """One test for each use of Textual's private parts, which any release of it may change."""
 
+import asyncio
 import gc
 import weakref
 
@@ -8,8 +9,16 @@ from textual._styles_cache import StylesCache
 from textual.color import Color
 from textual.drivers import linux_driver
 from textual.events import Paste
+from textual.widgets import Static
 
-from tui.textual_private import DiscreetApp, UndoSafeTextArea, forget_closed_screens, style_parser, tolerate_stray_bytes
+from tui.textual_private import (
+    DiscreetApp,
+    SettlingScreen,
+    UndoSafeTextArea,
+    forget_closed_screens,
+    style_parser,
+    tolerate_stray_bytes,
+)
 
 
 class Bare(DiscreetApp):
@@ -83,3 +92,18 @@ def test_a_stray_byte_is_decoded(monkeypatch):
     monkeypatch.setattr(linux_driver, "getincrementaldecoder", linux_driver.getincrementaldecoder)
     tolerate_stray_bytes()
     assert linux_driver.getincrementaldecoder("utf-8")().decode(b"Caf\xe9 ") == "Caf\ufffd "
+
+
+async def test_a_layout_is_drawn_only_once_it_has_been_worked_out(monkeypatch):
+    async with Bare().run_test() as pilot:
+        app, screen, drawn = pilot.app, SettlingScreen(), asyncio.Queue()
+        await app.push_screen(screen)
+        await screen.mount(label := Static("One"))
+        await pilot.pause()
+        monkeypatch.setattr(app, "_display", lambda _, update: update and drawn.put_nowait(label.size.height))
+        label.update("One\nTwo")
+        screen._layout_required = True
+        screen._on_timer_update()
+        assert drawn.empty()
+        while await asyncio.wait_for(drawn.get(), 60) != 2:
+            pass

@@ -34,12 +34,12 @@ def test_a_summary_overtakes_a_long_essay_and_a_new_book_which_a_killed_lane_sti
     assert [row["waiting"] for row in store.rows("SELECT waiting FROM results ORDER BY id")] == [1, 1, 0]
     assert books_prepared() == 0
 
-    worker.hand_over_slow_work()
+    worker.use_spare_time()
     [lane] = (child for child in psutil.Process().children() if "run_slow_lane" in "".join(child.cmdline()))
     lane.kill()
     deadline = time.monotonic() + PATIENCE
     while store.row("SELECT 1 FROM queue") or books_prepared() < 2:
         assert time.monotonic() < deadline
-        worker.hand_over_slow_work()
+        worker.use_spare_time()
         time.sleep(0.05)
     assert audit(store, texts) == []

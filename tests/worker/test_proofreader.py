@@ -4,6 +4,7 @@ import pytest
 
 from appliance.classroom.work.proofreading import show_notes_to
 from appliance.store.home import is_locked, take_lock
+from appliance.worker.loop import Worker
 from appliance.worker.proofreader import LOCK, Proofreader, ProofreaderProcess
 from tests.classroom.school import SUMMARIES, VOLCANOES
 from tests.kinds.essays import set_essay
@@ -42,6 +43,15 @@ def test_a_teacher_turns_them_off_for_a_class_and_no_student_sees_anothers(schoo
     for is_on in (False, True):
         show_notes_to(school.store, {school.class_id(): is_on})
         assert bool(noted(ada, attempt)) is is_on
+
+
+def test_notes_wait_while_a_class_waits_for_feedback(school, ada):
+    lesson = school.assign(VOLCANOES)
+    for ending in ("Hot.", "Very hot.", "Red hot."):
+        ada.submit(lesson, f"{SLIPPED} {ending}")
+    assert not Proofreader(school.store).read_some()
+    Worker(school.store).catch_up()
+    assert Proofreader(school.store).read_some()
 
 
 @pytest.mark.parametrize("damaged", ["[{", '[{"start": 0, "end": 9999, "slip": "spelling"}]'])

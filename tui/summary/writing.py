@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.events import Resize
+from textual.widget import Widget
 
 from appliance.classroom.student_desk import StudentDesk
 from appliance.errors import PrecisError
@@ -40,6 +40,7 @@ class SummaryScreen(WorkPage):
         super().__init__(desk, lesson_id, "Read the lesson, then sum it up here in your own words.")
         self._version = desk.version(lesson_id)
         self._lesson, self._feedback = LessonPane(), FeedbackPane()
+        self._in_front: Widget = self._lesson
         self._typed = "", 0.0
         self._queries: list[Query] = []
         self.editor.border_title = "Your summary"
@@ -49,10 +50,10 @@ class SummaryScreen(WorkPage):
 
     def on_mount(self) -> None:
         self._lesson.show(self._version.document)
-        self.set_class(self.assignment.progress.attempts > 0, "feedback")
+        self._turn_to(self._feedback if self.assignment.progress.attempts else self._lesson)
 
-    def on_resize(self, event: Resize) -> None:
-        self.set_class(event.size.width >= _THREE_PANES, "wide")
+    def on_resize(self) -> None:
+        self._turn_to(self._in_front)
 
     def show_work(self) -> None:
         if self.assignment.lesson.version_id != self._version.id:
@@ -90,7 +91,7 @@ class SummaryScreen(WorkPage):
         return True
 
     def handed_in(self) -> None:
-        self.add_class("feedback")
+        self._turn_to(self._feedback)
 
     def action_page(self, pages: int) -> None:
         """Turn the pages of what is being read, without leaving the editor."""
@@ -99,14 +100,14 @@ class SummaryScreen(WorkPage):
 
     def action_read(self) -> None:
         self._lesson.show(self._version.document)
-        self.remove_class("feedback")
+        self._turn_to(self._lesson)
         self.set_focus(self._lesson)
 
     def action_glossary(self) -> None:
         self.app.push_screen(Glossary(self._version.document.glossary))
 
     def action_feedback(self) -> None:
-        self.add_class("feedback")
+        self._turn_to(self._feedback)
         self.set_focus(self._feedback)
 
     @flow
@@ -125,6 +126,12 @@ class SummaryScreen(WorkPage):
             self.seat.tell(str(error))
             return
         title = "Lesson" if version.text_id == self._version.text_id else "Lesson as it was"
-        self.remove_class("feedback")
+        self._turn_to(self._lesson)
         self._lesson.show(version.document, title, number)
         self.set_focus(self.editor)
+
+    def _turn_to(self, pane: Widget) -> None:
+        """Not by a class of the screen's, which would work out every widget's style again as a class hands in."""
+        self._in_front = pane
+        for each in (self._lesson, self._feedback):
+            each.display = each is pane or self.app.size.width >= _THREE_PANES

@@ -36,12 +36,10 @@ class SummaryAnalyst:
         return Preparation(to_builtins(Prepared(lesson.key_phrases, lesson.ideas)), lesson.vectors)
 
     def analyse(self, version: Version, preparation: Preparation, attempt: Attempt) -> tuple[Analysis, Reason | None]:
-        lesson = self._lessons.pop(version.id, None) or self._lesson(version, preparation)
-        self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
         attempts, filters = history(self._store, attempt.student_id, attempt.lesson_id), not attempt.mark.released
         earlier = attempts[: attempt.number - 1]
         result = self._scorer.score(
-            lesson,
+            self._kept_lesson(version, preparation),
             attempt.text,
             SummarySettings.of(version).rules,
             filters=filters,
@@ -56,6 +54,14 @@ class SummaryAnalyst:
         was_flagged = (before := assessment_of(attempt)) and Filter.OFFENSIVE in before.rejected
         offensive = Filter.OFFENSIVE in result.rejected and filters and not was_flagged
         return analysis, Reason.LANGUAGE if offensive else None
+
+    def read_ahead(self, version: Version, preparation: Preparation, draft: str) -> None:
+        self._scorer.score(self._kept_lesson(version, preparation), draft, filters=False)
+
+    def _kept_lesson(self, version: Version, preparation: Preparation) -> Lesson:
+        lesson = self._lessons.pop(version.id, None) or self._lesson(version, preparation)
+        self._lessons = dict([*self._lessons.items(), (version.id, lesson)][-_LESSONS_KEPT:])
+        return lesson
 
     def _lesson(self, version: Version, preparation: Preparation) -> Lesson:
         settings, prepared = SummarySettings.of(version), convert(preparation.detail, Prepared)

@@ -3,6 +3,7 @@
 from appliance.errors import PrecisError
 from appliance.levels.findings import CheckedAnswer, CheckedIdea, IdeaState
 from appliance.levels.ideas import check_ideas
+from appliance.levels.marks import MAX_READ
 from appliance.levels.question import Question
 from appliance.levels.rule import Rule, check_needs
 from appliance.levels.screening import find_flaw
@@ -22,4 +23,5 @@ class Checker:
             nothing = tuple(CheckedIdea(idea.name, IdeaState.MISSING) for idea in self.question.ideas)
             return CheckedAnswer(nothing, self.rule.levels[0], flaw)
         verdict = self.rule.verdict(ideas := check_ideas(text, self.question))
-        return CheckedAnswer(ideas, verdict.level if verdict.is_sure else None)
+        is_sure = verdict.is_sure and len(text) <= MAX_READ  # the rest, which is not read, could change it
+        return CheckedAnswer(ideas, verdict.level if is_sure else None)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from appliance.errors import PrecisError
@@ -18,6 +19,8 @@ MAX_QUESTION = 20_000  # characters
 _WHOLE_NUMBER = re.compile(r"([-+]?\d{1,4})(?:[.,]0+)?")  # a spreadsheet may write 2 as 2.0
 _LEVEL_LINE = re.compile(r"(?:level\s*)?([-−]?\d+(?:[.,]\d+)?)\s*[:.)=–-]?\s*(.*)", re.IGNORECASE)
 _HINT_END = re.compile(r"(?<!\d):|:(?!\d)")  # not the colon of 3:1
+_LIST_NAME = re.compile(r"[#*_ ]*(?:the )?(?:key |main )?(levels|ideas)[*_: ]*", re.IGNORECASE)
+_NEW_LINE = re.compile(r"\n(?=[A-Z\d])")  # not the rest of a wrapped one
 
 
 @dataclass(frozen=True)
@@ -119,16 +122,19 @@ def idea_lines(ideas: Iterable[Idea]) -> str:
 
 
 def question_in(document: Document) -> Question:
-    """The paragraphs or list items under the headings `Levels` and `Ideas` are those. The rest is the question."""
+    """What stands under the lines `Levels` and `Ideas` is those. The rest is the question, or else the title is."""
     parts: dict[str, list[str]] = {"": [], "levels": [], "ideas": []}
-    part = parts[""]
+    part, is_plain = parts[""], document.name.lower().endswith(".txt")
     for block in document.as_written.blocks:
-        if block.heading_level:
-            part = parts.get(block.text.strip(": ").casefold(), parts[""])
+        is_item = is_plain and part is not parts[""] and not is_name(block.text)  # however like a heading it looks
+        if named := _LIST_NAME.fullmatch(block.text):
+            part = parts[named[1].lower()]
+        elif block.heading_level and not is_item:
+            part = parts[""]
         else:
             part.append(block.text)
     try:
-        if len(text := "\n\n".join(parts[""])) > MAX_QUESTION:
+        if len(text := "\n\n".join(parts[""] or _titles(document)[:1])) > MAX_QUESTION:
             raise PrecisError(f"The question has {len(text):,} characters. Shorten it to {MAX_QUESTION:,}.")
         return Question(text, parse_levels(parts["levels"]) if parts["levels"] else (), parse_ideas(parts["ideas"]))
     except PrecisError as error:
@@ -136,16 +142,28 @@ def question_in(document: Document) -> Question:
 
 
 def read_question(path: str | Path) -> Question:
-    from appliance.readers.documents.reading import read_document  # a student's seat does without the readers
+    return question_in(read_question_file(Path(path)))
 
-    return question_in(read_document(Path(path)))
+
+def read_question_file(path: Path) -> Document:
+    """Markdown would join ideas or levels that are typed one to a line with no bullets."""
+    from appliance.readers.documents.reading import parse_markdown, read_document  # a student's seat does without
+    from appliance.readers.files import decode
+
+    document = read_document(path)
+    if path.suffix.lower() != ".md":
+        return document
+    lines = decode(path.read_bytes()).splitlines()
+    start = next((number for number, line in enumerate(lines) if _LIST_NAME.fullmatch(line)), len(lines))
+    return parse_markdown("\n".join([*lines[:start], _NEW_LINE.sub("\n\n", "\n".join(lines[start:]))]), path.name)
 
 
 def title_in(document: Document) -> str:
-    titles = (
-        heading for heading in document.as_written.headings if heading.strip(": ").casefold() not in ("levels", "ideas")
-    )
-    return next(titles, document.name.rpartition(".")[0])
+    return next(iter(_titles(document)), document.name.rpartition(".")[0])
+
+
+def _titles(document: Document) -> list[str]:
+    return [*takewhile(lambda heading: not _LIST_NAME.fullmatch(heading), document.as_written.headings)]
 
 
 def _filled(lines: Iterable[str]) -> Iterable[str]:

@@ -17,7 +17,7 @@ from appliance.kinds.answer.settings import AnswerSettings, add_question, edit_q
 from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
 from appliance.levels.rule import Rule, check_needs, parse_needs
-from appliance.readers.documents.reading import DOCUMENT_SUFFIXES, read_document
+from appliance.readers.documents.reading import DOCUMENT_SUFFIXES
 from tui.answer.trying import TriedForm
 from tui.dialogs import Form, Pick
 from tui.files.picker import FilePicker
@@ -87,7 +87,7 @@ async def create(page: Page, desk: TeacherDesk) -> list[int]:
     if way == 2:
         return [await page.wait_for("Adding the sample", desk.use, add_sample_question)]
     if way == 1 and (path := await page.ask(FilePicker("Add a science question", DOCUMENT_SUFFIXES))):
-        document = await page.wait_for(f"Reading {path.name}", read_document, path)
+        document = await page.wait_for(f"Reading {path.name}", rubric.read_question_file, path)
         title, question = rubric.title_in(document), rubric.question_in(document)
     elif way != 0:
         return []

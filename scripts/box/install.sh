@@ -132,6 +132,7 @@ install_kit() {
     release=$(mktemp -d "$programs/releases/$(cut -d' ' -f1 "$kit/box/release").XXXX")
     unpack "$release"
     stop_class
+    step "$release" try_data || fail "This release cannot open the box's data, so the box has been left as it was."
     # If the old release is too broken to back up, the new one does it.
     { [[ -e $programs/current ]] && step $programs/current back_up; } || step "$release" back_up ||
         fail "The data could not be backed up, so the box has been left as it was."
@@ -140,15 +141,17 @@ install_kit() {
         echo "To undo this upgrade, run: sudo bash $programs/current/install.sh --roll-back"
     fi
     point current "$release"
+    step "$release" bring_back || echo "Mend that, and run this again to bring back any work that was set aside."
 }
 
 roll_back() {
     [[ -e $programs/previous ]] || fail "There is no earlier release on this box to go back to."
     stop_class
     if ! step $programs/previous can_read; then
-        [[ $1 == --yes ]] || fail "The earlier release cannot read the newer data, so the data would go back to" \
-            "how it was at the upgrade. Later work would be kept only as a backup. To go ahead, add --yes."
+        [[ $1 == --yes ]] || fail "The earlier release cannot read the newer data. Students, lessons, attempts and" \
+            "marks that came after the upgrade would be set aside until you upgrade again. To go ahead, add --yes."
         { step $programs/current set_aside && step $programs/previous go_back; } || fail "Nothing was rolled back."
+        step $programs/current hand_over || echo "Passwords, PINs and drafts may be as they were before the upgrade."
     fi
     point current "$(readlink $programs/previous)"
     rm $programs/previous

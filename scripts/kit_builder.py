@@ -28,8 +28,9 @@ _READ_ME = """Precis, for a box with {arch} and Python {python}. On the box, in 
 
     sudo bash install.sh
 
-It needs no network. The manual starts at manual/docs/install.html,
-and licences/README.md says whose work this kit holds, on what terms.
+It needs no network. The manual starts at manual/docs/install.html.
+Before an upgrade, read manual/CHANGELOG.html.
+licences/README.md says whose work this kit holds, on what terms.
 """
 
 
@@ -67,6 +68,8 @@ def write_manual(folder: Path) -> None:
         *ROOT.glob("docs/*.md"),
         *ROOT.glob("tui/guides/*.md"),
         *ROOT.glob("models/*/*.md"),
+        *ROOT.glob("appliance/samples/*.md"),
+        *ROOT.glob("scripts/benchmarks/*/README.md"),
     ]:
         page = MarkdownIt().enable("table").render(source.read_text(encoding="utf-8"))
         page = re.sub(r'(href="[^":]*)\.md\b', r"\1.html", page)

@@ -18,7 +18,7 @@ teacher, _ = Gate(store).set_up("Teacher", sys.argv[1])
 slips = add_sample_class(store)
 question = add_sample_question(store)
 teacher.library.assign([question], [teacher.classes.require(CLASS_NAME)])
-students = [Gate(store).sign_in(slip.username, slip.pin) for slip in slips]
+students = [Gate(store).sign_in(slip.student.username, slip.pin) for slip in slips]
 answers = read_table(SAMPLES / "pond-answers.csv", ["text"])
 answered = [
     desk.submit(question, f"I think: {row.cells['text']}") for desk, row in zip(students, answers[::11], strict=False)
@@ -36,4 +36,4 @@ students[2].change_notes(3, lambda notes: notes.with_answer("What is your main p
 students[5].save_draft(1, "A draft that is not handed in.")
 subprocess.run(["/opt/precis/current/venv/bin/precis", "worker", "--once"], check=True)
 students[0].submit(2, read_table(SAMPLES / "bees-summaries.csv", ["text"])[0].cells["text"])  # left waiting
-print(json.dumps({slip.username: slip.pin for slip in slips}))
+print(json.dumps({slip.student.username: slip.pin for slip in slips}))

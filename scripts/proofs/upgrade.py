@@ -24,7 +24,7 @@ _FIRST = "from appliance.classroom.gate import Gate as SignIn; from appliance.cl
 _TODAY = "from appliance.classroom.sign_in import SignIn; from appliance.store.database import Store"
 _SETTLE = "precis worker --once; precis doctor"
 # What an export says of an attempt, and must go on saying.
-_FIELDS = ("text", "result", "mark", "marked_by", "teacher_result", "teacher_mark", "comment", "feedback")
+_FIELDS = ("text", "result", "mark", "marked_by", "teacher_result", "teacher_mark", "comment")
 _TABLES = {"drafts": "text", "reflections": "detail", "examples": "text", "attachments": "digest", "flags": "uid"}
 Attempts = dict[tuple[str, str, int], dict[str, Any]]
 
@@ -45,11 +45,11 @@ def exported(box: Root) -> Attempts:
 
 
 def changed(before: Attempts, after: Attempts) -> list[object]:
-    """Among those that had a result."""
+    """Among those that had a result. Feedback is left out where a teacher marked, as it now follows their mark."""
     return [
         (key, field, line[field], after.get(key, {}).get(field))
         for key, line in before.items()
-        for field in _FIELDS
+        for field in (_FIELDS if line["marked_by"] == "teacher" else (*_FIELDS, "feedback"))
         if line["result"] not in ("waiting", "no level yet") and line[field] != after.get(key, {}).get(field)
     ]
 

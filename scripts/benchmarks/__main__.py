@@ -25,7 +25,7 @@ BENCHMARKS = (
     "term",
     "lab",
 )
-SLOW = ("damage", "folds", "kills")
+SLOW = ("school", "damage", "folds", "kills")
 
 
 @click.command()

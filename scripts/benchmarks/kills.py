@@ -22,9 +22,9 @@ from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import KEYS, merge
 from appliance.transfer.restore import restoring
 from scripts.benchmarks.measuring import show
-from scripts.benchmarks.transfer import Scored, build_store, scored_samples
+from scripts.benchmarks.school import analysed_models, build_school
 
-KILLS, ATTEMPTS = 200, 2_000
+KILLS, STUDENTS = 200, 20
 
 
 def _restore(home: Path, stick: Path, other: Path) -> None:
@@ -56,12 +56,12 @@ def fingerprint(store: Store) -> str:
 class Trial:
     """A box and a stick with earlier work on them, copied afresh for each run; and another box's backup."""
 
-    def __init__(self, folder: Path, attempts: int, scored: Scored) -> None:
+    def __init__(self, folder: Path, students: int, models: Path) -> None:
         self._start, self._now = folder / "start", folder / "now"
         self._home, self._stick = self._now / "home", self._now / "stick"
-        with closing(build_store(folder / "other", attempts, scored, 1)) as other:
+        with closing(build_school(folder / "other", students, models)) as other:
             self._other = back_up(other, folder)
-        with closing(build_store(self._start / "home", attempts, scored)) as store:
+        with closing(build_school(self._start / "home", students, models)) as store:
             back_up(store, self._start / "stick")
             self._export = _sizes(export(store, self._start / "stick").folder)
             self._before = fingerprint(store)
@@ -140,7 +140,7 @@ def _sizes(folder: Path) -> dict[Path, int]:
 def main(data: Path) -> None:
     """Takes `data` like every benchmark, and needs none."""
     with tempfile.TemporaryDirectory() as name:
-        trial, chance = Trial(Path(name), ATTEMPTS, scored_samples(Path(name) / "sample")), random.Random(0)
+        trial, chance = Trial(Path(name), STUDENTS, analysed_models()), random.Random(0)
         for operation in OPERATIONS:
             states, faults = trial.kill(operation, KILLS // len(OPERATIONS), chance)
             left = f"{states['old']} left the old state, {states['new']} the new"

@@ -23,7 +23,9 @@ import psutil
 from appliance.classroom.lessons.library import Library
 from appliance.classroom.work.progress import add_attempt
 from appliance.kinds.essay.drafts import Brief, add_essay
+from appliance.kinds.sample import SAMPLES
 from appliance.kinds.summary.settings import add_summaries
+from appliance.readers.documents.reading import read_document
 from appliance.store.database import Store
 from appliance.text.document import Block, Document
 from appliance.text.sentences import find_sentences
@@ -113,25 +115,27 @@ class Room:
                 yield next((part for part, sign in _PARTS.items() if sign in command), "other"), process
 
 
-def long_text(source: Document, words: int) -> list[str]:
-    """Its sentences, dealt into new paragraphs."""
-    sentences, chance, paragraphs = " ".join(source.text.split()).split(". "), random.Random(0), []
+def long_text(words: int) -> list[str]:
+    """The samples' sentences, dealt into new paragraphs."""
+    texts = (read_document(SAMPLES / name).text for name in ("volcanoes.md", "bees.md", "essay.md"))
+    sentences = [sentence for text in texts for sentence in " ".join(text.split()).split(". ")]
+    chance, paragraphs = random.Random(0), []
     while words > 0:
-        paragraphs.append(". ".join(chance.sample(sentences, 4)) + ".")
+        paragraphs.append(". ".join(chance.sample(sentences, 6)) + ".")
         words -= len(paragraphs[-1].split())
     return paragraphs
 
 
-async def beside_slow_work(room: Room, store: Store, source: Document, texts: Iterator[list[str]]) -> None:
+async def beside_slow_work(room: Room, store: Store, texts: Iterator[list[str]]) -> None:
     library = Library(store)
-    essay = library.lesson(add_essay(library, "Long", Brief("Who should make sure that food is safe?")))
+    essay = library.lesson(add_essay(library, "Long", Brief("Why do volcanoes matter?")))
     slow_work = {
         f"a {ESSAY_WORDS:,}-word essay": (
-            lambda: add_attempt(store, 1, essay.id, essay.version_id, "\n\n".join(long_text(source, ESSAY_WORDS))),
+            lambda: add_attempt(store, 1, essay.id, essay.version_id, "\n\n".join(long_text(ESSAY_WORDS))),
             f"SELECT 1 FROM results WHERE lesson_id = {essay.id} AND NOT waiting",
         ),
         f"a new {BOOK_WORDS:,}-word book": (
-            lambda: add_summaries(library, [Document("Book", tuple(map(Block, long_text(source, BOOK_WORDS))))]),
+            lambda: add_summaries(library, [Document("Book", tuple(map(Block, long_text(BOOK_WORDS))))]),
             "SELECT 1 FROM preparations JOIN current_lessons USING (text_id) WHERE title = 'Book'",
         ),
     }
@@ -161,7 +165,7 @@ async def measure(home: Path, source: Document, summaries: Sequence[str]) -> Non
                 await room.show_memory()
                 await room.hand_in("revisions of one sentence", next(revisions))
                 await room.show_memory()
-                await beside_slow_work(room, store, source, revisions)
+                await beside_slow_work(room, store, revisions)
                 await room.hand_in("new summaries, pasted whole and so not read ahead", pasted)
                 await room.fill(TWO_CLASSES)
                 await room.draft(others)

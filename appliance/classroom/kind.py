@@ -48,6 +48,7 @@ class Kind(ABC, Generic[OwnSettings]):
     makes_checks: ClassVar[bool] = False  # whether its lessons can be quick checks on a reading
     uses_pack: ClassVar[bool] = False  # whether an installed pack prepares its lessons and scores its attempts
     hides_ideas: ClassVar[bool] = False  # whether the ideas that are missed are kept from those who have not passed
+    allowed_slips: ClassVar[tuple[str, ...]] = ()  # the proofreader's, which are no fault in this kind of writing
     unmarked_words: ClassVar[str] = "not marked yet"
     nouns: ClassVar[tuple[str, str]] = "piece", "pieces"  # in a report for home
     score_format: ClassVar[str] = "General"  # in a spreadsheet

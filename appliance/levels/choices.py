@@ -23,12 +23,17 @@ class Choices:
     @classmethod
     def of(cls, question: Question) -> "Choices":
         """Lettered lines are options only if one of them is an idea. Otherwise they are the question's parts."""
-        lines = [(line, _OPTION.fullmatch(line.strip())) for line in question.text.split("\n")]
-        options = [option for _, option in lines if option]
-        choices = cls("\n".join(line for line, option in lines if not option).strip(), tuple(one[2] for one in options))
-        is_lettered = ascii_lowercase.startswith("".join(option[1].lower() for option in options))
+        choices = cls.lettered(question.text)
         has_key = any(choices.named(idea.examples[0]) is not None for idea in question.ideas)
-        return choices if is_lettered and has_key else cls(question.text, ())
+        return choices if has_key else cls(question.text, ())
+
+    @classmethod
+    def lettered(cls, text: str) -> "Choices":
+        lines = [(line, _OPTION.fullmatch(line.strip())) for line in text.split("\n")]
+        options = [option for _, option in lines if option]
+        if not ascii_lowercase.startswith("".join(option[1].lower() for option in options)):
+            return cls(text, ())
+        return cls("\n".join(line for line, option in lines if not option).strip(), tuple(one[2] for one in options))
 
     def named(self, text: str) -> int | None:
         """The option that the text is, by its letter or in its words."""

@@ -33,12 +33,7 @@ class Rule:
     @property
     def in_words(self) -> str:
         least = dict(zip(self.needs, self.levels, strict=True))  # of levels that need the same, the highest is given
-        (need, level), *others = [step for step in least.items() if step[0]]
-        steps = [
-            f"{need} idea{'s' * (need != 1)} for level {level}",
-            *(f"{need} for {level}" for need, level in others),
-        ]
-        return f"{', '.join(steps)}."
+        return " ".join(f"Level {level}: {need} idea{'s' * (need != 1)}." for need, level in least.items() if need)
 
     def verdict(self, ideas: Sequence[CheckedIdea]) -> Verdict:
         """It is unsure if the level hangs on an idea that the judge is unsure of."""

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import TextIO
 
+from appliance.classroom.kind import kind_named
 from appliance.classroom.lessons.library import Library
 from appliance.processes import start_subprocess
 from appliance.store.codec import encode
@@ -60,12 +61,13 @@ class Proofreader:
         if self._store.row(_CLASS_IS_WAITING):  # feedback on meaning comes first, and needs the cores
             return False
         deadline, found = time.monotonic() + _BATCH_SECONDS, {}
-        for attempt_id, student_id, version_id, text in self._store.rows(
-            """SELECT id, student_id, version_id, text FROM proofreadings JOIN attempts ON id = attempt_id
+        for attempt_id, student_id, version_id, text, kind in self._store.rows(
+            """SELECT id, student_id, version_id, text, (SELECT kind FROM lessons WHERE id = lesson_id)
+               FROM proofreadings JOIN attempts ON id = attempt_id
                WHERE notes IS NULL ORDER BY attempt_id DESC LIMIT 30"""
         ):
             names = [row[0] for row in self._store.rows(_CLASSMATES, student_id)]
-            found[attempt_id] = self._notes(attempt_id, text, version_id, names)
+            found[attempt_id] = self._notes(attempt_id, text, version_id, names, kind)
             if time.monotonic() > deadline:
                 break
         if found:
@@ -74,11 +76,12 @@ class Proofreader:
                     self._store.run("UPDATE proofreadings SET notes = ? WHERE attempt_id = ?", notes, attempt_id)
         return bool(found)
 
-    def _notes(self, attempt_id: int, text: str, version_id: int, names: list[str]) -> str:
+    def _notes(self, attempt_id: int, text: str, version_id: int, names: list[str], kind: str) -> str:
         from appliance.proofreading.proofreader import proofread
 
         with self._watchdog.contained(f"proofreading attempt {attempt_id}", attempt_id):
-            return encode(proofread(text, lesson=self._lesson(version_id), names=names))
+            notes = proofread(text, lesson=self._lesson(version_id), names=names)
+            return encode([note for note in notes if note.slip not in kind_named(kind).allowed_slips])
         return _FAILED
 
     def _read_lesson(self, version_id: int) -> str:

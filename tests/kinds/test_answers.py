@@ -99,7 +99,9 @@ def test_wrong_answers_are_grouped_from_every_try(school, work):
     school.hand_in(ada, lesson, WRONG, EXPERT)
     school.hand_in(school.enrol("Ben Two"), lesson, "No fertiliser was washed into the pond by the rain.", LOST)
     commonest, *others = review.mistakes(school.class_id())
-    assert (commonest.idea, commonest.students) == ("What the rain did", list(school.ids.values()))
+    assert commonest.idea.startswith("What the rain did")
+    assert commonest.students == list(school.ids.values())
+    assert commonest.texts not in [group.texts for group in others]
     assert "The rain did not wash any fertiliser into the pond." in commonest.texts
     assert ("", [LOST]) in [(group.idea, group.texts) for group in others]
 

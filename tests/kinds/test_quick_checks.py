@@ -6,6 +6,7 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.work.results import State
 from appliance.errors import PrecisError
 from appliance.kinds.answer.checks import LEVELS, add_check, book_questions
+from appliance.kinds.answer.review import AnswerReview
 from appliance.levels.choices import with_options
 from appliance.levels.question import Question, parse_ideas
 from appliance.store.database import Store
@@ -61,6 +62,17 @@ def test_trying_each_option_in_turn_does_not_pass(school, options, tries, state,
     assert any("marks" in line for line in last.feedback) == (percent < 100)
     school.teacher.review.grade(last.id, 2)
     assert ada.assignment(check).progress.percent == 100
+
+
+def test_the_right_option_is_kept_in_words_and_a_class_is_seen_by_its_first_choices(school):
+    ada, library = school.enrol("Ada One"), school.teacher.library
+    reading, text = library.lesson(school.assign(VOLCANOES)), with_options("Which is hot?", ["Ice", "Lava; magma"])
+    with pytest.raises(PrecisError, match="none of the options"):
+        add_check(library, reading, Question(text, LEVELS, parse_ideas(["Hot rock"])))
+    check = add_check(library, reading, Question(text, LEVELS, parse_ideas(["b"])))
+    assert school.hand_in(ada, check, "a", "b").feedback[-1] == "You have said: Lava, magma."
+    result = AnswerReview(school.teacher, check).class_result(school.class_id())
+    assert (result.levels, result.missed) == ({0: 1}, {"Lava, magma": 1})
 
 
 def test_checks_follow_their_reading_and_never_hold_a_book_back(school):

@@ -46,7 +46,7 @@ async def test_a_teacher_adds_and_tries_a_quick_check_which_a_student_answers_wh
             await ada.sees("B. Ditches")
             await ada.type("a", "ctrl+d", then="Read paragraph 3 again.")
             await ada.sees("» 3 Each road")
-            await ada.press("backspace", "b", "ctrl+d", then="You passed!")
+            await ada.press("backspace", "b", "ctrl+d", then="Other choices were tried first")
             await ada.push("Next lesson", then="Your summary")
 
 
@@ -79,9 +79,9 @@ async def test_a_teacher_types_a_question_and_a_slip_loses_nothing(school):
         await teacher.type("Puddles [/]", "tab")
         await teacher.type("Why do puddles dry?", "tab")
         await teacher.type("Where it goes:", "ctrl+s", then="needs 1 to 5 statements")
-        await teacher.type(" it evaporates; into the air", "enter", then="1 idea for level 4.")
+        await teacher.type(" it evaporates; into the air", "enter", then="Level 4: 1 idea.")
         await teacher.type("The sun warms it", "tab", "tab", then="0, 1, 1, 2, 2")
-        await teacher.type("0 1 1 1 2", then="1 idea for level 3, 2 for 4.")
+        await teacher.type("0 1 1 1 2", then="Level 3: 1 idea. Level 4: 2 ideas.")
         await teacher.press("ctrl+s", then="which classes get it?")
     [lesson] = school.teacher.library.lessons()
     settings = AnswerLesson(school.store, lesson.id).settings

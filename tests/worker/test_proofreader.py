@@ -35,6 +35,13 @@ def test_every_kind_gets_notes_that_change_no_result(school, ada):
     assert not Proofreader(school.store).read_some()
 
 
+def test_a_short_answer_need_not_be_a_sentence(school, ada):
+    school.teacher.library.assign([lesson := add_question(school.store)], [school.class_id()])
+    attempt = school.hand_in(ada, lesson, "becuase the rock is very hot")
+    assert Proofreader(school.store).read_some()
+    assert noted(ada, attempt) == ["becuase"]
+
+
 def test_a_teacher_turns_them_off_for_a_class_and_no_student_sees_anothers(school, ada):
     attempt = school.hand_in(ada, school.assign(VOLCANOES), SLIPPED)
     while Proofreader(school.store).read_some():

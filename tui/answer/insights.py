@@ -153,7 +153,7 @@ def _class(result: ClassResult, question: Question, mistakes: list[MistakeGroup]
     def bar(label: str, count: int) -> Content:
         return plain(f"{label:<9}") + plain("■" * -(-_BAR * count // len(result.texts)), "$focus") + f" {count or ''}"
 
-    rows: list[Content | str] = [f"{counted(len(result.texts), 'student')}, by latest answer:"]
+    rows: list[Content | str] = [f"{counted(len(result.texts), 'student')}, by {result.by}:"]
     rows += [bar(f"Level {level}", result.levels[level]) for level in reversed(question.scale)]
     rows += [bar("No level", result.levels[None])]
     if mistakes:

@@ -19,7 +19,7 @@ from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
 from appliance.levels.rule import Rule, check_needs, parse_needs
 from appliance.readers.documents.reading import DOCUMENT_SUFFIXES
 from tui.answer.trying import TriedForm
-from tui.dialogs import Form, Pick
+from tui.dialogs import Card, Form, Pick
 from tui.files.picker import FilePicker
 from tui.look import plain
 from tui.page import Page
@@ -42,7 +42,7 @@ class QuestionForm(TriedForm[Result]):
     ) -> None:
         name, passing = line("Title", title), line("To pass", pass_level)
         text = text_box("Question", old.text, MAX_QUESTION)
-        self._levels = levels = text_box("Levels", rubric.level_lines(old.levels), MAX_QUESTION)
+        levels = text_box("Levels", rubric.level_lines(old.levels), MAX_QUESTION)
         self._needs = needs = line("Ideas needed", ", ".join(map(str, old.needs)))
         ideas = text_box("Ideas", rubric.idea_lines(old.ideas), MAX_QUESTION)
         ideas.control.border_subtitle = "One a line: a statement, or hint: example; example"
@@ -79,7 +79,7 @@ class QuestionForm(TriedForm[Result]):
                 placeholder = f"{', '.join(map(str, Rule.of(usual).needs))} (type others to change the rule)"
                 words = Rule.of(self.question()).in_words
         cast(Input, self._needs.control).placeholder = placeholder
-        self._levels.control.border_subtitle = plain(words)
+        self.query_one(Card).border_subtitle = plain(words)
 
 
 async def create(page: Page, desk: TeacherDesk) -> list[int]:

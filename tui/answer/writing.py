@@ -7,6 +7,8 @@ from textual.binding import Binding
 from textual.content import Content
 
 from appliance.classroom.student_desk import StudentDesk
+from appliance.kinds.answer.settings import question_of
+from appliance.levels.choices import Choices
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
 from tui.answer.panes import fitted_pane
@@ -38,6 +40,10 @@ class AnswerScreen(WorkPage):
     def show_work(self) -> None:
         version = self.desk.version(self.lesson_id)
         self.write("#question", "\n".join(block.text for block in version.document.blocks))
+        if Choices.of(question_of(version)).options:  # all of which must be in sight
+            self.editor.placeholder = "Type a letter. Your first choice counts most."
+            self.editor.styles.min_height, self._panes["question"].styles.max_height = 3, "55%"
+            self._panes["feedback"].styles.max_height = "30%"
         shown = self.attempts[: len(self.attempts) - self._back]
         if not shown:
             self.write("#feedback", plain("Press Hand in when you are ready. Your feedback will be here.", "$quiet"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Outcome
 from appliance.classroom.student_desk import Assignment
 from appliance.classroom.work.results import State, result_of
@@ -28,7 +29,9 @@ def headline(assignment: Assignment, attempts: Sequence[Attempt]) -> Content:
     if latest.outcome is Outcome.FAILED:
         return plain("Précis could not read this try.", _CARE) + " It is saved, and your teacher will look."
     if state is State.MOVED_ON:
-        return plain("You can go on now.", _GOOD) + " You worked hard, and your teacher will help with this one."
+        is_found = any(map(kind_named(latest.kind).leaves_nothing_to_try, attempts))
+        comfort = "" if is_found else " You worked hard, and your teacher will help with this one."
+        return plain("You can go on now.", _GOOD) + comfort
     if why_not:
         return plain("This try did not count.", _CARE) + plain(f" {why_not}")
     if latest.outcome is Outcome.UNMARKED:

@@ -6,16 +6,15 @@ from appliance.classroom.lessons.library import Library
 from appliance.classroom.names import MAX_NAME
 from appliance.classroom.records import Lesson
 from appliance.errors import PrecisError
-from appliance.kinds.answer.settings import add_question
+from appliance.kinds.answer.settings import add_question, plain_idea
 from appliance.levels.choices import with_options, without_letter
-from appliance.levels.question import MAX_LINE, Idea, Level, Question
+from appliance.levels.question import Level, Question
 from appliance.text.sentences import find_sentences
 from appliance.text.study_aids import ReviewQuestion
 
 MAX_CHECKS = 10  # of one reading
 LEVELS = (Level(0, "Not right yet."), Level(1, "Partly right."), Level(2, "Right."))
 _MOST_IDEAS = 3
-_NO_DIVIDERS = str.maketrans(";", ",")
 
 
 def add_check(library: Library, reading: Lesson, question: Question) -> int:
@@ -45,7 +44,4 @@ def _question(review: ReviewQuestion) -> Question:
         statements = [without_letter(review.answer)] * bool(review.answer)
     else:
         statements = [review.answer[start:end] for start, end in find_sentences(review.answer)][:_MOST_IDEAS]
-    plain = (statement.translate(_NO_DIVIDERS).replace(": ", ", ")[:MAX_LINE] for statement in statements)
-    return Question(
-        with_options(review.text, options), LEVELS, tuple(Idea(one, (one,)) for one in dict.fromkeys(plain))
-    )
+    return Question(with_options(review.text, options), LEVELS, tuple(dict.fromkeys(map(plain_idea, statements))))

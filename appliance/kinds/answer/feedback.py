@@ -20,6 +20,7 @@ ADVICE = {
 }
 TOO_LONG = f"This is too long for a short answer. Keep it under {MAX_READ:,} characters."
 OFFENSIVE = "Keep your language fit for class."
+_ONLY_IDEA = Advice.MISSING.value, "what the question asks"
 
 
 class HintLine(NamedTuple):
@@ -90,8 +91,8 @@ def hint_lines(settings: AnswerSettings, detail: AnswerDetail, level: int | None
             unnamed.append(pointer.paragraph)
     for paragraph in dict.fromkeys(unnamed):
         count, more = unnamed.count(paragraph), " more" * (len(ideas) > len(unnamed))
-        words = "the answer" if len(ideas) == 1 else f"{count}{more} idea{'s' * (count > 1)}"
-        lines.append(HintLine(Advice.MISSING, "Still to find", words, paragraph))
+        told = "Still to find", f"{count}{more} idea{'s' * (count > 1)}"
+        lines.append(HintLine(Advice.MISSING, *(told if len(ideas) > 1 else _ONLY_IDEA), paragraph))
     return sorted(dict.fromkeys(lines), key=lambda line: list(Advice).index(line.advice))
 
 

@@ -27,6 +27,7 @@ class AnswerKind(Kind[AnswerSettings]):
     settings, detail = AnswerSettings, AnswerDetail
     nouns = "short answer", "short answers"
     may_wait = makes_checks = hides_ideas = True
+    allowed_slips = "capital-start", "last-stop"  # a word, a chain or an equation is an answer
     unmarked_words = "no level yet"
 
     def check(self, settings: AnswerSettings, document: Document) -> None:

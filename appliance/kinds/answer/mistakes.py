@@ -13,7 +13,7 @@ MOST_GROUPED = 600  # the latest, as grouping takes time by the square
 
 @dataclass(frozen=True)
 class MistakeGroup:
-    idea: str  # the one that they contradict; empty for answers that say no idea
+    idea: str  # the one or more that they contradict; empty for answers that say no idea
     students: list[int]
     texts: list[str]  # the most typical first
 
@@ -27,10 +27,11 @@ def common_mistakes(attempts: Iterable[Attempt]) -> list[MistakeGroup]:
             for mistake in detail.mistakes:
                 if mistake.idea or attempt.outcome is not Outcome.PASSED:
                     by_idea[mistake.idea].append((attempt.student_id, mistake))
-    groups = []
+    groups: dict[tuple[tuple[int, ...], tuple[str, ...]], list[str]] = defaultdict(list)  # one may contradict several
     for idea, every in by_idea.items():
         made = every[-MOST_GROUPED:]
         for places in group_alike([mistake.fingerprint for _, mistake in made]):
             students, texts = zip(*((made[place][0], made[place][1].text) for place in places), strict=True)
-            groups.append(MistakeGroup(idea, list(dict.fromkeys(students)), list(dict.fromkeys(texts))))
-    return sorted(groups, key=lambda group: (-len(group.students), not group.idea))
+            groups[(*dict.fromkeys(students),), (*dict.fromkeys(texts),)].append(idea)
+    found = (MistakeGroup("; ".join(ideas), [*students], [*texts]) for (students, texts), ideas in groups.items())
+    return sorted(found, key=lambda group: (-len(group.students), not group.idea))

@@ -14,6 +14,7 @@ from appliance.kinds.answer.detail import level_of
 from appliance.kinds.answer.mistakes import MistakeGroup, common_mistakes
 from appliance.kinds.answer.settings import ONTOLOGY, AnswerLesson
 from appliance.kinds.answer.standing import Standing, standing_of
+from appliance.levels.choices import Choices
 from appliance.store.database import Store
 
 if TYPE_CHECKING:
@@ -22,8 +23,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ClassResult:
-    """Each student counts once, by their latest attempt."""
+    """Each student counts once: by their latest attempt or, as options can be tried in turn, by their first choice."""
 
+    by: str
     texts: list[str]
     levels: Counter[int | None]
     missed: Counter[str]
@@ -73,9 +75,12 @@ class AnswerReview:
             self._desk.review.grade(attempt_id, level)
 
     def class_result(self, class_id: int) -> ClassResult:
-        latest = list(self._desk.review.latest_attempts(class_id, self._id))
-        missed = Counter(idea for attempt in latest for idea in kind_named(attempt.kind).missed(attempt))
-        return ClassResult([one.text for one in latest], Counter(map(level_of, latest)), missed)
+        review, is_choice = self._desk.review, bool(Choices.of(self.lesson.question).options)
+        begun = filter(None, (review.attempts(student, self._id) for student in review.names(class_id)))
+        shown = [attempts[0 if is_choice else -1] for attempts in begun]
+        missed = Counter(idea for attempt in shown for idea in kind_named(attempt.kind).missed(attempt))
+        by = "first choice" if is_choice else "latest answer"
+        return ClassResult(by, [one.text for one in shown], Counter(map(level_of, shown)), missed)
 
     def mistakes(self, class_id: int) -> list[MistakeGroup]:
         review = self._desk.review

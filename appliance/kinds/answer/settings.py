@@ -1,5 +1,6 @@
 """The short answer as a kind of assignment: a question's settings, and the files that a teacher adds to it."""
 
+import dataclasses
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -14,8 +15,9 @@ from appliance.classroom.work.attempts import marked_attempts
 from appliance.classroom.work.trials import try_out
 from appliance.errors import PrecisError
 from appliance.levels.archive import describe, model_bytes
+from appliance.levels.choices import Choices
 from appliance.levels.marks import MAX_READ, Marked
-from appliance.levels.question import Idea, Level, Question
+from appliance.levels.question import MAX_LINE, Idea, Level, Question
 from appliance.levels.rule import Rule
 from appliance.store.database import Store
 from appliance.text.document import Document
@@ -67,13 +69,14 @@ def usual_pass_level(question: Question) -> int:
 def add_question(
     library: Library, title: str, question: Question, pass_level: int, reading: Lesson | None = None
 ) -> int:
-    settings = _settings(question, pass_level)
+    settings = _settings(_with_key_in_words(question, is_check=bool(reading)), pass_level)
     return library.add_sections(
         [Section(_document(title, question), settings, part_of=reading.uid if reading else "")]
     )[0]
 
 
 def edit_question(library: Library, seen: Lesson, title: str, question: Question, pass_level: int) -> None:
+    question = _with_key_in_words(question, is_check=bool(seen.part_of))
     shown = library.version(seen.version_id).settings
     settings = replace(shown, levels=question.levels, ideas=question.ideas, pass_level=pass_level, needs=question.needs)
     library.edit(seen.id, title=title, document=_document(title, question), settings=settings, seen=seen)
@@ -82,6 +85,25 @@ def edit_question(library: Library, seen: Lesson, title: str, question: Question
 def try_answer(store: Store, question: Question, text: str) -> Analysis:
     """What a student would get for it by the rule, before the question is saved."""
     return try_out(store, _document("Trial", question), _settings(question, question.scale[-1]), text)
+
+
+def plain_idea(statement: str) -> Idea:
+    """Without the signs that would divide it into a hint and examples."""
+    words = statement.replace(";", ",").replace(": ", ", ")[:MAX_LINE]
+    return Idea(words, (words,))
+
+
+def _with_key_in_words(question: Question, *, is_check: bool) -> Question:
+    """A right option that is given as `B` would be shown as that in feedback and reports."""
+    choices = Choices.lettered(question.text)
+    keys = [choices.named(idea.examples[0]) for idea in question.ideas]
+    if is_check and len(choices.options) > 1 and keys == [None]:
+        raise PrecisError("The right answer is none of the options. Type its letter.")
+    ideas = (
+        plain_idea(choices.options[key]) if key is not None and idea.is_plain else idea
+        for idea, key in zip(question.ideas, keys, strict=True)
+    )
+    return dataclasses.replace(question, ideas=tuple(dict.fromkeys(ideas)))
 
 
 def _settings(question: Question, pass_level: int) -> AnswerSettings:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from appliance.essay.result import Essay, Term
 
@@ -21,17 +22,15 @@ class Label:
     x: float = 0
     y: float = 0
 
-    @property
+    @cached_property
     def width(self) -> float:
         return self.size * sum(
             _LETTER_WIDTHS.get(letter, 0.7 if letter.isupper() else 0.55) for letter in self.term.word
         )
 
-    def touches(self, other: "Label", gap: float) -> bool:
-        return (
-            abs(self.x - other.x) < (self.width + other.width) / 2 + gap + 4
-            and abs(self.y - other.y) < (self.size + other.size) / 2 + gap
-        )
+    def clearance(self, other: "Label", gap: float) -> tuple[float, float]:
+        """How far apart their middles must be, across or down."""
+        return (self.width + other.width) / 2 + gap + 4, (self.size + other.size) / 2 + gap
 
 
 def cloud(essay: Essay) -> list[Label]:
@@ -67,9 +66,10 @@ def _spread(labels: Sequence[Label], gap: float) -> list[Label]:
     """Move each label along a spiral from its place, until it is clear of those before it."""
     placed: list[Label] = []
     for aim in labels:
-        label, turn = aim, 0.0
-        while any(label.touches(other, gap) for other in placed):
+        x, y, turn = aim.x, aim.y, 0.0
+        taken = [(other.x, other.y, *aim.clearance(other, gap)) for other in placed]
+        while any(abs(x - at_x) < across and abs(y - at_y) < down for at_x, at_y, across, down in taken):
             turn += 0.3
-            label = replace(aim, x=aim.x + 3.5 * turn * math.cos(turn), y=aim.y + 1.4 * turn * math.sin(turn))
-        placed.append(label)
+            x, y = aim.x + 3.5 * turn * math.cos(turn), aim.y + 1.4 * turn * math.sin(turn)
+        placed.append(Label(aim.term, aim.size, x, y))
     return placed

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import jinja2
 from markupsafe import Markup
 
 from appliance.essay import drawing
@@ -11,15 +10,10 @@ from appliance.essay.marking import marked_blocks
 from appliance.essay.notes import Notes, theme_numbers
 from appliance.essay.reflection import reflective_questions
 from appliance.essay.result import Essay, Role
+from appliance.text.templates import templates_in
 from appliance.text.terminal import printable
 
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).parent),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+TEMPLATES = templates_in(Path(__file__).parent)
 _COLOURS, _MOST_LINES = 6, 90
 
 

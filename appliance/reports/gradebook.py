@@ -1,12 +1,12 @@
 """A line for each student and lesson, and what a class's lines add up to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from appliance.classroom.kind import kind_named
-from appliance.classroom.records import Attempt, Lesson, Outcome
+from appliance.classroom.records import Lesson, Outcome
 from appliance.reports.entries import LEFT, MODEL, NO_WORK, NOT_STARTED, Entry
 from appliance.reports.people import Person
 from appliance.reports.scope import Group
@@ -27,20 +27,17 @@ class Sheet:
 
 
 class Gradebook:
-    def __init__(self, groups: Sequence[Group], lessons: Sequence[Lesson], until: float) -> None:
-        self._groups, self._lessons, self._until = groups, lessons, until
+    def __init__(self, groups: Sequence[Group], lessons: Sequence[Lesson]) -> None:
+        self._groups, self._lessons = groups, lessons
         self.people: list[Person] = []
         self._entries: dict[int, dict[int, Entry]] = {}
 
-    def add(self, person: Person, work: Mapping[int, Sequence[Attempt]]) -> None:
+    def add(self, person: Person, entries: dict[int, Entry]) -> None:
         self.people.append(person)
-        self._entries[person.id] = {lesson_id: Entry.of(attempts, self._until) for lesson_id, attempts in work.items()}
+        self._entries[person.id] = entries
 
     def entries(self, person: Person) -> list[tuple[Lesson, Entry]]:
-        """For each lesson that they have been given or have worked on."""
-        entries = self._entries[person.id]
-        wanted = {one.id for group in person.groups if person.id in group.student_ids for one in group.lessons}
-        return [(one, entries.get(one.id, NO_WORK)) for one in self._lessons if one.id in entries or one.id in wanted]
+        return in_order(person, self._entries[person.id], self._lessons)
 
     @property
     def unchecked(self) -> int:
@@ -61,6 +58,12 @@ class Gradebook:
 
     def _row(self, person: Person, lessons: Sequence[Lesson], absent: Entry) -> tuple[Person, list[Entry]]:
         return person, [self._entries[person.id].get(lesson.id, absent) for lesson in lessons]
+
+
+def in_order(person: Person, entries: Mapping[int, Entry], lessons: Iterable[Lesson]) -> list[tuple[Lesson, Entry]]:
+    """For each lesson that they have been given or have worked on."""
+    wanted = {one.id for group in person.groups if person.id in group.student_ids for one in group.lessons}
+    return [(one, entries.get(one.id, NO_WORK)) for one in lessons if one.id in entries or one.id in wanted]
 
 
 def given_to(person: Person) -> set[int]:

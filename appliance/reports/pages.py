@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
 from appliance.classroom.grades import Bands, grade_of
 from appliance.classroom.kind import kind_named
 from appliance.classroom.records import Attempt, Lesson
@@ -16,16 +14,10 @@ from appliance.reports.gradebook import MOST_MISSED, PASSED, Sheet, Totals, over
 from appliance.reports.home import HomeReport
 from appliance.reports.people import Person
 from appliance.reports.term import ClassTerm, chart_floor
+from appliance.text.templates import templates_in
 from appliance.text.terminal import printable
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+_TEMPLATES = templates_in(Path(__file__).with_name("templates"))
 _TEMPLATES.globals.update(
     as_mark=mark_in_words,
     progress=progress_chart,

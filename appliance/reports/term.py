@@ -18,7 +18,6 @@ from appliance.classroom.work.proofreading import CommonSlip, Notes, Tally, comm
 from appliance.reports.entries import work_of
 from appliance.reports.scope import Selection
 from appliance.store.database import Store
-from appliance.text.words import count_words
 
 WEEKS = 13  # in a term
 _FEWEST_TRIES, _COMPARED = 4, 3
@@ -129,7 +128,7 @@ def _first_try(attempts: Sequence[Attempt]) -> Attempt:
 
 def _skills(attempt: Attempt, notes: Notes | None) -> Skills:
     skills = kind_named(attempt.kind).skills(attempt)
-    if notes is None or (words := count_words(attempt.text)) < _FEWEST_WORDS:
+    if notes is None or (words := len(attempt.text.split())) < _FEWEST_WORDS:
         return skills
     return skills | {Skill.SPELLING: max(1 - sum(note.kind == "spelling" for note in notes) / words, 0)}
 

@@ -2,26 +2,22 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from appliance.classroom.box import Box, describe_time
-from appliance.classroom.grades import read_bands
-from appliance.classroom.kind import kind_named
-from appliance.classroom.lessons.listing import select_lessons
 from appliance.classroom.names import name_key
-from appliance.classroom.records import Attempt
 from appliance.classroom.work.home_comments import home_comment
 from appliance.errors import PrecisError
 from appliance.reports import pages, tables
-from appliance.reports.entries import within, work_of
-from appliance.reports.gradebook import OTHER_WORK, Gradebook, Sheet, given_to
+from appliance.reports.gradebook import OTHER_WORK, Gradebook, Sheet
 from appliance.reports.home import HomeReport
-from appliance.reports.people import Person, find_people
+from appliance.reports.people import Person
 from appliance.reports.redaction import NameRedactor
-from appliance.reports.scope import Selection, find_groups
+from appliance.reports.scope import Selection
+from appliance.reports.student_files import Request, StudentFiles, StudentReader
 from appliance.reports.term import ClassTerm, StudentTerm
 from appliance.reports.workbook import write_workbook
 from appliance.store.database import Store
@@ -55,9 +51,10 @@ def export(
 ) -> Exported:
     """With `pseudonyms`, what students and teachers wrote is left out unless `with_writing` asks for it."""
     with deliver(folder) as delivery, LocalBackups(store.home).readable_copy(store) as (copy, damage):
-        if redactor := NameRedactor(copy, keeps_writing=with_writing) if pseudonyms else None:
-            redactor.apply_to_labels()
-        job = _Export(copy, delivery, selection, redactor)
+        if pseudonyms:
+            NameRedactor(copy, keeps_writing=with_writing).apply_to_labels()
+        facts = Box(copy).name, selection.period and f"work {selection.period}", describe_time(time.time())
+        job = _Export(copy, delivery, Request(selection, pseudonyms, with_writing, " · ".join(filter(None, facts))))
         job.write()
         subject = job.groups[0].label if len(selection.class_ids) == len(job.groups) == 1 else Box(copy).name
         name = dated_name("results", subject) + ("-pseudonyms" if pseudonyms else "")
@@ -65,25 +62,20 @@ def export(
 
 
 class _Export:
-    """Reads one student's work at a time, so that memory does not grow with the writing."""
-
-    def __init__(self, store: Store, delivery: Delivery, selection: Selection, redactor: NameRedactor | None) -> None:
-        self._store, self._delivery, self._selection = store, delivery, selection
-        self._lessons = {one.id: one for one in select_lessons(store) if one.id in (selection.lesson_ids or [one.id])}
-        self._redactor = redactor
+    def __init__(self, store: Store, delivery: Delivery, request: Request) -> None:
+        self._store, self._delivery, self._reader = store, delivery, StudentReader(store, request)
+        self._selection, self._about, self._has_names = request.selection, request.about, not request.pseudonyms
         self._taken: set[str] = set()
         self._folders: dict[str, str] = {}
         self._pages: dict[int, str] = {}
-        facts = Box(store).name, selection.period and f"work {selection.period}", describe_time(time.time())
-        self._about = " · ".join(filter(None, facts))
-        self.groups = find_groups(store, selection)
-        self.gradebook = Gradebook(self.groups, list(self._lessons.values()), selection.seconds[1])
+        self.groups, self._bands = self._reader.groups, self._reader.bands
+        self.gradebook = Gradebook(self.groups, list(self._reader.lessons.values()))
         self.attempts = 0
-        self._bands = read_bands(store)
         self._terms = defaultdict[str, dict[int, StudentTerm]](dict)  # by class and student
 
     def write(self) -> None:
-        self._delivery.write(self._students(), "attempts.jsonl")
+        with closing(self._reader.read_all()) as students:
+            self._delivery.write(self._students(students), "attempts.jsonl")
         if not self.attempts and self._selection.period:
             raise PrecisError(f"No work is dated {self._selection.period}. Check the dates, and the box's own date.")
         if not self.gradebook.people and (self._selection.class_ids or self._selection.lesson_ids):
@@ -103,44 +95,28 @@ class _Export:
             term = ClassTerm.of(self._terms[sheet.label])
             self._delivery.write([pages.class_page(sheet, term, links, self._about).encode()], report)
             classes.append((sheet, report))
-            if not self._redactor and term.students:
+            if self._has_names and term.students:
                 home = self._new_file(sheet.label, "for-home", ".html")
                 self._delivery.write([self._home_pages(sheet, term).encode()], home)
                 files[home] = f"A page to print for each family of {sheet.label}."
-            if not self._redactor:
+            if self._has_names:
                 moodle = self._new_file(sheet.label, "moodle", ".csv")
                 self._delivery.write(tables.csv_chunks(tables.moodle_rows(sheet)), moodle)
                 files[moodle] = f"Grades from 0 to 100 of {sheet.label}, for Moodle's grade import."
         index = pages.index_page(classes, files, self.gradebook.unchecked, self._about)
         self._delivery.write([index.encode()], "index.html")
 
-    def _students(self) -> Iterator[bytes]:
+    def _students(self, students: Iterable[tuple[Person, StudentFiles]]) -> Iterator[bytes]:
         """Write each student's page, and yield their attempts' lines."""
-        for person in find_people(self._store, self.groups, pseudonyms=bool(self._redactor)):
-            if self._selection.class_ids and not person.groups:
-                continue
-            given = given_to(person)
-            work = {
-                lesson_id: attempts
-                for lesson_id, attempts in work_of(self._store, person.id).items()
-                if lesson_id in given
-                or (lesson_id in self._lessons and not self._selection.class_ids and within(attempts, self._selection))
-            }
-            if work or person.groups:
-                shown = {lesson_id: within(attempts, self._selection) for lesson_id, attempts in work.items()}
-                self._add_terms(person, shown)  # before the text changes, as notes point into it
-                if self._redactor:
-                    self._redactor.apply(person.id, chain(*work.values()))
-                self.gradebook.add(person, work)
-                self.attempts += sum(map(len, shown.values()))
-                self._write_page(person, work, shown)
-                yield tables.attempt_lines(person, chain(*shown.values()), self._lessons, self._bands)
-
-    def _add_terms(self, person: Person, shown: dict[int, list[Attempt]]) -> None:
-        for group in person.groups:
-            if person.id in group.student_ids:
-                term = StudentTerm.read(self._store, (shown.get(lesson.id, ()) for lesson in group.lessons))
-                self._terms[group.label][person.id] = term.without_examples() if self._redactor else term
+        for person, files in students:
+            self.gradebook.add(person, files.entries)
+            self.attempts += files.attempts
+            for label, term in files.terms.items():
+                self._terms[label][person.id] = term
+            label = person.groups[0].label if person.groups else OTHER_WORK
+            self._pages[person.id] = self._new_file(label, person.name, ".html")
+            self._delivery.write([files.page], self._pages[person.id])
+            yield files.lines
 
     def _home_pages(self, sheet: Sheet, term: ClassTerm) -> str:
         """A comment from before the class's term is an earlier report's."""
@@ -157,19 +133,6 @@ class _Export:
             if person.id in term.students
         ]
         return pages.home_pages(sheet.label, reports)
-
-    def _write_page(self, person: Person, work: dict[int, list[Attempt]], shown: dict[int, list[Attempt]]) -> None:
-        # A kind's own account quotes the writing and the student's notes all over, so pseudonyms do without it.
-        latest = [attempts[-1] for attempts in shown.values() if attempts and not self._redactor]
-        in_full = {
-            last.lesson_id: kind_named(last.kind).report_html(self._store, work[last.lesson_id][: last.number])
-            for last in latest
-        }
-        page = pages.student_page(person, self.gradebook.entries(person), shown, in_full, self._bands, self._about)
-        self._pages[person.id] = self._new_file(
-            person.groups[0].label if person.groups else OTHER_WORK, person.name, ".html"
-        )
-        self._delivery.write([page.encode()], self._pages[person.id])
 
     def _new_file(self, class_label: str, name: str, suffix: str) -> str:
         if class_label not in self._folders:

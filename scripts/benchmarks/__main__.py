@@ -1,5 +1,6 @@
 """Runs each benchmark in a process of its own, so that one's imports never weigh on another's memory."""
 
+import compileall
 import os
 from multiprocessing import get_context
 from pathlib import Path
@@ -35,6 +36,8 @@ SLOW = ("school", "damage", "folds", "kills")
 def bench(names: tuple[str, ...], data: Path, cores: int | None) -> None:
     """Print each figure beside its target. With no name, runs all but `damage`, `folds` and `kills`."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+    for package in ("appliance", "tui"):  # as on an installed box
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     for name in names or BENCHMARKS:
         click.echo(f"\n== {name}")
         process = get_context("spawn").Process(target=run_benchmark, args=(name, data))

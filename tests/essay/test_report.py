@@ -36,7 +36,8 @@ def test_a_students_markup_stays_text():
 
 @pytest.mark.parametrize("draw", [drawing.cloud, lambda essay: drawing.graph(essay, lay_out(essay))])
 def test_no_two_words_overlap(essay, draw):
-    assert not any(a.touches(b, gap=0) for a, b in combinations(draw(essay), 2))
+    for a, b in combinations(draw(essay), 2):
+        assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.size + b.size) / 2
 
 
 def test_graphml_holds_the_whole_graph(essay):

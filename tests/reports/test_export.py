@@ -13,6 +13,7 @@ from appliance.classroom.review import Review
 from appliance.errors import PrecisError
 from appliance.kinds.essay.drafts import Brief, add_essay
 from appliance.kinds.sample import SAMPLES
+from appliance.reports import student_files
 from appliance.reports.scope import Selection, find_classes, find_lessons, parse_day
 from appliance.store.database import Store
 from appliance.transfer.backup import back_up
@@ -53,6 +54,25 @@ def term(school):
     answer = record(school.store, school.ids["Søren Müller"], question, "It melts.", score=0)
     school.teacher.review.grade(answer, 2)
     return school
+
+
+@pytest.mark.parametrize("pseudonyms", [False, True])
+def test_several_processes_export_what_one_does_even_if_they_fail(term, stick, monkeypatch, pseudonyms):
+    def exported():
+        read.clear()
+        folder = export(term.store, stick, pseudonyms=pseudonyms, with_writing=True).folder
+        files = (path for path in folder.rglob("*.*") if path.suffix != ".xlsx")
+        return {path.relative_to(folder): path.read_bytes() for path in files}, sheets(folder)
+
+    read, read_one = [], student_files.StudentReader.read
+    monkeypatch.setattr(student_files.StudentReader, "read", lambda *args: read.append(args) or read_one(*args))
+    monkeypatch.setattr("appliance.transfer.export.describe_time", lambda _: "today")
+    alone = exported()
+    monkeypatch.setattr(student_files, "STUDENTS_EACH", 1)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1, 2})
+    assert (exported(), len(read)) == (alone, 1)
+    monkeypatch.setattr("sys.executable", "/bin/false")
+    assert (exported(), len(read)) == (alone, 3)
 
 
 def test_the_teachers_mark_outranks_the_models_in_every_file(term, stick):

@@ -33,6 +33,11 @@ def lines(*parts: Content | str) -> Content:
     return Content("\n").join(plain(part) if isinstance(part, str) else part for part in parts)
 
 
+def feedback_title(number: int, tries: int) -> str:
+    """Not "try 1 of 1", which reads as if no other try were allowed."""
+    return f"Feedback on try {number}" + f" of {tries}" * (number < tries)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

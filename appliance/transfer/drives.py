@@ -73,7 +73,7 @@ def find_drives() -> list[Drive]:
     try:
         listing = subprocess.run(_LSBLK, capture_output=True, check=True, timeout=5, errors="replace").stdout
     except (OSError, subprocess.SubprocessError) as error:
-        raise PrecisError("Sticks cannot be listed, as lsblk did not run. Have util-linux installed.") from error
+        raise PrecisError("Sticks cannot be listed, as lsblk did not run. Install the package util-linux.") from error
     return [
         Drive(
             f"{device['label'] or 'USB stick'} ({device['size']})",

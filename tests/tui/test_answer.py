@@ -54,7 +54,7 @@ async def test_earlier_feedback_starts_with_the_answer_that_it_is_about(school):
     school.hand_in(school.enrol("Ada One"), set_question(school)[0], "It was too hot for the fish.", EXPERT)
     async with seat() as ada:
         await ada.sign_in("Ada One", school.pins["Ada One"])
-        await ada.press("enter", then="try 2 of 2")
+        await ada.press("enter", then="Feedback on try 2")
         await ada.press("f3", "left", then="You wrote: It was too hot")
 
 

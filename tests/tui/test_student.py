@@ -44,7 +44,7 @@ async def test_write_get_feedback_revise_pass_and_go_on(school, ada):
         await student.press("5", then="» 5 ")
         await student.press("enter", "ctrl+a")
         await student.paste(SUMMARIES["strong"])
-        await student.press("ctrl+d", then="try 2 of 2")
+        await student.press("ctrl+d", then="Feedback on try 2")
         school.score()
         await student.sees("You passed!")
         assert str(round(ada.attempts(lesson)[-1].analysis.score, 2)) not in student.screen

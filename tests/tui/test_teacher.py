@@ -79,7 +79,7 @@ async def test_from_a_stick_to_a_class_with_a_book(school, stick):
         await teacher.press("right", then="makes 2 lessons")
         await teacher.matches("teacher-book")
         await teacher.press("enter", then="which classes get it?")
-        await teacher.press("space", "enter")
+        await teacher.press("enter")
         await teacher.matches("teacher-lessons")
     assignments = SignIn(school.store).sign_in("smuller", pin).assignments()
     assert [(it.lesson.title, it.progress.state.value) for it in assignments] == [("Land", "new"), ("Sea", "locked")]

@@ -12,7 +12,7 @@ from appliance.levels.choices import Choices
 from appliance.text.words import count_words
 from tui.answer.feedback import for_student
 from tui.answer.panes import fitted_pane
-from tui.look import counted, lines, plain
+from tui.look import counted, feedback_title, lines, plain
 from tui.page import Keys
 from tui.student.work import WorkPage
 
@@ -51,7 +51,7 @@ class AnswerScreen(WorkPage):
         parts: list[Content | str] = [for_student(shown)]
         if self._back:  # first, or the feedback would seem to be about the answer in the editor
             parts.insert(0, plain("You wrote: ", "bold $focus") + plain(shown[-1].text))
-        self._panes["feedback"].border_title = f"Feedback on try {len(shown)} of {len(self.attempts)}"
+        self._panes["feedback"].border_title = feedback_title(len(shown), len(self.attempts))
         self.write("#feedback", lines(*parts))
         self.refresh_bindings()
 

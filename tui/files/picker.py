@@ -65,7 +65,8 @@ class FilePicker(Page):
         kinds = " ".join(self._suffixes)
         wanted = f"Choose a file: {kinds}." if kinds else "Choose where to save, and press Save here."
         self._listing.border_title = plain(str(self._trail[-1])[-60:] if self._trail else "Places")
-        self._listing.empty = "Nothing here fits. Press Up." if self._trail else ""
+        nothing = "Nothing here fits. Press Up." if kinds else "There are no folders here. Press Save here."
+        self._listing.empty = nothing if self._trail else ""
         try:
             places = self._folder() if self._trail else self._sticks()
         except PrecisError as error:

@@ -15,7 +15,7 @@ from appliance.kinds.summary.settings import assessment_of
 from appliance.kinds.summary.wording import advice_for_student, verdicts_for_student
 from appliance.summary.assessment import Assessment
 from appliance.summary.feedback.phrasebook import describe_untouched
-from tui.look import lines, link_paragraphs, plain
+from tui.look import feedback_title, lines, link_paragraphs, plain
 from tui.summary.findings import heading, list_ideas, marked_text
 
 _STAR_STYLES = {1: "$bad", 2: "$care", 3: "$good"}
@@ -62,7 +62,7 @@ class FeedbackPane(VerticalScroll):
         if (attempt := self.attempt) is None:
             return
         assessment = None if attempt.waiting else assessment_of(attempt)
-        self.border_title = f"Feedback on try {attempt.number} of {len(self._attempts)}"
+        self.border_title = feedback_title(attempt.number, len(self._attempts))
         sections = list(self._sections(attempt, assessment)) if assessment else []
         title = "Your text; «copied» is marked" if assessment and assessment.copied else "Your text"
         sections.append(lines(heading(title), marked_text(attempt)))

@@ -80,7 +80,7 @@ class LessonsTab(Tab):
             self._listing.go_to([lesson.id for lesson in self._listing.items].index(added[0]))
             if self.desk.classes.current():
                 title = self.desk.library.lesson(added[0]).title
-                await self._assign(added, title if len(added) == 1 else counted(len(added), "section"))
+                await self._assign(added, title if len(added) == 1 else counted(len(added), "section"), is_new=True)
 
     @flow
     async def action_add_checks(self) -> None:
@@ -96,7 +96,7 @@ class LessonsTab(Tab):
             if index is not None:
                 await self._assign(*choices[index])
 
-    async def _assign(self, lesson_ids: Sequence[int], what: str) -> None:
+    async def _assign(self, lesson_ids: Sequence[int], what: str, *, is_new: bool = False) -> None:
         groups = self.desk.classes.current()
         if not groups:
             raise PrecisError("There is no class to assign it to. Press 4, and add students first.")
@@ -105,7 +105,8 @@ class LessonsTab(Tab):
             has = [group.id in self._assigned[each] for each in lesson_ids]
             shown[group.id] = now = _YES if all(has) else _SOME if any(has) else _NO
             options = list(dict.fromkeys((_NO, _YES, now)))
-            fields[group.id] = Field(group.label, Choice(options, options.index(now)))
+            offered = _YES if is_new and len(groups) == 1 else now
+            fields[group.id] = Field(group.label, Choice(options, options.index(offered)))
 
         def apply() -> None:
             changed = {class_id: field.value for class_id, field in fields.items() if field.value != shown[class_id]}

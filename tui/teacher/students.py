@@ -87,7 +87,7 @@ class StudentsTab(Tab):
         if student := self._listing.current:
             name, classes = line("Name", student.name), line("Classes", ", ".join(student.classes), _CLASSES_HINT)
             is_apart = student.school_username and not student.username.startswith(student.school_username)
-            moodle = f"Moodle's file keeps {student.school_username}." if is_apart else "Also used in Moodle's file."
+            moodle = f"Moodle's file keeps {student.school_username}." if is_apart else "Exports for Moodle follow it."
             username = line("Username", student.username, moodle)
             paste = yes_or_no("May paste", student.may_paste, "For a student who dictates, for example.")
 

@@ -158,7 +158,7 @@ async def test_a_teacher_sets_and_edits_an_essay(school, ada):
         await teacher.type("Why keep bees?", "tab", "tab", "space", then="Lesson: Bees")
         await teacher.press("down", "enter", then="Why Bees Matter")
         await teacher.press("ctrl+s", then="Assign to classes")
-        await teacher.press("space", "ctrl+s", then="essay")
+        await teacher.press("ctrl+s", then="essay")
         await teacher.until(lambda: len(ada.assignments()) == 2)
         lesson = ada.assignments()[-1].lesson
         assert (lesson.title, Brief.of(ada.version(lesson.id)).lesson.blocks) == ("Why keep bees?", BEES.blocks)

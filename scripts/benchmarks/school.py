@@ -65,7 +65,7 @@ def add_models(store: Store) -> None:
     answers = (row.cells["text"] for row in read_table(SAMPLES / "pond-answers.csv", ["text"]))
     essay = read_document(SAMPLES / "essay.md").paragraphs[1:-1]
     work = (
-        [[named[name] for name in names.split()] for names in _SUMMARIES],
+        [[f"{named[name]} it is dangerus." for name in names.split()] for names in _SUMMARIES],
         [list(islice(answers, 0, 2 * length, 2)) for length in (3, 2) * 5],
         [["\n\n".join(essay[:end]) for end in ends] for ends in ((2, 4, None), (2, None))],
     )

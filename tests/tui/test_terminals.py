@@ -9,7 +9,7 @@ from textual import events
 from appliance.classroom.sign_in import SignIn
 from appliance.store.database import Store
 from appliance.text.document import Block, Document
-from scripts.benchmarks.classroom import Terminal
+from scripts.benchmarks.terminal import Terminal
 from tests.classroom.school import SUMMARIES, VOLCANOES
 from tests.tui.seat import PATIENCE, seat
 

@@ -14,8 +14,8 @@ from appliance.classroom.kind import kind_named
 from appliance.classroom.people.classes import members
 from appliance.classroom.records import Attempt
 from appliance.classroom.skills import Skill, Skills
+from appliance.classroom.work.attempts import histories
 from appliance.classroom.work.proofreading import CommonSlip, Notes, Tally, commonest_slips, read_notes_on, tally
-from appliance.reports.entries import work_of
 from appliance.reports.scope import Selection
 from appliance.store.database import Store
 
@@ -36,9 +36,9 @@ class StudentTerm:
     slips: Tally
 
     @classmethod
-    def read(cls, store: Store, histories: Iterable[Sequence[Attempt]], since: date = date.min) -> "StudentTerm":
+    def read(cls, store: Store, work: Iterable[Sequence[Attempt]], since: date = date.min) -> "StudentTerm":
         """From the student's attempts at each lesson."""
-        firsts = [one for one in map(_first_try, filter(None, histories)) if _monday(one.time) >= since]
+        firsts = [one for one in map(_first_try, filter(None, work)) if _monday(one.time) >= since]
         firsts.sort(key=lambda attempt: (attempt.time, attempt.id))
         notes = read_notes_on(store, firsts)
         return cls([(one.time, _skills(one, notes.get(one.id))) for one in firsts], tally(firsts, notes))
@@ -103,15 +103,18 @@ class ClassTerm:
 
 def this_term(store: Store, class_id: int) -> ClassTerm:
     """Of the class's own lessons. Weeks without work do not count, so neither holidays nor a wrong clock hide any."""
-    given = {row[0] for row in store.rows("SELECT lesson_id FROM assignments WHERE class_id = ?", class_id)}
     work = "student_id IN (SELECT student_id FROM enrolments WHERE class_id = ?1 AND active) AND number = 1"
     work += " AND lesson_id IN (SELECT lesson_id FROM assignments WHERE class_id = ?1)"
     times = store.rows(f"SELECT time FROM attempts WHERE {work}", class_id)
     start = min(sorted({_monday(row[0]) for row in times})[-WEEKS:], default=date.min)
-    students = {}
-    for student_id in members(store, class_id):
-        histories = (attempts for lesson_id, attempts in work_of(store, student_id).items() if lesson_id in given)
-        students[student_id] = StudentTerm.read(store, histories, start)
+    lately = """student_id = ?1 AND lesson_id IN (
+        SELECT lesson_id FROM attempts JOIN assignments USING (lesson_id)
+        WHERE student_id = ?1 AND class_id = ?2 AND time >= ?3)"""
+    since, _ = Selection(first_day=start if times else None).seconds
+    students = {
+        student_id: StudentTerm.read(store, histories(store, lately, student_id, class_id, since), start)
+        for student_id in members(store, class_id)
+    }
     return ClassTerm.of(students)
 
 

@@ -17,10 +17,13 @@ BENCHMARKS = (
     "trust",
     "keyphrases",
     "classroom",
+    "api",
     "essay",
+    "essay_speed",
     "first_questions",
     "proofreading",
     "levels",
+    "levels_speed",
     "answers",
     "transfer",
     "term",
@@ -34,7 +37,7 @@ SLOW = ("school", "damage", "folds", "kills")
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True, help="See docs/exporter.md.")
 @click.option("--cores", type=click.IntRange(1), help="Use only so many cores.")
 def bench(names: tuple[str, ...], data: Path, cores: int | None) -> None:
-    """Print each figure beside its target. With no name, runs all but `damage`, `folds` and `kills`."""
+    """Print each figure beside its target. With no name, runs all but `school`, `damage`, `folds` and `kills`."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
     for package in ("appliance", "tui"):  # as on an installed box
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)

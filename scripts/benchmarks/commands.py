@@ -1,14 +1,14 @@
 """Each command from a cold start, at a usual size and at ten times that. Backups and exports are in `transfer`."""
 
-import csv
 import os
 from collections.abc import Iterable, Sequence
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from appliance.kinds.sample import SAMPLES
 from appliance.readers.tables.reading import read_table
 from exporter.data.corpus import Section, read_textbook
+from scripts.benchmarks.inputs import write_book, write_class_list, write_table
 from scripts.benchmarks.measuring import run_precis, show
 
 Arguments = Sequence[str | Path]
@@ -39,18 +39,14 @@ def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]],
         return folder / name
 
     def table(name: str, header: str, rows: Iterable[Sequence[str]], count: int) -> Path:
-        with (folder / name).open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([header.split(), *islice(cycle(rows), count)])
-        return folder / name
+        return write_table(folder / name, header, rows, count)
 
     all_words = "\n\n".join(paragraph for section in book for paragraph in section.document.paragraphs).split(" ")
     summaries = [[" ".join(section.summary.split()[:100])] for section in book]
     lesson, usual_lesson = text("lesson.txt", 750 * scale), text("usual.txt", 750)
-    marked, model = table("marked.csv", "text level", answers, 150 * scale), folder / "model"
-    written = ((book[n % 5].document.text[:5000], *summaries[n], f"Writer {n % 3}", "economics") for n in range(90))
-    students = ((f"Student {n}", f"Class {n // 30}") for n in range(300 * scale))
-    sections = (f"# Section {n}\n\n" + "\n\n".join(book[n % len(book)].document.paragraphs) for n in range(10 * scale))
-    (folder / "book.md").write_text("\n\n".join(sections), encoding="utf-8")
+    marked, model = table("marked.csv", "text level", answers, 50 * scale), folder / "model"
+    written = ((book[n % 2].document.text[:5000], *summaries[n], f"Writer {n % 3}", "economics") for n in range(90))
+    pond = ([row.cells["text"]] for row in read_table(SAMPLES / "pond-answers.csv", ["text"]))
     return {
         "score --scores-only: one summary, a 750-word lesson": (
             "score",
@@ -58,22 +54,21 @@ def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]],
             table("one.csv", "text", summaries, 1),
             "--scores-only",
         ),
-        "score: 10 summaries": ("score", usual_lesson, table("many.csv", "text", summaries, 10 * scale), "--json"),
+        "score: 3 summaries": ("score", usual_lesson, table("many.csv", "text", summaries, 3 * scale), "--json"),
         "ideas: 750 words": ("ideas", lesson),
-        "keyphrases: 3,000 words": ("keyphrases", text("chapter.txt", 3000 * scale)),
-        "essay: 3,000 words": ("essay", folder / "chapter.txt"),
-        "levels train: 150 marks": ("levels", "train", marked, "--out", model),
-        "levels predict: 150 answers": ("levels", "predict", model, marked),
-        "compare: 30 summaries": (
-            "compare",
-            table("written.csv", "source summary writer subject", written, 30 * scale),
-        ),
+        "keyphrases: 1,500 words": ("keyphrases", text("section.txt", 1500 * scale)),
+        "essay: 3,000 words": ("essay", text("essay.txt", 3000 * scale)),
+        "proofread: 50 answers": ("proofread", marked),
+        "levels check: 6 answers": ("levels", "check", SAMPLES / "pond.md", table("pond.csv", "text", pond, 6 * scale)),
+        "levels train: 50 marks": ("levels", "train", marked, "--out", model),
+        "levels predict: 50 answers": ("levels", "predict", model, marked),
+        "compare: 6 summaries": ("compare", table("written.csv", "source summary writer subject", written, 6 * scale)),
         "roster import: 300 students": (
             "roster",
             "import",
-            table("roster.csv", "name class", students, 300 * scale),
+            write_class_list(folder / "list.csv", 300 * scale),
             "--yes",
         ),
-        "lesson add: 10 sections": ("lesson", "add", folder / "book.md", "--split", "1"),
+        "lesson add: 2 sections": ("lesson", "add", write_book(folder / "book.md", book[: 2 * scale])),
         "worker --once: reading those sections": ("worker", "--once"),
     }

@@ -168,8 +168,7 @@ async def measure(home: Path, source: Document, summaries: Sequence[str]) -> Non
                 await beside_slow_work(room, store, revisions)
                 await room.hand_in("new summaries, pasted whole and so not read ahead", pasted)
                 await room.fill(TWO_CLASSES)
-                await room.draft(others)
-                await room.hand_in("new summaries at once", others, target=None)
+                await room.hand_in("new summaries, pasted whole", others, target=None)
                 await room.show_memory(target=None)
 
 

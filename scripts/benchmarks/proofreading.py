@@ -5,11 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
-from statistics import median
 
 from appliance.proofreading.proofreader import proofread
 from appliance.text.words import count_words
-from scripts.benchmarks.measuring import peak_megabytes, seconds, show
+from scripts.benchmarks.measuring import show
 
 Span = tuple[int, int]
 _CLINGS = re.compile(r"[.,;:!?)%]+|n't|'\w*")
@@ -18,12 +17,6 @@ _CLINGS = re.compile(r"[.,;:!?)%]+|n't|'\w*")
 def main(data: Path) -> None:
     # The rules were chosen on the first, third, fifth... sentences and on Concepts of Biology.
     held_out = read_lines(data / "learners" / "sentences.jsonl")[1::2]
-    proofread("Load the dictionarys.")
-    sentences = [join(row["tokens"])[0] for row in held_out]
-    texts = [" ".join(sentences[first : first + 11]) for first in range(0, len(sentences) - 11, 11)]
-    times = [seconds(lambda text=text: proofread(text)) * 200 / count_words(text) for text in texts]
-    show("Proofreading 200 words of learners' writing", 1000 * median(times), "ms", most=30)
-    show("  the process peaks at", peak_megabytes(), "MB")
     _show_accuracy("Précis", held_out, lambda text: [(note.start, note.end) for note in proofread(text)], (95, 50))
 
     sections = [row for row in read_lines(data / "textbooks" / "macroeconomics.jsonl") if row["summary"]]

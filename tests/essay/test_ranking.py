@@ -10,7 +10,7 @@ from appliance.essay.graph import keyword_graph
 from appliance.essay.ranking import above_chance, betweenness, choose_keys, pagerank, rank
 from appliance.essay.result import Ranking
 from appliance.essay.textrank import key_sentences, textrank
-from scripts.benchmarks.essay import networkx_textrank
+from scripts.benchmarks.essay_speed import networkx_textrank
 
 SENTENCES = st.lists(st.lists(st.sampled_from("abcdefghijkl"), min_size=1, max_size=6), min_size=1, max_size=12)
 

@@ -15,7 +15,7 @@ from appliance.kinds.sample import SAMPLES
 from appliance.levels.checking import Checker
 from appliance.levels.question import question_in
 from appliance.proofreading.proofreader import proofread
-from appliance.readers.documents.reading import read_document
+from appliance.readers.documents.reading import parse_markdown, read_document
 from appliance.readers.tables.reading import read_table
 from appliance.store.database import Store
 from appliance.summary.scorer import Scorer
@@ -32,7 +32,8 @@ def main(data: Path) -> None:
     sentences = (join(row["tokens"])[0] for row in read_lines(data / "learners" / "sentences.jsonl")[1::2])
     words = cycle(" ".join(sentences).split())
     answers = cycle([row.cells["text"] for row in read_table(SAMPLES / "pond-answers.csv", ["text"])][10:])
-    checker, unread = Checker(question_in(read_document(SAMPLES / "pond.md"))), iter(sections)
+    checker = Checker(question_in(read_document(SAMPLES / "pond.md")))
+    unread = iter("\n\n".join(text for section in sections for text in section.document.paragraphs).split(" "))
 
     def proofreading(scale: int) -> Work:
         return partial(proofread, " ".join(islice(words, 200 * scale)))
@@ -41,8 +42,7 @@ def main(data: Path) -> None:
         return lambda: [*map(checker.check, islice(answers, scale))]
 
     def main_ideas(scale: int) -> Work:
-        path = write_book(folder / "lesson.md", [*islice(unread, scale)])
-        return partial(scorer.prepare, read_document(path))
+        return partial(scorer.prepare, parse_markdown(" ".join(islice(unread, 600 * scale)), "lesson"))
 
     def cutting(scale: int) -> Work:
         path = write_book(folder / "book.md", sections[: 9 * scale])
@@ -60,7 +60,7 @@ def main(data: Path) -> None:
         for measure, make, repeats, target in (
             ("Proofreading 200 words of learners' writing", proofreading, 9, 30),
             ("Checking one answer against four ideas", checking, 9, 60),
-            ("Reading one section, with its main ideas", main_ideas, 3, None),
+            ("Reading a 600-word lesson, with its main ideas", main_ideas, 3, None),
             ("Reading and cutting a book of 9 sections", cutting, 3, None),
             ("Previewing a list of 300 students again", class_list, 3, None),
         ):

@@ -46,6 +46,7 @@ def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]],
     lesson, usual_lesson = text("lesson.txt", 750 * scale), text("usual.txt", 750)
     marked, model = table("marked.csv", "text level", answers, 50 * scale), folder / "model"
     written = ((book[n % 2].document.text[:5000], *summaries[n], f"Writer {n % 3}", "economics") for n in range(90))
+    class_list = write_class_list(folder / "list.csv", 300 * scale)
     pond = ([row.cells["text"]] for row in read_table(SAMPLES / "pond-answers.csv", ["text"]))
     return {
         "score --scores-only: one summary, a 750-word lesson": (
@@ -63,12 +64,7 @@ def _commands(folder: Path, book: list[Section], answers: list[tuple[str, str]],
         "levels train: 50 marks": ("levels", "train", marked, "--out", model),
         "levels predict: 50 answers": ("levels", "predict", model, marked),
         "compare: 6 summaries": ("compare", table("written.csv", "source summary writer subject", written, 6 * scale)),
-        "roster import: 300 students": (
-            "roster",
-            "import",
-            write_class_list(folder / "list.csv", 300 * scale),
-            "--yes",
-        ),
+        "roster import: 300 students": ("roster", "import", class_list, "--yes"),
         "lesson add: 2 sections": ("lesson", "add", write_book(folder / "book.md", book[: 2 * scale])),
         "worker --once: reading those sections": ("worker", "--once"),
     }

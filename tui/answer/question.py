@@ -12,12 +12,10 @@ from appliance.classroom.people.unfinished import Place
 from appliance.classroom.records import Lesson
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
-from appliance.kinds.answer.sample import add_sample_question
 from appliance.kinds.answer.settings import AnswerSettings, add_question, edit_question, question_of, usual_pass_level
 from appliance.levels import question as rubric
 from appliance.levels.question import DEFAULT_LEVELS, MAX_QUESTION, Question
 from appliance.levels.rule import Rule, check_needs, parse_needs
-from appliance.readers.documents.reading import DOCUMENT_SUFFIXES
 from tui.answer.trying import TriedForm
 from tui.dialogs import Card, Form, Pick
 from tui.files.picker import FilePicker
@@ -83,6 +81,9 @@ class QuestionForm(TriedForm[Result]):
 
 
 async def create(page: Page, desk: TeacherDesk) -> list[int]:
+    from appliance.kinds.answer.sample import add_sample_question  # a student's seat does without these
+    from appliance.readers.documents.reading import DOCUMENT_SUFFIXES
+
     way, title, question = await page.ask(Pick("A science question", _WAYS)), "", Question()
     if way == 2:
         return [await page.wait_for("Adding the sample", desk.use, add_sample_question)]

@@ -80,7 +80,7 @@ class Room:
 
         async def wait(seat: Visitor) -> float:
             self._tries[seat] += 1  # which tells the new feedback from the old
-            return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._tries[seat]} of).*({FEEDBACK})")
+            return await seat.send(HAND_IN, f"(?s)\\A(?=.*on try {self._tries[seat]}\\b).*({FEEDBACK})")
 
         await self._paste(texts)
         before = self._processor_seconds()

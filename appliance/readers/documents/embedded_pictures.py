@@ -20,13 +20,13 @@ def read_without_pictures(file: IO[bytes]) -> bytes:
         more = file.read(MEGABYTE)
         data, at = rest + more, 0
         limit = len(data) - _OVERLAP if more else len(data)
-        text = bytearray()
+        text, has_pictures = bytearray(), any(sign in data for sign in (b";base64,", b"<path ", b"<poly"))
         while at < limit:
             if inside:
                 skipped = inside.match(data, at)
                 at = min(skipped.end() if skipped else at, limit)
                 inside = inside if at == limit else None
-            elif (start := _START.search(data, at)) and start.start() < limit:
+            elif has_pictures and (start := _START.search(data, at)) and start.start() < limit:
                 text += data[at : start.end()]
                 at, inside = start.end(), _DATA if start[0] == b";base64," else _OUTLINE
             else:

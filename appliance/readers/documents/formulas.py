@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from appliance.readers.documents.superscripts import FRACTION_START
 from appliance.text.notation import lowered, raised
@@ -45,6 +46,7 @@ def table(rows: Iterable[Sequence[str]]) -> str:
     return re.sub(rf"; (?=[{_RELATIONS}])", " ", "; ".join(lines))
 
 
+@lru_cache(maxsize=1_000)  # a book has the same few scripts all through
 def finish(text: str) -> str:
     text = _STYLED_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), text.translate(_INVISIBLE))
     text = " ".join(_SPACED.sub(lambda sign: f" {sign[0].strip()} ", text).split())

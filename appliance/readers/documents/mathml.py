@@ -1,5 +1,6 @@
 """MathML, as web pages, EPUB and OpenDocument hold it."""
 
+from functools import lru_cache
 from itertools import zip_longest
 
 from appliance.readers.documents import formulas
@@ -46,6 +47,7 @@ def _text(element: Element) -> str:
     return "".join(parts)
 
 
+@lru_cache(maxsize=1_000)
 def _token(name: str, text: str) -> str:
     if name == "mspace":
         return " "

@@ -71,6 +71,10 @@ def bounded(pieces: Iterable[Piece]) -> Iterator[Piece]:
         yield piece
 
 
+def single_spaced(text: str) -> str:
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-12:]))
 

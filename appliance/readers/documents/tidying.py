@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from appliance.readers.documents.labels import label_of
-from appliance.readers.documents.pieces import BULLET, CAPTION, NUMBER, Piece, bounded
+from appliance.readers.documents.pieces import BULLET, CAPTION, NUMBER, Piece, bounded, single_spaced
 from appliance.readers.documents.superscripts import resolve_marks
 from appliance.text.blocks import FIGURE_LABEL, Part
 
@@ -28,13 +28,17 @@ _DROP_CAP = re.compile(r"[\"'“‘]?[A-Z]")
 def clean(pieces: Iterable[Piece]) -> list[Piece]:
     kept = []
     for piece in bounded(pieces):
-        text = piece.text.translate(_AS_SEEN) if _CHANGED.search(piece.text) else piece.text
-        text = " ".join(unicodedata.normalize("NFC", resolve_marks(text)).split())
+        text = piece.text if piece.text.isascii() and piece.text.isprintable() else _CHANGED.sub(_as_seen, piece.text)
+        text = single_spaced(unicodedata.normalize("NFC", resolve_marks(text)))
         if text.strip("-_=*~⁂ "):
             kept.append(piece if text == piece.text else piece._replace(text=text))
         elif text:
             kept.append(Piece("* * *", part=Part.BREAK))
     return kept
+
+
+def _as_seen(letter: re.Match[str]) -> str:
+    return _AS_SEEN[ord(letter[0])]
 
 
 def unmark_lists(pieces: list[Piece]) -> None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import ClassVar, TypeAlias
 
 from lxml import etree
 
-from appliance.readers.documents.pieces import CELL_DIVIDER, TOO_DEEP, Piece, check_markup_size
+from appliance.readers.documents.pieces import CELL_DIVIDER, TOO_DEEP, Piece, check_markup_size, single_spaced
 from appliance.readers.documents.superscripts import mark
 from appliance.readers.files import UnreadableError
 
@@ -17,7 +18,11 @@ _BLANK_LINE = re.compile(rf"{LINE_BREAK}[ \t\r\n]*{LINE_BREAK}")
 
 
 def local_name(element: Element) -> str:
-    tag = element.tag
+    return _without_namespace(element.tag)
+
+
+@lru_cache(maxsize=1_000)
+def _without_namespace(tag: object) -> str:
     return tag.rpartition("}")[2].rpartition(":")[2] if isinstance(tag, str) else ""
 
 
@@ -105,6 +110,7 @@ class Markup:
         return [Piece(CELL_DIVIDER.join(piece.text for piece in pieces), is_item=True, part=style.part)]
 
 
-def _paragraphs(run: list[str], style: Piece) -> Iterator[Piece]:
-    texts = (" ".join(text.split()) for text in _BLANK_LINE.split("".join(run)))
-    return (Piece(text, *style[1:]) for text in texts if text)
+def _paragraphs(run: list[str], style: Piece) -> list[Piece]:
+    if not (whole := "".join(run).strip()):
+        return []
+    return [Piece(text, *style[1:]) for text in map(single_spaced, _BLANK_LINE.split(whole)) if text]

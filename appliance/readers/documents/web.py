@@ -18,8 +18,10 @@ _BLOCKS = "address article aside blockquote body caption center dd details div d
 _BLOCKS += " form header legend li main ol p pre section summary table ul"
 _UNSEEN = "head title script style template noscript select button iframe rt rp del audio video textarea mjx-math"
 _REPLACED = {"br": LINE_BREAK} | dict.fromkeys(_UNSEEN.split(), "")
+_SPECIAL = {"img", "svg", "hr", "a", "sup", "figcaption", "caption", "nav"}  # even with no attributes
 _POSITIONS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
 _DECLARATION = re.compile(r"([a-z-]+)\s*:\s*([a-z]+)")
+_SPACE_BEFORE_SIGN = re.compile(r"[.,;)-](?<= .)")  # quicker to look for than the next
 _LOOSE_SPACE = re.compile(
     r" (?:(?=[.,;)](?: |$)|-[a-z]{3})|(?<=\( ))"
 )  # left by indented markup, or by a mark that is gone
@@ -48,7 +50,7 @@ def read_page(root: Element, linked_sheets: tuple[str, ...], furniture: dict[Ele
         inline_styles(root, sheets)
     parts = web_parts.find_link_lists(root) | furniture | web_parts.find_exercises(root)
     for piece in WebMarkup(parts).walk(root):
-        is_loose = any(sign in piece.text for sign in (" .", " ,", " ;", " )", " -", "( "))
+        is_loose = _SPACE_BEFORE_SIGN.search(piece.text) or "( " in piece.text
         yield piece._replace(text=_LOOSE_SPACE.sub("", piece.text)) if is_loose else piece
 
 
@@ -64,6 +66,8 @@ class WebMarkup(Markup):
             return _REPLACED[name]
         if name == "math":
             return mathml.to_text(element)
+        if not (name in _SPECIAL or element.keys() or element in self._parts_found):  # most of a book
+            return None
         if _is_hidden(element, name):  # beside a formula's picture, a page may keep its MathML out of sight
             is_formula = len(element) == 1 and local_name(element[0]) == "math" and "math" in element.get("class", "")
             return mathml.to_text(element[0]) if is_formula else ""

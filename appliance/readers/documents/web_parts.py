@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from lxml import etree
+
 from appliance.readers.documents.tree import Element, local_name
 from appliance.text.blocks import Part
 
@@ -50,10 +52,14 @@ def part_of(element: Element) -> Part | None:
     return _named(f"{element.get('epub:type', '')} {element.get('role', '')}", element.get("class", ""))
 
 
+@lru_cache(maxsize=1_000)
+def _names_a_mark(*names: str | None) -> bool:
+    return any(_MARKS.search(name.lower()) for name in names if name)
+
+
 def is_mark(element: Element, name: str) -> bool:
     """A page number, or the sign that leads to a note."""
-    names = f"{element.get('epub:type', '')} {element.get('role', '')} {element.get('class', '')}"
-    if len(names) > 2 and _MARKS.search(names.lower()):
+    if _names_a_mark(element.get("epub:type"), element.get("role"), element.get("class")):
         return _length(element) < 25
     if name == "sup":
         return any("#" in link.get("href", "") for link in element.iter("a"))
@@ -66,7 +72,7 @@ def is_mark(element: Element, name: str) -> bool:
 def find_exercises(root: Element) -> dict[Element, Part]:
     """A worked example is text. Other exercises, and answers that are folded away, are not."""
     found: dict[Element, Part] = {}
-    for element in root.xpath("//div[@class or @data-type] | //details"):
+    for element in root.iter("div", "details"):
         kinds = _kinds(element)
         if element.tag == "details" and re.search(r"answer|solution", element.findtext("summary", ""), re.I):
             found |= {element: Part.ANSWERS, element.find("summary"): Part.FURNITURE}
@@ -81,8 +87,9 @@ def find_link_lists(root: Element) -> dict[Element, Part]:
     """Blocks that are nearly all links, unless a sentence leads into them."""
     counts: Counter[Element] = Counter()
     lengths: Counter[Element] = Counter()
-    for link in root.xpath("//a[@href] | //span[contains(@class, 'xref')]"):
-        if (holder := next(link.iterancestors("p", "div", "ul", "ol", "table"), None)) is not None:
+    for link in root.iter("a", "span"):
+        is_link = link.get("href") is not None if link.tag == "a" else "xref" in link.get("class", "")
+        if is_link and (holder := next(link.iterancestors("p", "div", "ul", "ol", "table"), None)) is not None:
             counts[holder] += 1
             lengths[holder] += _length(link)
     lists = (holder for holder, count in counts.items() if count >= _FEWEST_LINKS)
@@ -126,6 +133,9 @@ def _is_introduced(block: Element) -> bool:
 
 def _length(element: Element) -> int:
     """Its letters, without those of scripts and style sheets."""
-    unseen = "".join(script.text or "" for script in element.iter("script", "style"))
-    whole, hidden = (len(text) - sum(map(text.count, " \t\n")) for text in ("".join(element.itertext()), unseen))
-    return whole - hidden
+    whole = etree.tostring(element, method="text", encoding=str, with_tail=False)
+    return _letters(whole) - sum(_letters(script.text or "") for script in element.iter("script", "style"))
+
+
+def _letters(text: str) -> int:
+    return len(text) - sum(map(text.count, " \t\n"))

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -19,13 +20,13 @@ from scripts.benchmarks.inputs import write_book, write_class_list
 from scripts.benchmarks.measuring import peak_megabytes, show
 from scripts.benchmarks.school import CLASS_SIZE, SIZES, copy_school
 from scripts.benchmarks.terminal import Terminal
-from scripts.benchmarks.walks import Step, students_steps, teachers_steps
+from scripts.benchmarks.walks import Step, adding_a_book, students_steps, teachers_steps
 from scripts.proofs.driving import PASSWORD, SIGN_IN
 
 OPENING_MS = 1000
 
 
-def walk(seat: Terminal, who: str, steps: Callable[[int], Sequence[Step]]) -> None:
+def walk(seat: Terminal, who: str, steps: Callable[[int], Sequence[Step]], most_megabytes: int | None = 80) -> None:
     """Twice, as the first time also loads the screens' code."""
 
     def wait(step: Step) -> float:
@@ -36,7 +37,7 @@ def walk(seat: Terminal, who: str, steps: Callable[[int], Sequence[Step]]) -> No
     for step, *waits in zip(steps(0), first, second, strict=True):
         if step.name:
             show(f"{who}: {step.name}, {waits[0]:.0f} ms at first; then", waits[1], "ms", most=step.target)
-    show(f"{who}: the seat's peak memory", peak_megabytes(seat.process.pid), "MB", most=80)
+    show(f"{who}: the seat's peak memory", peak_megabytes(seat.process.pid), "MB", most=most_megabytes)
 
 
 def set_up(home: Path, class_size: int) -> str:
@@ -58,14 +59,15 @@ def measure(home: Path, typed: str, book: Path, class_list: Path) -> None:
         with closing(Terminal(home)) as seat:
             openings.append(seat.send(b"", SIGN_IN))
     show("A seat opens", median(openings), "ms", most=OPENING_MS)
-    for who, keys, first, steps in (
-        ("Student", typed, "Not started", students_steps),
-        ("Teacher", f"Teacher\r{PASSWORD}\r", "Student 0010", lambda turn: teachers_steps(book, class_list, turn)),
-    ):
-        with closing(Terminal(home)) as seat:
-            seat.send(b"", SIGN_IN)
-            seat.send(keys.encode(), first)
-            walk(seat, who, steps)
+    with closing(Terminal(home)) as seat:
+        seat.send(b"", SIGN_IN)
+        seat.send(typed.encode(), "Not started")
+        walk(seat, "Student", students_steps)
+    with closing(Terminal(home)) as seat:
+        seat.send(b"", SIGN_IN)
+        seat.send(f"Teacher\r{PASSWORD}\r".encode(), "Student 0010")
+        walk(seat, "Teacher", partial(teachers_steps, class_list))
+        walk(seat, "Then", partial(adding_a_book, book), most_megabytes=None)  # which loads the dictionary
 
 
 def main(data: Path) -> None:

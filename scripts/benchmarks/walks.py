@@ -40,7 +40,7 @@ def students_steps(turn: int) -> list[Step]:
     ]
 
 
-def teachers_steps(book: Path, class_list: Path, turn: int) -> list[Step]:
+def teachers_steps(class_list: Path, turn: int) -> list[Step]:
     return [
         Step("2", "Went on|Attempts are", "needs you"),
         Step("4", "Student 0010", "students"),
@@ -51,12 +51,24 @@ def teachers_steps(book: Path, class_list: Path, turn: int) -> list[Step]:
         BACK,
         Step("5", "New school year", "settings"),
         Step("6", "Merge other", "files"),
-        *_at_lessons(book, turn),
+        *_at_lessons(turn),
         *_at_progress(),
     ]
 
 
-def _at_lessons(book: Path, turn: int) -> list[Step]:
+def adding_a_book(book: Path, turn: int) -> list[Step]:
+    return [
+        Step("3", "" if turn else "Lesson 2"),
+        Step("n", "What kind"),
+        Step("\r", "Choose a file"),
+        *_type_path(book),
+        Step("\r", "Add makes", "read and cut a book", None),
+        Step(LEFT, "at headings", "cut it another way", None),
+        BACK,
+    ]
+
+
+def _at_lessons(turn: int) -> list[Step]:
     return [
         Step("3", "Lesson 2", "lessons"),
         Step("e", "Pass mark", "a lesson's settings"),
@@ -64,12 +76,6 @@ def _at_lessons(book: Path, turn: int) -> list[Step]:
         Step("m", "Paragraph", "main ideas"),
         Step("\t" + paste(SUMMARIES[turn])),
         Step(HAND_IN, "pass(es)?, with", "try a summary against them", None),
-        BACK,
-        Step("n", "What kind"),
-        Step("\r", "Choose a file"),
-        *_type_path(book),
-        Step("\r", "Add makes", "read and cut a book", None),
-        Step(LEFT, "at headings", "cut it another way", None),
         BACK,
         Step(DOWN * 5),
         Step("e", "Ideas needed", "edit a question"),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -85,5 +86,6 @@ def _spellings(cell: str) -> tuple[str, str, str]:
     return (_plain(cell), _plain(code), _plain(label)) if bracket and code.endswith(")") else (_plain(cell), "", "")
 
 
+@lru_cache(maxsize=1_000)  # each name that a column may have is compared with each cell that may be a header
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

@@ -1,12 +1,12 @@
 """Taking names, and by default all writing, out of an export with pseudonyms."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Container, Iterable
+from functools import lru_cache, partial
 
 from msgspec.structs import replace
 
-from appliance.classroom.people.known_names import digest, find_words, known_digests, spelling, spellings
+from appliance.classroom.people.known_names import digest, find_words, known_digests, spelling
 from appliance.classroom.records import Attempt, Comment
 from appliance.store.database import Store
 
@@ -14,7 +14,7 @@ HIDDEN, _A_TEACHER = "[name]", "A teacher"
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _NUMBERED = re.compile(r"\d{3}")
 _LONGEST_PART = 12
-# Names that English cannot do without. In lower case they stay, unless they are the writer's or beside another name.
+# Names that English cannot do without. They stay only in a title, in lower case and beside no other name.
 _GRAMMAR = frozenset({"an", "as", "can", "do", "he", "her", "in", "may", "no", "on", "or", "so", "the", "to", "will"})
 
 
@@ -28,18 +28,18 @@ class NameRedactor:
 
     def apply_to_labels(self) -> None:
         """A class may be called after its teacher. This edits the store, which must be the export's own copy."""
-        self._store.connection.create_function("hide", 1, self.hide)
+        self._store.connection.create_function("hide", 1, partial(self.hide, grammar=_GRAMMAR))
         for table, column in (("boxes", "name"), ("classes", "name"), ("lessons", "title"), ("lessons", "book")):
             self._store.run(f"UPDATE {table} SET {column} = hide({column})")
 
     def apply(self, student_id: int, attempts: Iterable[Attempt]) -> None:
-        sql = "SELECT name, pupil_number, school_username, username FROM students WHERE id = ?"
-        [(writer, *codes)] = self._store.rows(sql, student_id)
+        sql = "SELECT pupil_number, school_username, username FROM students WHERE id = ?"
+        [codes] = self._store.rows(sql, student_id)
         numbers = "|".join(re.escape(code) for code in codes if _NUMBERED.search(code))
 
         def hide(text: str) -> str:
             """A pupil number is hidden only in its owner's work: elsewhere it may be a year or a measurement."""
-            return self.hide(re.sub(rf"(?i)(?<!\w)(?:{numbers})(?!\w)", HIDDEN, text) if numbers else text, writer)
+            return self.hide(re.sub(rf"(?i)(?<!\w)(?:{numbers})(?!\w)", HIDDEN, text) if numbers else text)
 
         for attempt in attempts:
             if self._keeps_writing:
@@ -51,12 +51,12 @@ class NameRedactor:
             attempt.mark = replace(attempt.mark, teacher=attempt.mark.teacher and _A_TEACHER)
             attempt.ruling = attempt.ruling and replace(attempt.ruling, teacher=_A_TEACHER)
 
-    def hide(self, text: str, writer: str = "") -> str:
+    def hide(self, text: str, grammar: Container[str] = ()) -> str:
         text = _EMAIL.sub(HIDDEN, text) if "@" in text else text
         names = [(start, end) for start, end in find_words(text) if self._is_name(text[start:end])]
         if not names:
             return text
-        grammar, parts, copied = _GRAMMAR - spellings(writer), [], 0
+        parts, copied = [], 0
         beside = {at for start, end in names if text[start:end] not in grammar for at in (start - 1, end + 1)}
         for start, end in names:
             if text[start:end] not in grammar or start in beside or end in beside:

@@ -13,8 +13,8 @@ from tests.reports.files import attempts
 from tests.transfer.boxes import record, restore
 
 
-def hide(store, text, writer=""):
-    return NameRedactor(store, keeps_writing=True).hide(text, writer)
+def hide(store, text):
+    return NameRedactor(store, keeps_writing=True).hide(text)
 
 
 def everything(folder):
@@ -34,13 +34,19 @@ def everything(folder):
         ("محمد علي", "me ومُحَمَّد", "me [name]"),
         ("प्रिया शर्मा", "ask प्रिया. नदी", "ask [name]. नदी"),
         ("Ирина Петрова", "ирина", "[name]"),
-        ("Will Stone", "Lava will flow, Will said to will stone", "Lava will flow, [name] said to [name] [name]"),
+        ("Will Stone", "me and will went, Will said", "me and [name] went, [name] said"),
         ("Ann Lee", "A planned fleet; a@b.example", "A planned fleet; [name]"),
     ],
 )
 def test_a_name_is_hidden_however_it_is_written(name, text, expected):
     Roster(Store()).add(name, ["Another class"])
     assert hide(Store(), text) == expected
+
+
+def test_a_title_keeps_a_name_that_is_an_ordinary_word_there(school):
+    school.enrol("Will Stone", "Those who will sit with will stone")
+    NameRedactor(school.store, keeps_writing=False).apply_to_labels()
+    assert school.store.value("SELECT name FROM classes") == "Those who will sit with [name] [name]"
 
 
 def test_names_that_are_gone_stay_hidden_here_and_wherever_the_work_goes(school, stick, tmp_path):

@@ -71,6 +71,7 @@ class StudentReader:
                 try:
                     files = pickle.load(pipes[place % count])
                 except (KeyError, EOFError, pickle.UnpicklingError):
+                    pipes.pop(place % count, None)  # what it sent next could be taken for another student's
                     files = self.read(person)
                 if files:
                     yield person, files

@@ -13,6 +13,8 @@ from appliance.text.terminal import printable
 MAX_NAME = 120
 MAX_NOTE = 2_000
 _IN_NAMES = "’´·・（）、，،׳״"  # noqa: RUF001
+# What stands where an old Mac's file had a vowel: `Lšffler`, `Mac’as`, `ƒlise`. `Elżbieta` and `O’Bell` are names.
+_LOST_VOWEL = re.compile(r"\b(?i:{0})+[šśźż]{0}|{0}’[a-z]|[ƒˆ]".format("[b-df-hj-np-tv-xz]"))
 
 
 def clean_name(typed: str, what: str = "name") -> str:
@@ -32,7 +34,9 @@ def clean_username(typed: str) -> str:
 
 
 def is_garbled(name: str) -> bool:
-    """Whether it has what no name does, as `JosÃ©` and `MŸller` have: a symbol, or an accented capital in a word."""
+    """Whether it has what no name does, as `JosÃ©`, `MŸller` and `Lšffler` have."""
+    if _LOST_VOWEL.search(name):
+        return True
 
     def is_strange(before: str, letter: str) -> bool:
         is_symbol = unicodedata.category(letter)[0] not in "LMZ" and letter not in _IN_NAMES

@@ -13,7 +13,7 @@ from appliance.errors import PrecisError
 from appliance.reports.gradebook import Sheet
 from appliance.reports.people import find_people
 from appliance.reports.tables import moodle_rows
-from tests.classroom.school import VOLCANOES
+from tests.classroom.school import PASSWORD, VOLCANOES
 
 
 @pytest.fixture
@@ -86,6 +86,16 @@ def test_other_systems_exports(imported, text, classes):
     assert imported(text) == [("aone", "Ada One", classes)]
 
 
+def test_moodles_participants_come_without_their_staff(school, plan):
+    school.teacher.staff.add("Joan Bell", PASSWORD)
+    bare = "First name,Last name,Groups\nAda,One,7A\nJoan,Bell,7A\n"
+    roles = 'First name,Last name,Roles\nAda,One,Student\nT,T,"Student, Non-editing teacher"\nN,N,No roles\n'
+    for text, is_warned in ((bare, True), (roles, False)):
+        assert [change.name for change in plan(text).changes] == ["Ada One"]
+        assert bool(plan(text).source.staff_note) == is_warned
+    assert len(apply_import(school.store, plan(bare, ticks={3: True}))) == 2
+
+
 def test_a_surname_before_a_comma_gives_the_usual_username(imported):
     assert imported('Pupil name\n"One, Ada"\nTotal Eclipse\n') == [
         ("aone", "One, Ada", ()),
@@ -139,7 +149,7 @@ def test_oneroster_1_2_roles_and_ended_enrolments(imported, tmp_path):
 @pytest.mark.parametrize(
     ("encoding", "names", "note"),
     [
-        ("cp1250", ["Łukasz Żółć", "Małgorzata Wiśniewska"], "Windows-1250"),
+        ("cp1250", ["Łukasz Żółć", "Małgorzata Wiśniewska", "Elżbieta Pšenička"], "Windows-1250"),
         ("cp1251", ["Игорь Петров", "Юлия Жукова"], "Windows-1251"),
         ("cp1252", ["Jo O’Bell", "Søren Müller", "Anne-Élise CÔTÉ"], "Windows-1252"),
     ],
@@ -155,7 +165,7 @@ def test_a_list_that_is_not_unicode_names_its_encoding(plan, encoding, names, no
     "listed",
     [
         "name\nJo Bell\nSøren Müller\n".encode("mac_roman"),
-        "name\nJo Bell\nJosé Díaz\n".encode("mac_roman"),
+        *(f"name\nJo Bell\n{name}\n".encode("mac_roman") for name in ("José Díaz", "Jan Löffler", "Ana Macías")),
         "name\nJo Bell\nJosé Díaz\n".encode() + b"Ren\xe9e Roy\n",
     ],
 )

@@ -33,7 +33,7 @@ class ImportPreview(Page):
         self._desk, self._plan = desk, desk.use(plan_import, source)
         self.place = f"Preview of {source.path.name}"
         self._changes = {change.entry.line: change for change in self._plan.changes}
-        self._entries = sorted(source.entries, key=lambda entry: _rank(self._changes.get(entry.line)))
+        self._entries = sorted(self._plan.source.entries, key=lambda entry: _rank(self._changes.get(entry.line)))
         self._listing = Listing[Entry](
             [Column("", 3), Column("Name"), Column("Username", 11), Column("Classes", 9), Column("Change")], self._cells
         )
@@ -52,7 +52,7 @@ class ImportPreview(Page):
         classless = sum(not change.classes for change in plan.changes)
         warnings = (
             plan.source.encoding_note,
-            "" if plan.source.has_roles else "This file does not say who is staff. Skip anyone who is.",
+            plan.source.staff_note and f"{plan.source.staff_note} Move to each, and press Keep or skip.",
             questions and f"May be here already: {questions}. Check each answer marked ?, or press Other answer.",
             classless and f"In no class, and so with no lessons: {classless}. Press Set class.",
         )

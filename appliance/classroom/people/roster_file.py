@@ -33,6 +33,10 @@ class ClassList:
     has_roles: bool
 
     @property
+    def staff_note(self) -> str:
+        return "" if self.has_roles else "This file does not say who is staff. Any teacher in it becomes a student."
+
+    @property
     def encoding_note(self) -> str:
         sample = next((f", which gives “{entry.name}”" for entry in self.entries if not entry.name.isascii()), "")
         return self.assumed_encoding and (
@@ -53,15 +57,10 @@ def read_class_list(path: Path) -> ClassList:
     for row in table.rows:
         try:
             if any(row.cells.values()):  # or else it is a note in a column that is not read
-                entries.append(_entry(row, (memberships or {}).get(row.cells.get("sourcedId", ""), Membership())))
+                membership = (memberships or {}).get(row.cells.get("sourcedId", ""), Membership())
+                entries.append(_entry(row, membership, table.assumed_encoding))
         except PrecisError as error:
             raise PrecisError(f"{path}, line {row.line}: {error}") from error
-    for entry in entries if table.assumed_encoding else ():
-        if not entry.left_out and is_garbled(entry.name):
-            raise PrecisError(
-                f"{path}, line {entry.line}: “{entry.name}” is garbled, as the file's encoding is mixed or is not "
-                f"{table.assumed_encoding}. To mend it, {_RESAVE}"
-            )
     if (
         len(columns) == 1
         and len(entries) > 2
@@ -74,7 +73,7 @@ def read_class_list(path: Path) -> ClassList:
     return ClassList(path, _one_for_each_child(path, entries), table.assumed_encoding, has_roles)
 
 
-def _entry(row: Row, membership: Membership) -> Entry:
+def _entry(row: Row, membership: Membership, assumed_encoding: str) -> Entry:
     cells = defaultdict(str, row.cells if len(row.cells) > 1 else {"full": row.cells["name"]})
     name, username = _name(cells), cells["username"] and clean_username(cells["username"])
     shown = name or username or " ".join(filter(None, cells.values()))
@@ -87,6 +86,11 @@ def _entry(row: Row, membership: Membership) -> Entry:
         raise PrecisError("This row has no name. Add one, or remove the row.")
     elif not any(map(str.isalnum, shown)):
         raise PrecisError(f"“{shown}” is not a name. Remove the row.")
+    elif assumed_encoding and is_garbled(shown):
+        raise PrecisError(
+            f"“{clean_name(shown)}” is garbled, as the file's encoding is mixed or is not {assumed_encoding}. "
+            f"To mend it, {_RESAVE}"
+        )
     listed = ",".join([*(cells[column] for column in ("class", *roster_rows.COHORTS)), *membership.classes])
     classes = {name_key(class_name): class_name for class_name in split_names(listed) if class_name != "No groups"}
     email = clean_name(cells["email"], "email address") if "@" in cells["email"] else ""

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from appliance.classroom.names import clean_name, invent_username, name_key, plain_key, typeable
 from appliance.classroom.people.roster import Roster, Student
 from appliance.classroom.people.roster_file import ClassList, Entry
 from appliance.classroom.people.roster_matching import Match, match_entries
+from appliance.classroom.people.staff import Staff
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 
@@ -89,7 +90,7 @@ class Plan:
 
 def plan_import(store: Store, source: ClassList, choices: Choices | None = None) -> Plan:
     """Writes nothing."""
-    choices = choices or Choices()
+    source, choices = _without_teachers(store, source), choices or Choices()
     students = [student for student in Roster(store).students() if student.is_local]
     ticks = {entry.line: not entry.left_out for entry in source.entries} | dict(choices.ticks)
     entries = [entry for entry in source.entries if ticks[entry.line]]
@@ -130,6 +131,18 @@ def apply_import(store: Store, plan: Plan) -> list[int]:
             store.revise("students", {"id": change.known.id}, archived=False, **fields)
             roster.enrol(change.known.id, change.joins)
     return added
+
+
+def _without_teachers(store: Store, source: ClassList) -> ClassList:
+    """Moodle's list of participants has no roles, and has the teacher who saved it."""
+    if source.has_roles:
+        return source
+    full_names = {key for teacher in Staff(store).teachers() if " " in (key := plain_key(teacher.name))}
+    entries = (
+        replace(entry, left_out="a teacher here") if plain_key(entry.name) in full_names else entry
+        for entry in source.entries
+    )
+    return replace(source, entries=tuple(entries))
 
 
 def _name_after(entry: Entry, known: Student | None) -> str:

@@ -50,6 +50,7 @@ _STUDENT_ROLE = re.compile(r"|student(?:enrollment)?|learner|pupil|child|5")  # 
 _STAFF_ROLE = re.compile(
     r"teacher|coach|admin|staff|manager|aide|guardian|parent|proctor|relative|observer|designer|counsel|principal"
     r"|instructor|tutor|assistant|head|librarian|creator|guest|owner|studentview|^ta(?:enrollment)?$|^\d+$"
+    r"|^no roles$"  # Moodle's words for someone who is enrolled, but not as a student
 )
 _STAFF_TITLE = re.compile(r"(?:Mrs?|Ms|Miss|Dr|Prof)\.? |(?:Class |Form )?(?i:teacher|tutor) ?:")
 _ENDED = re.compile(

@@ -141,8 +141,8 @@ def _print_preview(plan: "Plan", as_json: bool, *, in_full: bool) -> None:
     say(plan.summary)
     if any(change.question for change in plan.changes):
         say("To answer a question otherwise, add --match LINE USERNAME, or --match LINE new.")
-    if in_full and not plan.source.has_roles:
-        say("The file does not say who is staff. To leave a row out, add --skip LINE.")
+    if plan.source.staff_note:
+        say(f"{plan.source.staff_note} To leave a row out, add --skip LINE.")
     if plan.source.encoding_note:
         say(plan.source.encoding_note)
 

@@ -53,6 +53,7 @@ class Reason(str, Enum):
     """Why a teacher should look. The most pressing comes first."""
 
     DAMAGE = "damage"  # of the store
+    PACK = "pack"  # a restored box lacks the model pack that it had
     LANGUAGE = "language"
     GUESSING = "guessing"  # at a PIN or a password
     HELP = "help"

@@ -41,6 +41,7 @@ MAX_BYTES = {BACKUP: 32_000_000_000, LESSONS: 200_000_000}  # once unpacked
 _SIGNATURE = b"Precis archive\n"
 _MOST_LOCKS = 2 * MAX_TEACHERS + 1
 _LONGEST_LABEL = 4096 + 300 * _MOST_LOCKS
+_OPTIONAL = ("locks", "model_pack")
 _DIGEST_BYTES = 32
 _DAMAGED = "is damaged or cut short. Copy it again, or use an earlier one."
 _COMMANDS = {BACKUP: "precis restore, or precis merge", LESSONS: "precis lesson import"}
@@ -62,6 +63,7 @@ class Label:
     salt: str = ""
     format: int = 1
     locks: Annotated[tuple[Lock, ...], msgspec.Meta(max_length=_MOST_LOCKS)] = ()
+    model_pack: str = ""  # the one that was installed on the box, which a backup does not hold
 
     @property
     def is_encrypted(self) -> bool:
@@ -90,7 +92,7 @@ def pack(
     elif keys:
         key = os.urandom(32)
         label = replace(label, locks=seal(key, keys), format=FORMAT)
-    stated = {name: value for name, value in msgspec.to_builtins(label).items() if name != "locks" or value}
+    stated = {name: value for name, value in msgspec.to_builtins(label).items() if value or name not in _OPTIONAL}
     head, digest = _SIGNATURE + json.dumps(stated).encode() + b"\n", hashlib.sha256()
     with content.open("rb") as file:
         body: Iterator[bytes] = zstandard.ZstdCompressor(level=3, write_checksum=True).read_to_iter(

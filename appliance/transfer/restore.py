@@ -18,7 +18,7 @@ from appliance.errors import PrecisError
 from appliance.store.database import BUSY_SECONDS, Store
 from appliance.store.disk import disk_fault, require_room
 from appliance.store.faults import FILE_FAULTS, DamagedStoreError, translate_store_errors
-from appliance.store.home import BACKUP_FAULT, DAMAGE_NOTE, STORE, private_file
+from appliance.store.home import BACKUP_FAULT, DAMAGE_NOTE, STORE, installed_pack, private_file
 from appliance.store.saving import CHUNK, deliver
 from appliance.transfer import archive
 from appliance.transfer.copies import has_data, snapshot, unpacked
@@ -37,6 +37,7 @@ class Restoration:
     incoming: Store
     description: str
     replaces: str  # what the store holds now; empty if it has no data
+    warning: str = ""
 
     def apply(self) -> Path | None:
         """Replace the store in one commit. Returns where the old one is kept, if it had data."""
@@ -117,8 +118,10 @@ def restoring(path: Path, home: Path, passphrase: str = "") -> Iterator[Restorat
         incoming = stack.enter_context(unpacked(path, home, passphrase))
         apply_erasures(incoming, LocalBackups(home).erased())
         description = f"a sound backup of {label.box} on {describe_time(label.time)}, with {_contents(incoming)}"
+        if warning := _lacking_pack(label.model_pack, home):
+            raise_flag(incoming, Reason.PACK, note=warning)
         incoming.close()  # `apply` may run on another thread
-        yield Restoration(home, incoming, description, replaces)
+        yield Restoration(home, incoming, description, replaces, warning)
 
 
 @contextmanager
@@ -130,6 +133,15 @@ def mending(home: Path) -> Iterator[Restoration]:
         description = f"all that can still be read: {_contents(rescued)}"
         rescued.close()
         yield Restoration(home, rescued, description, _DAMAGED)
+
+
+def _lacking_pack(wanted: str, home: Path) -> str:
+    if not wanted or ((pack := installed_pack(home)) and pack.name == wanted):
+        return ""
+    return (
+        f"Install the model pack {wanted} again, under Files. The backup's box scored summaries with it, but a backup "
+        "does not hold it. Until then, new summaries are scored by another pack, and may get different results."
+    )
 
 
 def _contents(store: Store) -> str:

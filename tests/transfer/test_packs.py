@@ -5,13 +5,15 @@ import pytest
 from click.testing import CliRunner
 from msgspec import structs
 
-from appliance.classroom.records import Outcome
+from appliance.classroom.records import Outcome, Reason
+from appliance.classroom.work.flags import waiting_flags
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
 from appliance.doctor.scoring import check_pack
 from appliance.inference.manifest import ENCODER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.kinds.scorers import shared_scorer
+from appliance.store.database import Store
 from appliance.store.home import installed_pack
 from appliance.transfer import pack_install
 from appliance.worker import packs
@@ -48,6 +50,18 @@ def test_a_running_worker_changes_pack_and_leaves_earlier_results(school, tmp_pa
     run("pack", "reset")
     hand_in(TRIES[2])
     assert analyses(school) == [(1, SHIPPED.id), (2, new), (3, SHIPPED.id)]
+
+
+def test_a_restore_tells_the_teacher_if_the_box_lacks_the_backups_pack(school, stick, tmp_path, monkeypatch):
+    new = another_pack(tmp_path / "pack")
+    run("pack", "install", tmp_path / "pack")
+    assert f"does not hold the model pack {new}" in run("backup", stick, "--no-encrypt").output
+    [backup] = stick.glob("*.precis")
+    assert new not in run("restore", backup, "--yes").output
+    assert waiting_flags(Store()) == []
+    monkeypatch.setenv("PRECIS_HOME", str(tmp_path / "new box"))
+    assert f"Install the model pack {new}" in run("restore", backup).output
+    assert [(flag.reason, new in flag.note) for flag in waiting_flags(Store())] == [(Reason.PACK, True)]
 
 
 def test_rescoring_keeps_old_analyses_marks_and_dismissed_flags(school, tmp_path, monkeypatch):

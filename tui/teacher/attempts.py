@@ -25,6 +25,7 @@ from tui.widgets.text_pane import text_pane
 
 REASONS = {
     Reason.DAMAGE: ("Damage", "$bad"),
+    Reason.PACK: ("Model pack", "$bad"),
     Reason.GUESSING: ("Guessing", "$bad"),
     Reason.CONFLICT: ("Copies differ", "$care"),
     Reason.LANGUAGE: ("Language", "$bad"),

@@ -10,7 +10,7 @@ from appliance.transfer.archive import BACKUP, SUFFIXES, PassphraseError
 from appliance.transfer.restore import Restoration, mending, restoring
 from tui.dialogs import Confirm, Form
 from tui.files.picker import FilePicker
-from tui.look import lines
+from tui.look import lines, plain
 from tui.page import Page
 from tui.widgets.fields import line
 
@@ -63,6 +63,7 @@ async def _confirm_and_apply(page: Page, plan: Restoration) -> None:
         f"This is {plan.description}.",
         "",
         f"{replaced}Every seat signs out. PINs and passwords will be as they were then.",
+        *[plain(f"\n{plan.warning}", "$care")] * bool(plan.warning),
     )
     if not await page.ask(Confirm("Restore it?", question, "Restore")):
         return

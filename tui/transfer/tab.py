@@ -7,7 +7,7 @@ from appliance.classroom.box import describe_time
 from appliance.errors import PrecisError
 from appliance.reports.scope import Selection, parse_day
 from appliance.transfer import archive
-from appliance.transfer.backup import back_up, describe_encryption
+from appliance.transfer.backup import back_up, describe_backup
 from appliance.transfer.lesson_sets import export_lessons, import_lessons
 from appliance.transfer.local_backups import LocalBackups
 from appliance.transfer.merge import checked_backups, merge
@@ -58,7 +58,7 @@ class FilesTab(MenuTab):
         if folder := await self.ask(FilePicker("Save everything")):
             backup = await self.wait_for("Saving a backup", self.desk.use, back_up, folder)
             done = await self.wait_for("The backup is saved. Saving results", self.desk.use, export, folder)
-            await tell_saved(self, f"{describe_encryption(backup)}\n\n{done.summary}", done.folder, backup)
+            await tell_saved(self, f"{describe_backup(backup)}\n\n{done.summary}", done.folder, backup)
 
     @flow
     async def _export(self) -> None:
@@ -103,7 +103,7 @@ class FilesTab(MenuTab):
         if await self.ask(form) and (folder := await self.ask(FilePicker("Back up"))):
             doing = "Saving a backup"
             path = await self.wait_for(doing, self.desk.use, back_up, folder, passphrase.value)
-            await tell_saved(self, describe_encryption(path), path)
+            await tell_saved(self, describe_backup(path), path)
 
     @flow
     async def _restore(self) -> None:

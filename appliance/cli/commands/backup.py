@@ -26,7 +26,7 @@ def backup(folder: Path, encrypt: bool, readable: bool, as_json: bool) -> None:
     from appliance.store.database import Store
     from appliance.store.saving import SAFE_TO_PULL
     from appliance.transfer.archive import BACKUP, read_label
-    from appliance.transfer.backup import back_up, describe_encryption
+    from appliance.transfer.backup import back_up, describe_backup
 
     if encrypt and readable:
         raise click.UsageError("Use --encrypt or --no-encrypt, not both.")
@@ -37,7 +37,7 @@ def backup(folder: Path, encrypt: bool, readable: bool, as_json: bool) -> None:
     if as_json:
         encrypted = read_label(path, BACKUP).is_encrypted
         print_json({"file": str(path), "bytes": path.stat().st_size, "encrypted": encrypted})
-    say(f"Saved {path}\n{describe_encryption(path)}\n{SAFE_TO_PULL}")
+    say(f"Saved {path}\n{describe_backup(path)}\n{SAFE_TO_PULL}")
 
 
 class Keyring:

@@ -37,6 +37,8 @@ def restore(file: Path | None, last: bool, yes: bool, as_json: bool) -> None:
         else:
             raise PrecisError(f"{home} has no good automatic backup. Name a backup on a stick: precis restore FILE")
         say(f"This is {plan.description}.")
+        if plan.warning:
+            say(plan.warning)
         if plan.replaces and not (yes or _agrees(plan.replaces)):
             raise PrecisError(f"{file} was not restored, as this box has {plan.replaces}. Add --yes to replace that.")
         kept = plan.apply()

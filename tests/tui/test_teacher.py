@@ -236,3 +236,12 @@ async def test_an_account_from_the_first_release_is_shown_a_new_recovery_code(sc
         code = re.search(CODE, teacher.screen)[0]
         await teacher.push("I have written it down", then="Sign out")
     assert SignIn(school.store).recover("Teacher", code, "a new password")
+
+
+async def test_a_name_that_does_not_fit_beside_the_tabs_goes_under_them(school):
+    school.teacher.staff.add(name := "Mrs Okafor-Rodríguez de la Torre", PASSWORD)
+    async with seat() as teacher:
+        await teacher.sign_in(name)
+        await teacher.sees(name, "6 Files")
+        await teacher.pilot.resize_terminal(120, 24)
+        await teacher.until(lambda: name in teacher.screen.split("\n")[0])

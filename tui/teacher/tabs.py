@@ -3,6 +3,7 @@
 import importlib
 from typing import ClassVar, cast
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
@@ -24,7 +25,7 @@ TABS = [
     ("Settings", "teacher.settings", "SettingsTab"),
     ("Files", "transfer.tab", "FilesTab"),
 ]
-_MARGINS = 2
+_MARGINS = 3
 _ROOM_FOR_KEYS = 80  # columns
 
 
@@ -64,8 +65,8 @@ class Tab(Page):
 
     def reload(self) -> None:
         self._waiting = self.desk.review.flag_count()
-        # Where the row is too short for both, the teacher's name gives way to the tabs.
-        self.query_one("#who").styles.max_width = max(self.app.size.width - _MARGINS - len(self.heading()), 0)
+        needed = _MARGINS + len(self.heading()) + cell_len(self.desk.name)
+        self.query_one("#top").set_class(needed > self.app.size.width, "two-rows")
         self.write("#warnings", "\n".join(f"! {warning}" for warning in self.desk.box.warnings()))
         self.fill()
 

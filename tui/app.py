@@ -19,7 +19,8 @@ from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.store.database import Store
 from appliance.store.home import DAMAGE_NOTE
-from appliance.worker.presence import Presence
+from appliance.transfer.drives import NewDrives
+from appliance.worker.presence import Presence, is_served_seat
 from tui.awaiting import await_feedback
 from tui.dialogs import Notice
 from tui.page import Page
@@ -139,6 +140,7 @@ class Seat(Seating):
         self.clear_notifications()
         if self.browser:
             self.browser.begin_visit(is_signed_in=desk is not None)
+        self.students_sticks = NewDrives() if isinstance(desk, StudentDesk) and not is_served_seat() else None
         display = desk.display if desk else Display()
         self.set_display(display.theme, display.text_size)
         self.desk, self.is_changing_hands, self.last_touched = desk, False, time.monotonic()

@@ -38,6 +38,7 @@ class PageState(msgspec.Struct):
     colours: dict[str, str] = {}
     text_size: int = 0
     is_typing: bool = False  # so a tablet shows its keyboard
+    writer: str = ""  # tells who is in an editor, if anyone is, but does not name them
     visit: int = 0  # changes when someone signs in or out
     is_signed_in: bool = False
     transfer: Upload | Download | None = None
@@ -67,7 +68,7 @@ class Browser:
     def begin_visit(self, *, is_signed_in: bool = False) -> None:
         """Neither the page nor the box keeps anything of the last person's."""
         self.remove_files()
-        self.show(visit=self._state.visit + 1, is_signed_in=is_signed_in, transfer=None)
+        self.show(visit=self._state.visit + 1, is_signed_in=is_signed_in, writer="", transfer=None)
 
     def remove_files(self) -> None:
         remove_transfers(self._home, self._folder)

@@ -13,6 +13,7 @@ from appliance.classroom.student_desk import StudentDesk
 from appliance.classroom.teacher_desk import TeacherDesk
 from appliance.errors import PrecisError
 from appliance.text.terminal import printable
+from appliance.transfer.drives import NewDrives
 from tui.browser import find_browser
 from tui.key_order import KeysInOrder
 from tui.themes import CONSOLE, DARK, LIGHT, THEMES, ConsoleGlyphs, colours_of, make_theme
@@ -36,6 +37,7 @@ class Terminal(KeysInOrder, inherit_bindings=False):
         self.home = home
         self.browser = find_browser()
         self.desk: StudentDesk | TeacherDesk | None = None
+        self.students_sticks: NewDrives | None = None  # while a student is at the box's own screen
         self.is_changing_hands = False
         self.is_outdated = False  # it closed because the store was restored, or needs to be
         self.VERTICAL_BREAKPOINTS = [(0, "short"), (26, "roomy")]  # classes of the screen, by its rows
@@ -52,7 +54,8 @@ class Terminal(KeysInOrder, inherit_bindings=False):
 
     def post_display_hook(self) -> None:
         if self.browser and self.screen_stack:
-            self.browser.show(is_typing=isinstance(self.focused, Input | TextArea))
+            writer = self.desk.account if self.desk and isinstance(self.focused, TextArea) else ""
+            self.browser.show(is_typing=isinstance(self.focused, Input | TextArea), writer=writer)
 
     def set_display(self, theme: str = "", text_size: int = 0) -> None:
         """With no theme, it takes the one that suits the way in."""

@@ -42,7 +42,7 @@ class StudentDesk:
         self._id = student_id
         self._pin_hash: str | None = pin_hash
         self._opened: set[int] = set()  # lessons
-        self.name = name
+        self.name, self.account = name, f"student {student_id}"
         self.unfinished = Unfinished(store, student_id=student_id)
 
     def close(self) -> None:

@@ -25,6 +25,7 @@ class TeacherDesk:
         self._secret_hashes = {secret_hash or Staff(store).secret_hash(teacher.id)}  # that this desk has seen typed
         self.teacher = teacher
         self.name = teacher.name
+        self.account = f"teacher {teacher.id}"
         self.unfinished = Unfinished(store, teacher_id=teacher.id)
         self.class_id = 0  # the class that they last looked at
 

@@ -87,6 +87,24 @@ def find_drives() -> list[Drive]:
     ]
 
 
+class NewDrives:
+    """The sticks that are plugged in from now on. One that is in already counts once it has been seen to be out."""
+
+    def __init__(self) -> None:
+        self._earlier: set[tuple[str, str]] | None = None
+        with suppress(PrecisError):  # then it counts from the first look that works
+            self.find()
+
+    @property
+    def hides_some(self) -> bool:
+        return bool(self._earlier)
+
+    def find(self) -> list[Drive]:
+        present = {(drive.device, drive.label): drive for drive in find_drives()}
+        self._earlier = set(present) if self._earlier is None else self._earlier & present.keys()
+        return [drive for key, drive in present.items() if key not in self._earlier]
+
+
 def list_folder(folder: Path, suffixes: Collection[str]) -> list[Item]:
     """Its folders, then its files of those kinds. Hidden files and Office's lock files are left out."""
     try:

@@ -107,6 +107,37 @@ async def test_a_student_with_a_mouse_loses_nothing_when_the_network_stops(lab, 
     assert store.value("SELECT text FROM attempts") == "Hot Rock flows Fast"
 
 
+async def test_words_that_never_arrived_are_offered_to_their_writer_alone(lab, store, tmp_path):
+    async with AsyncExitStack() as stack:
+        cable = await stack.enter_async_context(Cable(lab.site))
+        tab = await stack.enter_async_context(tab_at(lab, tmp_path, site=cable.site))
+        await tab.sign_in("s0", PIN)
+        await tab.click("Volcanoes", then="0 words")
+        await tab.type("Hot rock", then="2 words")
+        await until(lambda: store.value("SELECT text FROM drafts") == "Hot rock")
+
+        cable.is_cut = True
+        await tab.type(" flows")
+        await tab.until(IS_COVERED)
+        await tab.evaluate("import('/page/seat.js').then(({ connection }) => (connection.token = 'given away'))")
+        cable.is_cut = False
+        await tab.until("document.getElementById('restarted').open")
+        await tab.evaluate("document.getElementById('restarted').close()")
+        await tab.sees(SIGN_IN)
+
+        await tab.sign_in("s1", PIN)
+        await tab.click("Volcanoes", then="0 words")
+        assert "flows" not in await tab.evaluate("document.body.outerHTML")
+        await tab.click("Back", then="Your lessons")
+        await tab.click("Sign out", then=SIGN_IN)
+
+        await tab.sign_in("s0", PIN)
+        await tab.click("Volcanoes", then="2 words")
+        await tab.until("document.getElementById('words').textContent.endsWith(' flows')")
+        await tab.click("#retype", then=" flows")
+        assert tab.errors == []
+
+
 async def test_a_student_with_a_tablet_scrolls_enlarges_and_brings_an_essay(lab, store, tmp_path):
     teacher = SignIn(store).sign_in("Teacher", PASSWORD)
     essay = add_essay(teacher.library, "Street trees", Brief("Should we plant trees?"))

@@ -1,5 +1,6 @@
 import json
 import os
+from contextlib import contextmanager
 
 import pytest
 
@@ -23,3 +24,13 @@ def stick(tmp_path, monkeypatch):
     (programs / "lsblk").chmod(0o755)
     monkeypatch.setenv("PATH", f"{programs}{os.pathsep}{os.environ['PATH']}")
     return folder
+
+
+@contextmanager
+def pulled_out(stick):
+    """Until the block ends, the stand-in for lsblk reports nothing."""
+    lsblk = stick.parent / "bin/lsblk"
+    listing = lsblk.read_text()
+    lsblk.write_text("#!/bin/sh\n")
+    yield
+    lsblk.write_text(listing)

@@ -6,6 +6,7 @@ from appliance.classroom.work.results import State
 from appliance.kinds.essay.drafts import Brief
 from tests.classroom.school import BEES
 from tests.kinds.essays import EARLY, WHOLE, set_essay
+from tests.tui.conftest import pulled_out
 from tests.tui.seat import seat, teacher_at
 from tests.tui.test_terminals import CONSOLE_FONT
 
@@ -124,7 +125,11 @@ async def test_opening_from_a_stick_and_saving_the_report_to_it(school, ada, sti
     (stick / "slips.html").write_text("PINs")
     (stick / "escape").symlink_to(tmp_path)
     ada.save_draft(lesson, "My first words.")
-    async with writing(school, "ctrl+o", then="LESSONS") as student:
+    async with writing(school, "ctrl+o", then="A stick was in before you signed in") as student:
+        assert "LESSONS" not in student.screen  # it may be a teacher's
+        with pulled_out(stick):
+            await student.sees("No stick is plugged in")
+        await student.sees("LESSONS")
         assert "SYSTEM" not in student.screen
         await student.press("enter", then="school/")
         assert not any(name in student.screen for name in ("escape", "slips", ".."))
@@ -137,6 +142,9 @@ async def test_opening_from_a_stick_and_saving_the_report_to_it(school, ada, sti
         await student.sees("also asks about")
         await student.press("s", then="Choose where to save")
         await student.press("enter", then="pull the stick out")
+        await student.app.sign_out()
+        await student.sign_in(ADA, school.pins[ADA])
+        await student.press("enter", "ctrl+o", then="A stick was in before you signed in")
     [folder] = stick.glob("Ada-One-draft-1-*")
     assert "Ada One, draft 1" in (folder / "report.html").read_text(encoding="utf-8")
     assert "goalkeeper" in (folder / "keywords.graphml").read_text(encoding="utf-8")

@@ -38,6 +38,7 @@ def plugged_in(tmp_path, monkeypatch):
             try:
                 yield folder
             finally:
+                (programs / "lsblk").unlink()
                 run("umount", folder)
         finally:
             run("losetup", "--detach", device)
@@ -55,10 +56,10 @@ def plugged_in(tmp_path, monkeypatch):
 async def test_a_student_opens_and_saves_an_essay_and_a_teacher_carries_it_all_off(school, plugged_in, tmp_path):
     school.enrol("Zoë Park")
     set_essay(school)
-    with plugged_in() as stick:
-        (stick / "Mine.TXT").write_bytes("Trees give shade to a café.\r\n".encode("utf-8-sig"))
-        async with seat() as student:
-            await student.sign_in("Zoë Park", school.pins["Zoë Park"])
+    async with seat() as student:
+        await student.sign_in("Zoë Park", school.pins["Zoë Park"])
+        with plugged_in() as stick:
+            (stick / "Mine.TXT").write_bytes("Trees give shade to a café.\r\n".encode("utf-8-sig"))
             await student.press("enter", then="Your essay")
             await student.push("Open a file")
             await student.click("(32M)")
@@ -67,6 +68,7 @@ async def test_a_student_opens_and_saves_an_essay_and_a_teacher_carries_it_all_o
             await student.push("Save a copy")
             await student.click("(32M)")
             await student.sees("pull the stick out")
+    with plugged_in():
         async with teacher_at("6") as teacher:
             await teacher.click("Save everything")
             await teacher.sees("(32M)")

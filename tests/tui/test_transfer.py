@@ -61,7 +61,7 @@ async def test_a_stick_that_is_pulled_out_or_not_mounted(school, stick, tmp_path
     shutil.copy(programs / "unmounted", programs / "now")
     async with task("Save everything") as teacher:
         await teacher.sees("Not mounted")
-        await teacher.press("enter", then="Nothing here")
+        await teacher.press("enter", then="no folders here")
         (programs / "now").write_text("{}")
         await teacher.press("s", then="has been pulled out")
     assert not list(stick.iterdir())

@@ -21,7 +21,11 @@ from tui.page import Keys, Page, flow
 from tui.widgets.fields import line
 from tui.widgets.listing import Cells, Column, Listing
 
-_LOOK_SECONDS = 2
+_LOOK_SECONDS = 1
+_EARLIER_STICK = (
+    "\nA stick was in before you signed in. If it is yours, pull it out until this note goes, and plug it in again. "
+    "If it is not, tell your teacher."
+)
 _LARGEST_UPLOAD = 100_000_000  # bytes
 
 
@@ -72,7 +76,9 @@ class FilePicker(Page):
         except PrecisError as error:
             places, wanted = [], str(error)
         if not self._trail:
-            if not places and not (self.seat.browser and is_students(self.seat)):
+            if not places and self.seat.students_sticks and self.seat.students_sticks.hides_some:
+                wanted += _EARLIER_STICK
+            elif not places and not (self.seat.browser and is_students(self.seat)):
                 wanted += " No stick is plugged in; one will appear here."
             is_linked = bool(self.seat.browser and self.seat.desk and self._most_bytes)
             places = [*[THIS_COMPUTER] * is_linked, *places, *folders_on_the_box(self.seat)]

@@ -32,11 +32,11 @@ def reaches_files(seat: Terminal) -> bool:
 
 
 def sticks(seat: Terminal) -> list[Drive]:
+    """A student has only those plugged in since they signed in at the box, as any other may be a teacher's."""
     if not is_students(seat):
         return find_drives()
-    if is_served_seat():  # a stick in the box is someone else's
-        return []
-    return [drive for drive in find_drives() if not drive.folder or is_on_stick(drive.folder, drive.folder)]
+    own = seat.students_sticks.find() if seat.students_sticks else []
+    return [drive for drive in own if not drive.folder or is_on_stick(drive.folder, drive.folder)]
 
 
 def folders_on_the_box(seat: Terminal) -> list[Place]:

@@ -71,9 +71,9 @@ class BrowserSeats:
         return page
 
     async def _open_session(self, request: web.Request) -> Session | None:
-        if len(self._sessions) >= self._most:  # a page that may never come back gives way to one that is here
-            for waiting in [session for session in self._sessions.values() if session.is_waiting][:1]:
-                await waiting.end()
+        waiting = [session for session in self._sessions.values() if session.is_waiting]
+        if waiting and len(self._sessions) >= self._most:  # a page that may never come back gives way to this one
+            await min(waiting, key=lambda session: session.state.is_signed_in).end()
         if len(self._sessions) >= self._most + SPARE_CONNECTIONS:
             return None
         width, height = _number(request, "width", 80), _number(request, "height", 24)

@@ -10,15 +10,17 @@ export class Connection {
   #unconfirmed = [];
   #confirmed = 0;
   #visit = 0;
+  #writer = "";
   #wasSilent = false;
 
-  // `listener` has size(), output(bytes), state(state), status(name) and seat(isSame).
+  // `listener` has size(), output(bytes), state(state), status(name), seat(isSame) and unsent(writer, keys).
   constructor(listener) {
     this.listener = listener;
     // Only a reload carries on. A closed tab that the next person opens again must not.
     const isReload = performance.getEntriesByType("navigation")[0]?.type === "reload";
     this.token = (isReload && sessionStorage.seat) || "";
     this.watch = setInterval(() => this.#check(), 500);
+    addEventListener("pagehide", () => this.#isOpen || this.#giveUp());
     this.#connect();
   }
 
@@ -52,7 +54,10 @@ export class Connection {
 
   #begin({ token, received }) {
     const isSame = token === this.token;
-    if (!isSame) [this.#unconfirmed, this.#visit] = [[], -1];
+    if (!isSame) {
+      this.#giveUp();
+      this.#visit = -1;
+    }
     this.#confirm(received);
     this.token = sessionStorage.seat = token;
     this.listener.seat(isSame);
@@ -61,11 +66,15 @@ export class Connection {
 
   #follow(state) {
     if (!this.#isOpen) {
-      if (state.visit !== this.#visit) this.#unconfirmed = []; // they were for someone who has been signed out
+      if (state.visit !== this.#visit) this.#giveUp(); // they were for someone who has been signed out
       for (const keys of this.#unconfirmed) this.send("stdin", keys);
     }
-    [this.#isOpen, this.#visit] = [true, state.visit];
+    [this.#isOpen, this.#visit, this.#writer] = [true, state.visit, state.writer];
     this.listener.state(state);
+  }
+
+  #giveUp() {
+    this.listener.unsent(this.#writer, this.#unconfirmed.splice(0));
   }
 
   #confirm(received) {
@@ -93,7 +102,7 @@ export class Connection {
   #end() {
     clearInterval(this.watch);
     this.#isOpen = false;
-    this.#unconfirmed = [];
+    this.#giveUp();
     this.listener.status("closed");
   }
 }

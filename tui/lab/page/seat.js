@@ -3,6 +3,7 @@ import { Connection } from "./connection.js";
 import * as files from "./files.js";
 import * as input from "./input.js";
 import { leaveScreen, restyle, takeOver, terminal } from "./terminal.js";
+import * as unsent from "./unsent.js";
 
 const restarted = document.getElementById("restarted"), reopen = document.getElementById("reopen");
 const size = () => ({ width: terminal.cols, height: terminal.rows });
@@ -20,6 +21,7 @@ function status(name) {
 function forget() {
   input.forget();
   files.show(null);
+  unsent.offer("");
 }
 
 function seat(isSame) {
@@ -41,13 +43,16 @@ function state(shown) {
   status("open");
   restyle(shown);
   files.show(shown.transfer);
+  unsent.offer(shown.writer);
   input.expectTyping(shown.is_typing);
   input.attend();
 }
 
-export const connection = new Connection({ size, status, seat, state, output: (bytes) => terminal.write(bytes) });
+const output = (bytes) => terminal.write(bytes), type = (keys) => connection.type(keys);
+export const connection = new Connection({ size, status, seat, state, output, unsent: unsent.keep });
 terminal.onResize(() => connection.send("resize", size()));
-input.listen((keys) => connection.type(keys));
+input.listen(type);
+unsent.connect(type, input.attend);
 files.connect(connection, input.attend);
 restarted.onclose = input.attend;
 reopen.onclick = () => location.reload();

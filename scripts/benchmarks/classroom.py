@@ -67,7 +67,7 @@ def measure(home: Path, typed: str, book: Path, class_list: Path) -> None:
         seat.send(b"", SIGN_IN)
         seat.send(f"Teacher\r{PASSWORD}\r".encode(), "Student 0010")
         walk(seat, "Teacher", partial(teachers_steps, class_list))
-        walk(seat, "Then", partial(adding_a_book, book), most_megabytes=None)  # which loads the dictionary
+        walk(seat, "With a book", partial(adding_a_book, book), most_megabytes=None)  # which loads the dictionary
 
 
 def main(data: Path) -> None:

@@ -39,7 +39,7 @@ TARGET_SECONDS, TARGET_MEGABYTES = 3, 2000
 SOURCE, SUMMARY_WORDS = "The Jungle", range(85, 116)
 ESSAY_WORDS, BOOK_WORDS = 45_000, 30_000
 _SELECT_ALL = "\x01"
-_CALM_SECONDS, _IDLE_SHARE = 2, 0.04
+_CALM_SECONDS, _IDLE_SHARE = 2, 0.1  # of a core: the worker takes a quarter while it reads ahead
 _PARTS = {"seats": "tui.lab.seat", "worker": "--with-seats", "proofreader": "run_proofreader", "slow lane": "slow_lane"}
 
 

@@ -1,83 +1,117 @@
-"""Scores the pack's references with an aarch64 kit's own wheels, under qemu. Needs debootstrap and qemu-user-static.
+"""Runs the models with an aarch64 kit's own wheels, under qemu. Needs debootstrap and qemu-user-static.
 
-python -m scripts.proofs.arm WORK KIT    # a kit for aarch64 and Python 3.11, which is Debian 12's
+python -m scripts.proofs.arm WORK KIT              # a kit for aarch64 and Python 3.11, which is Debian 12's
+python -m scripts.proofs.arm WORK KIT --checkout   # quicker: this checkout's code and models, on the kit's libraries
 """
 
+import compileall
 import json
 import os
-import shutil
+import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from appliance.inference.pack import REFERENCE_TOLERANCE
 from appliance.kinds.sample import SAMPLES
+from scripts.kit_builder import ROOT
 from scripts.proofs.roots import debootstrap
 from scripts.proofs.verdict import claim
 
 # With their part numbers: a Pi 4's; and a Pi 5's, which has dot products as an Orin's does.
 PROCESSORS = {"cortex-a72": "0xd08", "cortex-a76": "0xd0b"}
 _CORE = "processor\t: {}\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: {}\n\n"
-_REFERENCES = """
-import json, platform
-from appliance.inference.manifest import read_manifest
-from appliance.inference.pack import DEFAULT_PACK, open_pack, reference_gap
+# Each model is refused as it loads unless it repeats its references. One process runs all, as starting one is slow.
+_PROGRAM = """
+import json, platform, sys
+from appliance.cli.main import precis
 from appliance.inference.session import onnxruntime
-manifest = read_manifest(DEFAULT_PACK)
-gap = reference_gap(open_pack(DEFAULT_PACK, manifest), manifest)
-print(json.dumps([platform.machine(), onnxruntime.__version__, gap]))
+print(json.dumps(f"{platform.machine()}, onnxruntime {onnxruntime.__version__}"))
+for command in json.loads(sys.argv[1]):
+    precis([*command, "--json"], standalone_mode=False)
 """
-_SCORE = ["-c", "from appliance.cli.main import precis; precis()", "score", "--json"]
-_SCORE += [str(SAMPLES / "volcanoes.md"), str(SAMPLES / "volcanoes-summaries.csv")]
+_SUMMARIES = str(SAMPLES / "volcanoes-summaries.csv")
+_SCORE = ["score", str(SAMPLES / "volcanoes.md"), _SUMMARIES]
+_OTHERS = [["proofread", str(SAMPLES / "bees-summaries.csv")], ["essay", str(SAMPLES / "essay.md")]]
 
 
-def _prove_cores_off(root: Path, score: Callable[[], subprocess.CompletedProcess[str]]) -> None:
-    """Four of eight, as in a Jetson's low power modes. It tells most with a kit that has onnxruntime 1.23."""
-    cpu = root / "sys/devices/system/cpu"
-    cpu.mkdir(parents=True, exist_ok=True)
-    (root / "proc/cpuinfo").write_text("".join(_CORE.format(core, "0xd42") for core in range(4)))
-    for name, cores in {"possible": "0-7", "present": "0-7", "online": "0-3"}.items():
-        (cpu / name).write_text(f"{cores}\n")
-    done = score()
-    claim("with cores off it scores, or names the remedy", done.returncode == 0 or "nvpmodel" in done.stderr)
-    (cpu / "present").write_text("0\n")
-    claim("with the installer's list of cores it scores", score().returncode == 0)
-
-
-def prove(work: Path, kit: Path) -> None:
-    root, site = debootstrap(work / "root-arm64", "python3", "--arch=arm64", "--download-only"), work / "site-arm64"
-    for package in root.glob("var/cache/apt/archives/*.deb"):  # only unpacked, so nothing has to run in the root
+def _prepare(work: Path, kit: Path) -> tuple[Path, Path]:
+    """The system and the kit's packages, which are kept for the next run. Nothing has to run in the root."""
+    root = debootstrap(work / "root-arm64", "python3", "--arch=arm64", "--download-only")
+    for package in root.glob("var/cache/apt/archives/*.deb"):
         subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
-    shutil.rmtree(site, ignore_errors=True)
-    for wheel in kit.glob("wheels/*.whl"):
-        with zipfile.ZipFile(wheel) as contents:
-            contents.extractall(site)
+        package.unlink()
+    site = work / f"site-arm64-{(kit / 'box/release').read_text().split()[0]}"
+    if not site.exists():
+        unfinished = work / "site-arm64.part"
+        for wheel in kit.glob("wheels/*.whl"):
+            with zipfile.ZipFile(wheel) as contents:
+                contents.extractall(unfinished)
+        for folder in (unfinished, root / "usr/lib/python3.11"):
+            compileall.compile_dir(folder, rx=re.compile("/(tests?|pip)/"), quiet=2)
+        unfinished.rename(site)
+    return root, site
 
-    def run(*python: str | Path) -> list[str]:
-        done = subprocess.run(python, cwd=site, capture_output=True, text=True, check=False)
-        if done.returncode:
-            sys.exit(done.stderr)
-        return done.stdout.splitlines()
 
-    shutil.rmtree(root / "sys/devices", ignore_errors=True)
-    (root / "proc").mkdir(exist_ok=True)
+def _show_cores(root: Path, part: str, online: int, present: int) -> None:
+    """qemu would show the host's, on which ONNX Runtime crashes as it loads."""
+    cpu = root / "sys/devices/system/cpu"
+    for folder in (cpu, root / "proc"):
+        folder.mkdir(parents=True, exist_ok=True)
+    (root / "proc/cpuinfo").write_text("".join(_CORE.format(core, part) for core in range(online)))
+    for name, count in {"possible": present, "present": present, "online": online}.items():
+        (cpu / name).write_text(f"0-{count - 1}\n")
+
+
+def _lines(done: subprocess.CompletedProcess[str]) -> list[Any]:
+    if done.returncode:
+        sys.exit(done.stderr)
+    return list(map(json.loads, done.stdout.splitlines()))
+
+
+def _verdict(line: dict[str, Any]) -> object:
+    """What a student would be told."""
+    if "status" in line:
+        return line["status"], [idea["said"] for idea in line["ideas"]], [one["start"] for one in line["disagreements"]]
+    return line.get("notes"), line.get("key_lemmas")
+
+
+def prove(work: Path, kit: Path, *, of_checkout: bool) -> None:
+    root, site = _prepare(work, kit)
+
+    def emulate(processor: str, *commands: list[str]) -> subprocess.CompletedProcess[str]:
+        python = ["qemu-aarch64-static", "-cpu", processor, "-L", root, root / "usr/bin/python3"]
+        options = {"cwd": ROOT if of_checkout else site, "env": os.environ | {"PYTHONPATH": str(site)}}
+        return subprocess.run(
+            [*python, "-c", _PROGRAM, json.dumps(commands)], capture_output=True, text=True, **options
+        )
+
+    commands = [_SCORE] if of_checkout else [_SCORE, *_OTHERS]
+    native = [sys.executable, "-c", _PROGRAM, json.dumps(commands)]
+    _, *here = _lines(subprocess.run(native, cwd=ROOT, capture_output=True, text=True))
     for processor, part in PROCESSORS.items():
-        # qemu would show the host's, on which ONNX Runtime crashes as it loads.
-        (root / "proc/cpuinfo").write_text("".join(_CORE.format(core, part) for core in range(os.cpu_count())))
-        emulated = ["qemu-aarch64-static", "-cpu", processor, "-L", root, root / "usr/bin/python3"]
-        machine, runtime, gap = json.loads(run(*emulated, "-c", _REFERENCES)[0])
-        holds = machine == "aarch64" and gap <= REFERENCE_TOLERANCE
-        claim(f"{processor}, onnxruntime {runtime}: the references are within {gap:.4f}", holds)
-    _prove_cores_off(root, lambda: subprocess.run([*emulated, *_SCORE], cwd=site, capture_output=True, text=True))
-    there = list(map(json.loads, run(*emulated, *_SCORE)))
-    here = list(map(json.loads, subprocess.check_output([sys.executable, *_SCORE]).splitlines()))
-    pairs = list(zip(here, there, strict=True))
-    gap = max(abs((one["content"] or 0) - (other["content"] or 0)) for one, other in pairs)
-    same = all(one["status"] == other["status"] for one, other in pairs)
-    claim(f"{len(pairs)} sample summaries get the same status as here, and Content within {gap:.3f}", same, pairs)
+        _show_cores(root, part, 4, 4)
+        machine, *there = _lines(emulate(processor, *commands))
+        claim(f"{processor}, {machine}: the pack and the judge repeat their references", "aarch64" in machine)
+        pairs = list(zip(here, there, strict=True))
+        gap = max(abs((one.get("content") or 0) - (other.get("content") or 0)) for one, other in pairs)
+        differing = [both for both in (tuple(map(_verdict, pair)) for pair in pairs) if both[0] != both[1]]
+        claim(
+            f"{len(pairs)} sample texts get the same findings as here; Content within {gap:.3f}",
+            not differing,
+            differing,
+        )
+    if of_checkout:
+        return
+    # Four of eight, as in a Jetson's low power modes. It tells most with a kit that has onnxruntime 1.23.
+    _show_cores(root, "0xd42", 4, 8)
+    done = emulate("cortex-a76", [*_SCORE, "--scores-only"])
+    claim("with cores off it scores, or names the remedy", done.returncode == 0 or "nvpmodel" in done.stderr, done)
+    (root / "sys/devices/system/cpu/present").write_text("0\n")
+    done = emulate("cortex-a76", [*_SCORE, "--scores-only"])
+    claim("with the installer's list of cores it scores", done.returncode == 0, done)
 
 
 if __name__ == "__main__":
-    prove(*(Path(argument).absolute() for argument in sys.argv[1:]))
+    prove(*(Path(argument).absolute() for argument in sys.argv[1:3]), of_checkout=sys.argv[3:] == ["--checkout"])

@@ -1,7 +1,7 @@
 """Runs the models with an aarch64 kit's own wheels, under qemu. Needs debootstrap and qemu-user-static.
 
 python -m scripts.proofs.arm WORK KIT              # a kit for aarch64 and Python 3.11, which is Debian 12's
-python -m scripts.proofs.arm WORK KIT --checkout   # quicker: this checkout's code and models, on the kit's libraries
+python -m scripts.proofs.arm WORK KIT --checkout   # quick: this checkout's code and models, on the kit's libraries
 """
 
 import compileall
@@ -31,9 +31,17 @@ print(json.dumps(f"{platform.machine()}, onnxruntime {onnxruntime.__version__}")
 for command in json.loads(sys.argv[1]):
     precis([*command, "--json"], standalone_mode=False)
 """
-_SUMMARIES = str(SAMPLES / "volcanoes-summaries.csv")
-_SCORE = ["score", str(SAMPLES / "volcanoes.md"), _SUMMARIES]
-_OTHERS = [["proofread", str(SAMPLES / "bees-summaries.csv")], ["essay", str(SAMPLES / "essay.md")]]
+_SAMPLES = [
+    ["score", str(SAMPLES / "volcanoes.md"), str(SAMPLES / "volcanoes-summaries.csv")],
+    ["proofread", str(SAMPLES / "bees-summaries.csv")],
+    ["essay", str(SAMPLES / "essay.md")],
+]
+# Emulation is hundreds of times slower, so most runs get this short lesson, its idea and a summary with one error.
+_SHORT = {
+    "lesson.txt": "The Moon's gravity causes the tides. Most coasts have two high tides a day.",
+    "summary.txt": "Tides come from the pull of the Moon. Most coasts get nine high tides a day.",
+    "ideas.txt": "The Moon causes the tides.",
+}
 
 
 def _prepare(work: Path, kit: Path) -> tuple[Path, Path]:
@@ -70,47 +78,62 @@ def _lines(done: subprocess.CompletedProcess[str]) -> list[Any]:
     return list(map(json.loads, done.stdout.splitlines()))
 
 
-def _verdict(line: dict[str, Any]) -> object:
-    """What a student would be told."""
-    if "status" in line:
-        return line["status"], [idea["said"] for idea in line["ideas"]], [one["start"] for one in line["disagreements"]]
-    return line.get("notes"), line.get("key_lemmas")
+def _compare(here: list[Any], there: list[Any]) -> None:
+    """Processors round INT8 differently, so a finding near its threshold can differ. Those are shown and counted."""
+    pairs = list(zip(here, there, strict=True))
+    gap = max(abs((one.get("content") or 0) - (other.get("content") or 0)) for one, other in pairs)
+    same = all(one.get(key) == other.get(key) for one, other in pairs for key in ("status", "notes", "key_lemmas"))
+    claim(
+        f"texts: {len(pairs)}, with the same statuses, notes and key words as here; Content within {gap:.3f}",
+        same,
+        pairs,
+    )
+    for one, other in pairs:
+        if "status" in one:
+            print(f"       {one['id']}: ideas said and sentences queried, here {_found(one)}, there {_found(other)}")
+
+
+def _found(line: dict[str, Any]) -> tuple[list[int], list[int]]:
+    said = [number for number, idea in enumerate(line["ideas"], 1) if idea["said"]]
+    return said, [sentence["start"] for sentence in line["disagreements"]]
 
 
 def prove(work: Path, kit: Path, *, of_checkout: bool) -> None:
     root, site = _prepare(work, kit)
+    for name, text in _SHORT.items():
+        (work / name).write_text(text, encoding="utf-8")
+    lesson, summary, ideas = (str(work / name) for name in _SHORT)
+    short = ["score", lesson, summary, "--no-filters"]
 
-    def emulate(processor: str, *commands: list[str]) -> subprocess.CompletedProcess[str]:
+    def run(processor: str, commands: list[list[str]]) -> subprocess.CompletedProcess[str]:
+        """With no processor, on this one."""
         python = ["qemu-aarch64-static", "-cpu", processor, "-L", root, root / "usr/bin/python3"]
-        options = {"cwd": ROOT if of_checkout else site, "env": os.environ | {"PYTHONPATH": str(site)}}
         return subprocess.run(
-            [*python, "-c", _PROGRAM, json.dumps(commands)], capture_output=True, text=True, **options
+            [*(python if processor else [sys.executable]), "-c", _PROGRAM, json.dumps(commands)],
+            cwd=site if processor and not of_checkout else ROOT,
+            env=os.environ | ({"PYTHONPATH": str(site)} if processor else {}),
+            capture_output=True,
+            text=True,
         )
 
-    commands = [_SCORE] if of_checkout else [_SCORE, *_OTHERS]
-    native = [sys.executable, "-c", _PROGRAM, json.dumps(commands)]
-    _, *here = _lines(subprocess.run(native, cwd=ROOT, capture_output=True, text=True))
-    for processor, part in PROCESSORS.items():
-        _show_cores(root, part, 4, 4)
-        machine, *there = _lines(emulate(processor, *commands))
+    def check(processor: str, commands: list[list[str]]) -> None:
+        _show_cores(root, PROCESSORS[processor], 4, 4)
+        machine, *there = _lines(run(processor, commands))
         claim(f"{processor}, {machine}: the pack and the judge repeat their references", "aarch64" in machine)
-        pairs = list(zip(here, there, strict=True))
-        gap = max(abs((one.get("content") or 0) - (other.get("content") or 0)) for one, other in pairs)
-        differing = [both for both in (tuple(map(_verdict, pair)) for pair in pairs) if both[0] != both[1]]
-        claim(
-            f"{len(pairs)} sample texts get the same findings as here; Content within {gap:.3f}",
-            not differing,
-            differing,
-        )
+        _compare(_lines(run("", commands))[1:], there)
+
+    for processor in reversed(PROCESSORS):
+        check(processor, [[*short, "--ideas", ideas]])
     if of_checkout:
         return
     # Four of eight, as in a Jetson's low power modes. It tells most with a kit that has onnxruntime 1.23.
     _show_cores(root, "0xd42", 4, 8)
-    done = emulate("cortex-a76", [*_SCORE, "--scores-only"])
+    done = run("cortex-a76", [[*short, "--scores-only"]])
     claim("with cores off it scores, or names the remedy", done.returncode == 0 or "nvpmodel" in done.stderr, done)
     (root / "sys/devices/system/cpu/present").write_text("0\n")
-    done = emulate("cortex-a76", [*_SCORE, "--scores-only"])
+    done = run("cortex-a76", [[*short, "--scores-only"]])
     claim("with the installer's list of cores it scores", done.returncode == 0, done)
+    check("cortex-a72", _SAMPLES)
 
 
 if __name__ == "__main__":

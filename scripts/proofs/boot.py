@@ -1,6 +1,6 @@
 """Boots the box that `install` left, uses it, and cuts its power. Needs root, qemu, dosfstools and exfatprogs.
 
-python -m scripts.proofs.boot WORK
+python -m scripts.proofs.boot WORK [CUTS]
 
 A cut kills qemu, which drops all that the guest had not written out. It cannot tear a write inside the disk itself.
 """
@@ -30,10 +30,11 @@ from scripts.proofs.driving import (
     summary,
 )
 from scripts.proofs.guest import SSH, WEB, Guest, booted, make_disk
+from scripts.proofs.roots import DATA, ROLL_BACK
 from scripts.proofs.verdict import claim, isolate
 
-CUTS, SEATS = 2, 3
-DATA, PLACE, SITE = "/var/lib/precis/data", "precis@127.0.0.1", f"https://127.0.0.1:{WEB}"
+SEATS = 3
+PLACE, SITE = "precis@127.0.0.1", f"https://127.0.0.1:{WEB}"
 _QUEUE = f"import sqlite3; exit(any(sqlite3.connect('{DATA}/classroom.db', 60).execute('SELECT 1 FROM queue')))"
 
 
@@ -88,25 +89,25 @@ async def hand_in_and_cut(guest: Guest, students: range, chance: random.Random) 
     return confirmed
 
 
-async def prove(work: Path) -> None:
+async def prove(work: Path, cuts: int = 2) -> None:
     root, disk, chance, confirmed = work / "box", work / "disk.img", random.Random(1), [summary(0)]
     make_disk(root, disk)
-    for cut in range(CUTS):
+    for cut in range(cuts):
         async with booted(root, disk) as guest:
             if not cut:
                 await use_the_seats(guest)
                 await use_sticks(guest, work)
             confirmed += await hand_in_and_cut(guest, range(1 + cut * SEATS, 1 + (cut + 1) * SEATS), chance)
             print(f"The power was cut, with {len(confirmed)} attempts confirmed so far.", flush=True)
-    await inspect(work, confirmed)
+    await inspect(work, cuts, confirmed)
 
 
-async def inspect(work: Path, confirmed: list[str]) -> None:
+async def inspect(work: Path, cuts: int, confirmed: list[str]) -> None:
     root, disk = work / "box", work / "disk.img"
     async with booted(root, disk) as guest:
-        claim("the cuts did drop unsynced writes", (await guest.run("cat /unsynced-*")).count("lost") < CUTS)
+        claim("the cuts did drop unsynced writes", (await guest.run("cat /unsynced-*")).count("lost") < cuts)
         await guest.wait_for(f'setpriv --reuid precis python3 -c "{_QUEUE}"')
-        said = await guest.run("bash /opt/precis/current/install.sh --roll-back")
+        said = await guest.run(ROLL_BACK)
         claim("a running box rolls back, and serves again", "is running" in said, said)
         print(said)
         await guest.wait_for(f"grep -q '{SIGN_IN}' /dev/vcs1")
@@ -121,5 +122,5 @@ async def inspect(work: Path, confirmed: list[str]) -> None:
 if __name__ == "__main__":
     isolate("--net")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    driving.PATIENCE = 600  # emulation is slow
-    asyncio.run(prove(Path(sys.argv[1]).absolute()))
+    driving.PATIENCE = 3600  # emulation is slow
+    asyncio.run(prove(Path(sys.argv[1]).absolute(), *map(int, sys.argv[2:])))

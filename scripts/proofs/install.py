@@ -44,7 +44,7 @@ def prove(work: Path, kit: Path) -> None:
     check("it installs with no network", INSTALL)
     with closing(Store(box.path(DATA))) as store:
         enrol_class(store, STUDENTS)
-    check("the doctor is content", f"chown -R precis: {DATA}; precis doctor")
+    check("the doctor is content", f"chown -R precis: {DATA}; precis worker --once; precis doctor")
     check("the user is locked, and has no shell", "getent shadow precis | grep '^precis:!'; ! su precis -c true")
     masked = "[ $(systemctl is-enabled ctrl-alt-del.target suspend.target | grep -c masked) = 2 ]"
     check("it cannot be restarted from the keyboard, or sleep", f"{masked}; grep -r BurstAction=none /etc/systemd")

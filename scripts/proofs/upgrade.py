@@ -95,6 +95,12 @@ def upgrade(box: Root, pins: dict[str, str]) -> None:
     box.check("the teacher signs in, and changes their password", as_person(_TODAY, "Teacher", PASSWORD, work))
     box.check("its old lessons are known again", "precis lesson import /tmp/*.lessons", saying="0 added")
     box.check("its old backup adds nothing", f"precis merge /tmp/*.precis; {_SETTLE}", saying="New attempts: 0")
+    box.check("earlier summaries are scored again", f"precis pack rescore; {_SETTLE}")
+    again = exported(box)
+    scored = [key for key, line in before.items() if line["kind"] == "summary" and line["model_result"] == "passed"]
+    claim("and then have their main ideas", scored and all(again[key].get("ideas") for key in scored), again)
+    marked = {key: line for key, line in before.items() if line["marked_by"] == "teacher"}
+    claim("the teacher's marks stand", all(again[key]["result"] == line["result"] for key, line in marked.items()))
 
 
 def roll_back_and_return(box: Root, pins: dict[str, str]) -> None:

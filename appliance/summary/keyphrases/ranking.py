@@ -14,7 +14,6 @@ from appliance.text.lemmas import is_english
 from appliance.text.pagerank import pagerank
 
 SHORTLIST = 80  # only so many go through the encoder, however long the lesson
-SHORT_TEXT_PHRASES = 60  # about 200 words: too few for a term to show itself by recurring
 # Chosen on the training books, between finding their glossaries' terms and finding what their summaries mention.
 WEIGHTS = {
     "whole": 2.1,
@@ -39,10 +38,9 @@ Candidate = list[Mention]  # every mention of one phrase, in the lesson's order
 
 def rank_candidates(mentions: Sequence[Mention], sentences: Array, encoder: Encoder, top: int) -> list[Candidate]:
     """The best first, given the vectors of the lesson's sentences. Ties keep the lesson's order, so results repeat."""
-    whole = [mention.lemmas for mention in mentions if mention.is_whole]
-    ranks, is_short = _lemma_ranks(whole), len(whole) < SHORT_TEXT_PHRASES
+    ranks = _lemma_ranks([mention.lemmas for mention in mentions if mention.is_whole])
     paragraphs = max((mention.paragraph for mention in mentions), default=1)
-    scored = [(_score_use(candidate, ranks, paragraphs, is_short), candidate) for candidate in _gather(mentions)]
+    scored = [(_score_use(candidate, ranks, paragraphs), candidate) for candidate in _gather(mentions)]
     centre = unit(sentences.mean(axis=0))
     shortlist = sorted(scored, key=lambda pair: -pair[0])[: max(SHORTLIST, 2 * top)]
     phrases = encoder.encode([candidate[0].text for _, candidate in shortlist])
@@ -74,7 +72,7 @@ def _gather(mentions: Iterable[Mention]) -> list[Candidate]:
     return [group for group in grouped.values() if any(mention.paragraph for mention in group)]
 
 
-def _score_use(candidate: Candidate, ranks: dict[str, float], paragraphs: int, is_short: bool) -> float:
+def _score_use(candidate: Candidate, ranks: dict[str, float], paragraphs: int) -> float:
     lemmas = candidate[0].lemmas
     in_text = [mention for mention in candidate if mention.paragraph]
     whole = [mention for mention in in_text if mention.is_whole]
@@ -87,10 +85,9 @@ def _score_use(candidate: Candidate, ranks: dict[str, float], paragraphs: int, i
         termness=max(mention.termness for mention in whole or in_text),
         glossed=first.is_glossed,
         ends_clause=first.ends_clause,
-        # In a short text every phrase of several words is taken for a term, and doubly so.
-        term=(len(lemmas) > 1) * (2 if is_short else len(candidate) > 1),
-        said_in_passing=len(lemmas) > 1 and len(candidate) == 1 and not is_short,
-        named_in_passing=len(candidate) <= 2 and not is_short and all(map(_is_name, in_text)),
+        term=len(lemmas) > 1 and len(candidate) > 1,
+        said_in_passing=len(lemmas) > 1 and len(candidate) == 1,
+        named_in_passing=len(candidate) <= 2 and all(map(_is_name, in_text)),
         scattered=(in_text[-1].paragraph - in_text[0].paragraph) / paragraphs,
         wordy=len(lemmas) > 2,
     )

@@ -125,7 +125,7 @@ def longformer(work: Work, out: Path | None, base: Path | None, folds: bool) -> 
     scorer = None if folds else run.train()
     if scorer is not None and out and run.is_main_process:
         write_longformer_pack(run, scorer, base or DEFAULT_PACK, out)
-        write_card(out, "longformer-card.md", settings=run.settings)
+        write_card(out, "longformer-card.md", settings=run.settings, summaries=len(run.corpus.summaries))
         say(f"Wrote the pack in {out}.")
 
 

@@ -74,7 +74,7 @@ class Pack:
 def open_pack(folder: Path, manifest: Manifest) -> Pack:
     longformer = None
     if LONGFORMER in manifest.files:
-        longformer = Longformer(folder / LONGFORMER_TOKENIZER, open_network(folder / LONGFORMER))
+        longformer = Longformer.open(folder / LONGFORMER_TOKENIZER, folder / LONGFORMER)
     return Pack(
         id=manifest.id,
         encoder=Encoder(folder / TOKENIZER, open_network(folder / ENCODER)),

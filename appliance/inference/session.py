@@ -24,8 +24,13 @@ TENSORRT = "TensorrtExecutionProvider"
 
 
 def open_network(graph: Path) -> Network:
+    return open_network_and_inputs(graph)[0]
+
+
+def open_network_and_inputs(graph: Path) -> tuple[Network, list[str]]:
     # The CPU, even on a Jetson: CUDA cannot run dynamic INT8 and gets slower trying.
-    return partial(_open(graph, ["CPUExecutionProvider"]).run, None)
+    session = _open(graph, ["CPUExecutionProvider"])
+    return partial(session.run, None), [entry.name for entry in session.get_inputs()]
 
 
 def has_tensorrt() -> bool:

@@ -1,1 +1,1 @@
-"""The published summary scorer: a Longformer that reads the summary and the lesson together."""
+"""The published summary scorer: a Longformer, which is also told what the summary copies from the lesson."""

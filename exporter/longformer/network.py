@@ -11,38 +11,59 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, pad
 from transformers.models.longformer.modeling_longformer import LongformerLayer, LongformerSelfAttention
 
+from appliance.inference.token_marks import MARKS, TERM_COLUMN
+from exporter.longformer.pooling import Pooling
+
 _HIDDEN = -1e4  # added to an attention score, it leaves no weight
 
 
 class LongformerScorer(nn.Module):
-    """Content and Wording, from one linear head on the first token."""
+    """Content and Wording, from the summary's tokens, each with an embedding of how it stands to the lesson."""
 
-    def __init__(self, longformer: Any) -> None:
+    def __init__(self, longformer: Any, *, reads_lesson: bool = True, hides_terms: bool = False) -> None:
         """A LongformerModel, whose parts the library leaves untyped."""
         super().__init__()
         self.longformer, self.config = longformer, longformer.config
-        self.head = nn.Linear(self.config.hidden_size, 2)
-        last = self.longformer.encoder.layer[-1].attention.self
-        # Few sources would teach the embeddings their topics, and nothing reads the last layer's local attention.
-        for fixed in (longformer.embeddings.word_embeddings, last.query, last.key, last.value):
-            fixed.requires_grad_(False)
+        self.inputs = ("summary_ids", "marks", "lesson_ids") if reads_lesson else ("summary_ids", "marks")
+        self.hides_terms = hides_terms
+        self.marks = nn.Linear(MARKS, self.config.hidden_size, bias=False)
+        nn.init.normal_(self.marks.weight, std=0.02)
+        self.pool = Pooling(self.config.hidden_size)
+        # Few sources would teach the embeddings their topics, and only the lesson's tokens attend locally.
+        longformer.embeddings.word_embeddings.requires_grad_(False)
+        longformer.embeddings.position_embeddings.requires_grad_(reads_lesson)
+        for layer in longformer.encoder.layer[-1 if reads_lesson else 0 :]:
+            for unused in (layer.attention.self.query, layer.attention.self.key, layer.attention.self.value):
+                unused.requires_grad_(False)
 
-    def forward(self, summary_ids: Tensor, lesson_ids: Tensor) -> dict[str, Tensor]:
-        """In a batch, each of the two is padded at its end."""
+    def forward(self, summary_ids: Tensor, marks: Tensor, lesson_ids: Tensor | None = None) -> dict[str, Tensor]:
+        """In a batch, each is padded at its end."""
         config, in_summary = self.config, summary_ids.shape[1]
-        block = max(config.attention_window) // 2
-        lesson_ids = pad(lesson_ids, (0, block - 1 - (lesson_ids.shape[1] - 1) % block), value=config.pad_token_id)
-        input_ids = torch.cat([summary_ids, lesson_ids], 1)
-        types = torch.cat([torch.zeros_like(summary_ids), torch.full_like(lesson_ids, config.type_vocab_size - 1)], 1)
-        hidden: Tensor = self.longformer.embeddings(input_ids, types)  # it numbers the positions past any padding
+        input_ids, types = summary_ids, torch.zeros_like(summary_ids)
+        if lesson_ids is not None:
+            block = max(config.attention_window) // 2
+            lesson_ids = pad(lesson_ids, (0, block - 1 - (lesson_ids.shape[1] - 1) % block), value=config.pad_token_id)
+            input_ids = torch.cat([summary_ids, lesson_ids], 1)
+            types = torch.cat([types, torch.full_like(lesson_ids, config.type_vocab_size - 1)], 1)
+        # The embeddings number the positions past any padding.
+        hidden: Tensor = self.longformer.embeddings(input_ids, types, inputs_embeds=self.embed(input_ids, marks))
         hiding = input_ids.eq(config.pad_token_id) * _HIDDEN
-        *layers, last = self.longformer.encoder.layer
-        for layer in layers:
-            attention = layer.attention.self
-            read = [_globally(attention, hidden, hiding, in_summary), _locally(attention, hidden, hiding, in_summary)]
-            hidden = _finish(layer, torch.cat(read, 2), hidden)
-        first = _finish(last, _globally(last.attention.self, hidden, hiding, 1), hidden[:, :1])
-        return {"scores": self.head(first[:, 0])}
+        for layer in self.longformer.encoder.layer:
+            read = _globally(layer.attention.self, hidden, hiding, in_summary)
+            if lesson_ids is None or layer is self.longformer.encoder.layer[-1]:
+                hidden = _finish(layer, read, hidden[:, :in_summary])
+            else:
+                locally = _locally(layer.attention.self, hidden, hiding, in_summary)
+                hidden = _finish(layer, torch.cat([read, locally], 2), hidden)
+        return {"scores": self.pool(hidden, marks, summary_ids.ne(config.pad_token_id))}
+
+    def embed(self, input_ids: Tensor, marks: Tensor) -> Tensor:
+        marks = pad(marks, (0, 0, 0, input_ids.shape[1] - marks.shape[1]))
+        words = self.longformer.embeddings.word_embeddings(input_ids)
+        if self.hides_terms:
+            words = words * (1 - marks[..., TERM_COLUMN, None])
+        embedded: Tensor = words + self.marks(marks)
+        return embedded
 
 
 def _finish(layer: LongformerLayer, read: Tensor, hidden: Tensor) -> Tensor:

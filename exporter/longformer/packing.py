@@ -9,11 +9,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import LONGFORMER, LONGFORMER_FILES, checksum, read_manifest, write_manifest
 from appliance.inference.pack import open_pack
 from appliance.inference.session import Array, Network, open_network
+from appliance.inference.token_marks import MARKS
 from exporter.data.corpus import Corpus, MarkedSummary
 from exporter.longformer.network import LongformerScorer
 from exporter.longformer.training import LongformerRun
@@ -32,7 +34,7 @@ def write_longformer_pack(run: LongformerRun, scorer: LongformerScorer, base: Pa
         quantise(fp32, pack / LONGFORMER)
         shutil.copy(run.tokenizer, pack)
         rows = run.corpus.summaries[:: max(len(run.corpus.summaries) // COMPARED_SUMMARIES, 1)]
-        int8 = score_rows(Longformer(run.tokenizer, open_network(pack / LONGFORMER)), run.corpus, rows)
+        int8 = score_rows(Longformer.open(run.tokenizer, pack / LONGFORMER), run.corpus, rows)
         exact = score_rows(run.reader(scorer), run.corpus, rows)
         gaps = check_gaps(largest_gap(scorer, open_network(fp32)), float(np.abs(int8 - exact).mean()), run.settings)
         added = {name: checksum(pack / name) for name in LONGFORMER_FILES}
@@ -50,15 +52,23 @@ def largest_gap(scorer: LongformerScorer, graph: Network) -> float:
     logging.getLogger("transformers").setLevel(logging.ERROR)  # it announces each padding
     config, chance, gaps = scorer.config, np.random.default_rng(0), []
     for in_summary, in_lesson in _lengths(config.attention_window[0]):
+        in_lesson *= "lesson_ids" in scorer.inputs
         ids = chance.integers(config.pad_token_id + 1, config.vocab_size, (1, in_summary + in_lesson))
-        is_lesson = (torch.arange(ids.shape[1]) >= in_summary).long()[None]
-        with torch.no_grad():
-            types = is_lesson * (config.type_vocab_size - 1)
-            read = scorer.longformer(torch.from_numpy(ids), global_attention_mask=1 - is_lesson, token_type_ids=types)
-            expected = scorer.head(read.last_hidden_state[:, 0]).numpy()
-        (scores,) = graph({"summary_ids": ids[:, :in_summary], "lesson_ids": ids[:, in_summary:]})
-        gaps.append(np.abs(scores - expected).max())
+        marks = chance.integers(2, size=(1, in_summary, MARKS)).astype(np.float32)
+        inputs = {"summary_ids": ids[:, :in_summary], "marks": marks, "lesson_ids": ids[:, in_summary:]}
+        (scores,) = graph({name: inputs[name] for name in scorer.inputs})
+        gaps.append(np.abs(scores - _by_the_library(scorer, torch.from_numpy(ids), torch.from_numpy(marks))).max())
     return float(np.max(gaps))
+
+
+@torch.no_grad()
+def _by_the_library(scorer: LongformerScorer, ids: Tensor, marks: Tensor) -> Array:
+    in_summary = marks.shape[1]
+    is_lesson = (torch.arange(ids.shape[1]) >= in_summary).long()[None]
+    types = is_lesson * (scorer.config.type_vocab_size - 1)
+    embedded = scorer.embed(ids, marks)
+    read = scorer.longformer(inputs_embeds=embedded, global_attention_mask=1 - is_lesson, token_type_ids=types)
+    return np.asarray(scorer.pool(read.last_hidden_state[:, :in_summary], marks, torch.ones(1, in_summary)))
 
 
 def _lengths(window: int) -> Iterator[tuple[int, int]]:

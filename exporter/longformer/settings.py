@@ -12,11 +12,15 @@ class LongformerSettings:
     model: str
     layers: int
     window: int
+    reads_lesson: bool
+    hides_terms: bool
     dropout: float
     precision: str
     summaries: int
+    start_steps: int
     epochs: int
     batch_size: int
+    pass_size: int
     learning_rate: float
     checkpoint_steps: int
     fp32_tolerance: float

@@ -1,7 +1,7 @@
 """Trains the Longformer through accelerate: on the CPU, or under `accelerate launch` on one or more GPUs."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from accelerate import Accelerator
 from accelerate.utils import set_seed
 from torch import Tensor
 from torch.nn.functional import mse_loss
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
 from appliance.cli.output import with_progress
@@ -23,9 +24,6 @@ from exporter.longformer.network import LongformerScorer
 from exporter.longformer.settings import LongformerSettings
 from exporter.scorer.examples import as_network
 from exporter.scorer.fitting import warm_then_cool
-
-_SORTED_BATCHES = 4  # so many at a time are sorted by length: little padding, and still a mix of lengths
-_PADDED_TO = 32  # the CPU's kernels are compiled and kept for each new shape
 
 
 class LongformerRun:
@@ -41,25 +39,30 @@ class LongformerRun:
         """Goes on from the last checkpoint, so a finished training only loads."""
         accelerator, settings = self._accelerator, self.settings
         set_seed(settings.seed)
-        scorer = LongformerScorer(load_longformer(settings)).train()
+        scorer = LongformerScorer(
+            load_longformer(settings), reads_lesson=settings.reads_lesson, hides_terms=settings.hides_terms
+        ).train()
         if self.is_main_process:
             pretrained = AutoTokenizer.from_pretrained(settings.model)  # type: ignore[no-untyped-call]
             pretrained.backend_tokenizer.save(str(self.tokenizer))
         accelerator.wait_for_everyone()
-        tokenizer = PairTokenizer(self.tokenizer)
-        batches = self._batches([row for row in self.corpus.summaries if row.source != left_out])
+        tokenizer = PairTokenizer(self.tokenizer, scorer.inputs)
+        rows = [row for row in self.corpus.summaries if row.source != left_out]
+        batches, checkpoint = self._batches(rows), self.folder / f"without-{fingerprint(left_out)}.pt"
+        if not (saved := load_checkpoint(checkpoint) or {}):
+            token_marks = [self._read(row, tokenizer)["marks"] for row in rows]
+            scorer.pool.fit_to_marks(token_marks, torch.tensor([row.marks for row in rows]), settings.start_steps)
         optimiser = torch.optim.AdamW(scorer.to(accelerator.device).parameters(), settings.learning_rate, fused=True)
         schedule = warm_then_cool(optimiser, len(batches))
         parts: dict[str, torch.nn.Module | torch.optim.Optimizer | torch.optim.lr_scheduler.LambdaLR]
         parts = {"scorer": scorer, "optimiser": optimiser, "schedule": schedule}
-        checkpoint = self.folder / f"without-{fingerprint(left_out)}.pt"
-        for name, state in (load_checkpoint(checkpoint) or {}).items():
+        for name, state in saved.items():
             parts[name].load_state_dict(state)
         shared, stepper = accelerator.prepare(scorer, optimiser)
         for batch in with_progress(batches[schedule.last_epoch :], "Training the Longformer"):
             set_seed(settings.seed + schedule.last_epoch)  # for dropout, so that resuming changes nothing
-            *ids, marks = (part.to(accelerator.device) for part in self._tensors(batch, tokenizer, scorer))
-            accelerator.backward(mse_loss(shared(*ids)["scores"], marks))
+            for inputs, marks in self._passes(batch, tokenizer, scorer.config.pad_token_id):
+                accelerator.backward(mse_loss(shared(**inputs)["scores"], marks) * len(marks) / len(batch))
             accelerator.clip_grad_norm_(scorer.parameters(), 1.0)
             stepper.step()
             stepper.zero_grad()
@@ -73,7 +76,7 @@ class LongformerRun:
 
     def reader(self, scorer: LongformerScorer) -> Longformer:
         """The PyTorch network, behind the box's own code."""
-        return Longformer(self.tokenizer, as_network(scorer))
+        return Longformer(self.tokenizer, as_network(scorer), scorer.inputs)
 
     def label(self, pairs: Sequence[Pair], left_out: str | None) -> Tensor:
         """The scores of the Longformer that never saw that source."""
@@ -86,30 +89,29 @@ class LongformerRun:
         return labels
 
     def _batches(self, rows: Sequence[MarkedSummary]) -> list[list[MarkedSummary]]:
-        """This process's share of every epoch's batches. Each process gets as many as the others."""
+        """This process's share of every epoch's batches. Each process gets as many as the others, all whole."""
         chance, size = random.Random(self.settings.seed), self.settings.batch_size
         rows = chance.sample(rows, min(len(rows), self.settings.summaries))
-        batches = []
-        for _ in range(self.settings.epochs):
-            order = chance.sample(rows, len(rows))
-            for at in range(0, len(order), size * _SORTED_BATCHES):
-                group = sorted(order[at : at + size * _SORTED_BATCHES], key=self._length)
-                batches += [group[start : start + size] for start in range(0, len(group), size)]
+        order = [row for _ in range(self.settings.epochs) for row in chance.sample(rows, len(rows))]
+        size = min(size, len(order))
+        batches = [order[at : at + size] for at in range(0, len(order) - size + 1, size)]
         processes = self._accelerator.num_processes
         return batches[self._accelerator.process_index :: processes][: len(batches) // processes]
 
-    def _length(self, row: MarkedSummary) -> int:
-        return len(self.corpus.sources[row.source].text)
+    def _read(self, row: MarkedSummary, tokenizer: PairTokenizer) -> dict[str, Tensor]:
+        """A pair too long for the network is learnt from its first window."""
+        window = next(tokenizer.split(row.text, self.corpus.sources[row.source].text))
+        return {name: torch.from_numpy(part) for name, part in window.items()}
 
-    def _tensors(
-        self, rows: Sequence[MarkedSummary], tokenizer: PairTokenizer, scorer: LongformerScorer
-    ) -> list[Tensor]:
-        """Summaries, lessons and marks. A pair too long for the network is learnt from its first window."""
-        pairs = (next(tokenizer.split(row.text, self.corpus.sources[row.source].text)) for row in rows)
-        padded = (_pad(column, scorer.config.pad_token_id) for column in zip(*pairs, strict=True))
-        return [*padded, torch.tensor([row.marks for row in rows])]
-
-
-def _pad(rows: Sequence[list[int]], padding: int) -> Tensor:
-    length = -(-max(map(len, rows)) // _PADDED_TO) * _PADDED_TO
-    return torch.tensor([row + [padding] * (length - len(row)) for row in rows])
+    def _passes(
+        self, batch: Sequence[MarkedSummary], tokenizer: PairTokenizer, padding: int
+    ) -> Iterator[tuple[dict[str, Tensor], Tensor]]:
+        """Inputs and human marks, for a few rows of like length at a time."""
+        device, size = self._accelerator.device, self.settings.pass_size
+        read = [(self._read(row, tokenizer), row.marks) for row in batch]
+        read.sort(key=lambda example: sum(map(len, example[0].values())))
+        for at in range(0, len(read), size):
+            windows, marks = zip(*read[at : at + size], strict=True)
+            columns = {name: [window[name] for window in windows] for name in windows[0]}
+            inputs = {name: pad_sequence(rows, True, padding).to(device) for name, rows in columns.items()}
+            yield inputs, torch.tensor(marks, device=device)

@@ -18,6 +18,7 @@ from optimum.utils import NormalizedTextConfig
 
 from appliance.errors import PrecisError
 from appliance.inference.judge_inputs import Pair, statement_inputs
+from appliance.inference.token_marks import MARKS
 from appliance.summary.scoring.features import TOKEN_FEATURES
 from exporter.judge.network import JudgeNetwork
 from exporter.longformer.network import LongformerScorer
@@ -70,8 +71,10 @@ def export_tagger(tagger: Tagger, path: Path) -> None:
 
 
 def export_longformer(scorer: LongformerScorer, path: Path) -> None:
-    examples = {"summary_ids": torch.full((1, 8), 5), "lesson_ids": torch.full((1, 12), 5)}
-    _export(scorer, examples, {"summary_ids": {1: "summary"}, "lesson_ids": {1: "lesson"}}, {"scores": {}}, path)
+    examples = {"summary_ids": torch.full((1, 8), 5), "marks": torch.zeros(1, 8, MARKS)}
+    examples |= {"lesson_ids": torch.full((1, 12), 5)} if "lesson_ids" in scorer.inputs else {}
+    axes = {name: {1: "lesson" if name == "lesson_ids" else "summary"} for name in examples}
+    _export(scorer, examples, axes, {"scores": {}}, path)
     onnx.save(_fuse(scorer, path, attentions=0), path)
 
 

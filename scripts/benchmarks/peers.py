@@ -11,7 +11,6 @@ from appliance.inference.encoder import load_tokenizer
 from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK
-from appliance.inference.session import open_network
 from exporter.longformer.network import LongformerScorer
 from exporter.onnx.graphs import export_longformer, quantise
 
@@ -43,6 +42,6 @@ def int8_longformer() -> Score:
         fp32, int8 = Path(folder, "fp32.onnx"), Path(folder, "int8.onnx")
         export_longformer(LongformerScorer(LongformerModel(LongformerConfig(**_BASE), add_pooling_layer=False)), fp32)
         quantise(fp32, int8)
-        longformer = Longformer(DEFAULT_PACK / TOKENIZER, open_network(int8))
+        longformer = Longformer.open(DEFAULT_PACK / TOKENIZER, int8)
     longformer.score("A first run loads the weights.", "It is not timed.")
     return longformer.score

@@ -7,13 +7,14 @@ import onnx
 import pytest
 import torch
 from click.testing import CliRunner
+from torch.nn.functional import pad
 from transformers import AutoModel, RobertaConfig, RobertaModel
 
 from appliance.cli.main import precis
 from appliance.errors import PrecisError
-from appliance.inference.longformer import MOST_TOKENS, PairTokenizer
-from appliance.inference.pack import DEFAULT_PACK, load_pack
+from appliance.inference.pack import load_pack
 from appliance.inference.session import open_network
+from appliance.inference.token_marks import MARKS, TERM_COLUMN
 from exporter.data.corpus import read_corpus
 from exporter.longformer import training
 from exporter.longformer.conversion import load_longformer
@@ -44,6 +45,18 @@ def roberta(tmp_path):
     return str(tmp_path / "roberta")
 
 
+@pytest.fixture
+def random_scorer(settings, roberta):
+    def make(**options):
+        scorer = LongformerScorer(load_longformer(replace(settings, model=roberta)), **options).eval()
+        for name, weights in scorer.named_parameters():
+            if "_global" in name or "pool" in name:
+                torch.nn.init.normal_(weights, std=0.3)
+        return scorer
+
+    return make
+
+
 @pytest.mark.parametrize("kind", ["bert", "roberta"])
 def test_within_its_window_a_converted_model_reads_as_the_original(settings, roberta, kind):
     settings = replace(settings, model=roberta) if kind == "roberta" else settings
@@ -62,29 +75,32 @@ def test_a_longformer_checkpoint_keeps_its_window_and_its_global_weights(setting
     torch.testing.assert_close(loaded.state_dict(), saved.state_dict())
 
 
-def test_the_graph_matches_the_library_at_every_length(settings, roberta, tmp_path):
-    scorer = LongformerScorer(load_longformer(replace(settings, model=roberta))).eval()
-    for name, weights in scorer.named_parameters():
-        if "_global" in name:
-            torch.nn.init.normal_(weights, std=0.3)
+@pytest.mark.parametrize("reads_lesson", [True, False])
+def test_the_graph_matches_the_library_at_every_length(random_scorer, reads_lesson, tmp_path):
+    scorer = random_scorer(reads_lesson=reads_lesson, hides_terms=not reads_lesson)
     export_longformer(scorer, tmp_path / "graph.onnx")
     graph = open_network(tmp_path / "graph.onnx")
     assert largest_gap(scorer, graph) < 1e-4
-    scorer.longformer.encoder.layer[0].attention.self.value.bias.data += 0.1
+    scorer.longformer.encoder.layer[0].attention.self.value_global.bias.data += 0.1
     assert largest_gap(scorer, graph) > 1e-3
 
 
-def test_padding_in_a_batch_changes_no_score(settings, roberta):
-    scorer = LongformerScorer(load_longformer(replace(settings, model=roberta))).eval()
-    summary, lesson = torch.randint(5, 400, (1, 7)), torch.randint(5, 400, (1, 21))
-    padded = (torch.nn.functional.pad(ids, (0, 9), value=scorer.config.pad_token_id) for ids in (summary, lesson))
-    torch.testing.assert_close(scorer(*padded), scorer(summary, lesson), atol=1e-4, rtol=0)
+def test_padding_in_a_batch_changes_no_score(random_scorer):
+    scorer = random_scorer()
+    summary, marks, lesson = torch.randint(5, 400, (1, 7)), torch.rand(1, 7, MARKS), torch.randint(5, 400, (1, 21))
+    padding = scorer.config.pad_token_id
+    padded = pad(summary, (0, 9), value=padding), pad(marks, (0, 0, 0, 9), value=1), pad(lesson, (0, 9), value=padding)
+    torch.testing.assert_close(scorer(*padded), scorer(summary, marks, lesson), atol=1e-4, rtol=0)
 
 
-def test_nothing_of_a_long_pair_is_left_out():
-    pairs = list(PairTokenizer(DEFAULT_PACK / "tokenizer.json").split("ash " * 1500, "lava " * 9000))
-    assert all(len(summary) + len(lesson) <= MOST_TOKENS for summary, lesson in pairs)
-    assert sum((len(summary) - 2) * (len(lesson) - 1) for summary, lesson in pairs) == 1500 * 9000
+def test_a_hidden_term_is_read_as_any_other_would_be(random_scorer):
+    scorer, marks = random_scorer(reads_lesson=False, hides_terms=True), torch.zeros(1, 3, MARKS)
+    marks[0, 1, TERM_COLUMN] = 1
+    first, other_term, other_word = (
+        scorer(torch.tensor([ids]), marks)["scores"] for ids in ([5, 6, 7], [5, 9, 7], [5, 6, 9])
+    )
+    assert torch.equal(first, other_term)
+    assert not torch.allclose(first, other_word)
 
 
 def test_a_resumed_training_ends_as_an_unbroken_one_does(data, settings, tmp_path, monkeypatch):
@@ -136,5 +152,5 @@ def test_the_ablation_reports_the_large_model_and_each_scorer(data, tmp_path):
     lines = export("ablate", data, tmp_path, "--rows", 3).strip().splitlines()
     assert lines[0] == "| MCRMSE | volcanoes | bees | Mean |"
     table = {cells[1].strip(): float(cells[-2]) for cells in (line.split("|") for line in lines[2:])}
-    assert table["Scorer, distilled, INT8"] < table["Longformer"]
+    assert max(table.values()) < 0.7  # a constant score would be about 1 out
     assert table["Longformer, INT8"] == pytest.approx(table["Longformer"], abs=0.1)

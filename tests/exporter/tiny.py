@@ -50,7 +50,7 @@ def data(tmp_path_factory):
     )
     (folder / "teacher.toml").write_text(
         f"model = '{folder / 'tiny'}'\nwindow = 16\nprecision = 'no'\nsummaries = 12\nepochs = 2\n"
-        "batch_size = 4\ncheckpoint_steps = 2\n"
+        "batch_size = 4\npass_size = 2\nstart_steps = 60\ncheckpoint_steps = 2\n"
     )
     return folder
 

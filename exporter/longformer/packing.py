@@ -55,7 +55,11 @@ def largest_gap(scorer: LongformerScorer, graph: Network) -> float:
         in_lesson *= "lesson_ids" in scorer.inputs
         ids = chance.integers(config.pad_token_id + 1, config.vocab_size, (1, in_summary + in_lesson))
         marks = chance.integers(2, size=(1, in_summary, MARKS)).astype(np.float32)
-        inputs = {"summary_ids": ids[:, :in_summary], "marks": marks, "lesson_ids": ids[:, in_summary:]}
+        inputs: dict[str, Array] = {
+            "summary_ids": ids[:, :in_summary],
+            "marks": marks,
+            "lesson_ids": ids[:, in_summary:],
+        }
         (scores,) = graph({name: inputs[name] for name in scorer.inputs})
         gaps.append(np.abs(scores - _by_the_library(scorer, torch.from_numpy(ids), torch.from_numpy(marks))).max())
     return float(np.max(gaps))

@@ -34,7 +34,7 @@ class Pooling(nn.Module):
 
     def fit_to_marks(self, marks: Sequence[Tensor], targets: Tensor, steps: int) -> None:
         """A start from the tokens' marks alone, in seconds. The costly layers then learn only what those miss."""
-        kinds, kind_of_token = torch.cat([*marks]).unique(dim=0, return_inverse=True)
+        kinds, kind_of_token = torch.unique(torch.cat([*marks]), dim=0, return_inverse=True)
         by_summary = kind_of_token.split([len(tokens) for tokens in marks])
         tallies = torch.stack([tokens.bincount(minlength=len(kinds)) for tokens in by_summary]).float()
         optimiser = torch.optim.AdamW(self.parameters(), _START_RATE, weight_decay=0.1)

@@ -13,10 +13,10 @@ from appliance.levels.rule import Rule, is_doubtful
 class Advice(str, Enum):
     """In the order that a student reads them."""
 
+    SAID = "You have said"
     WRONG = "Think again about"
     MISSING = "Think about"
     UNCLEAR = "Say more about"
-    SAID = "You have said"
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,13 @@ class Training:
         return f"{leader} the levels: QWK {self.rule.qwk:.2f} by the rule, and {self.learnt.qwk:.2f} as learnt."
 
     @property
+    def about_ontology(self) -> str:
+        """For a teacher, without the figures."""
+        if self.substitutes:
+            return "The ontology is used, because it improves the box's marking."
+        return "The ontology is not used, because it does not clearly improve the box's marking."
+
+    @property
     def about_substitution(self) -> str:
         if self.qwk_substituted is None:
             return "The ontology is not used: no marked answer has a term of it that the encoder lacks."

@@ -31,7 +31,7 @@ PATIENCE = 120
 SIGN_IN, CONFIRMED, FEEDBACK = (
     "PIN or password",
     "Handed in and saved|Feedback on try",
-    "You passed|Not there yet|did not count|You can go on",
+    "You passed|Keep going|did not count|You can go on",
 )
 HAND_IN = "\x04"
 _COLOURS = re.compile(rb"\x1b\[[\d;]*m")

@@ -88,7 +88,7 @@ def test_an_answer_judged_by_the_first_release_keeps_its_level_and_hints_until_t
     lines = hint_lines(attempt.settings_now, attempt.analysis.detail, None)
     assert (level_of(attempt), [line.sentence for line in lines]) == (
         2,
-        ["Think about: Algae.", "You have said: Rain."],
+        ["You have said: Rain.", "Think about: Algae."],
     )
     edit(school, lesson, ideas=QUESTION.ideas[:1])
     assert level_of(ada.attempts(lesson)[0]) == 4

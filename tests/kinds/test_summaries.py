@@ -179,7 +179,7 @@ def test_insights_and_reports_count_a_mistake_once_for_each_student_and_quote_on
     assert (found.spread[0], found.scored) == (1, 2)
 
     folder = export(school.store, stick, pseudonyms=True).folder
-    [report] = (text for page in folder.rglob("*.html") if "most often got wrong" in (text := page.read_text()))
+    [report] = (text for page in folder.rglob("*.html") if "may have misread" in (text := page.read_text()))
     assert (EVIDENCE in report, SOIL in report) == (True, True)
     assert any(query["evidence"] == EVIDENCE for line in attempts(folder) for query in line["disagreements"])
     assert not any(FALSE.encode() in file.read_bytes() for file in folder.rglob("*.*"))

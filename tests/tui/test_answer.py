@@ -119,7 +119,7 @@ async def test_a_teacher_imports_marks_and_an_ontology_and_walks_its_graph(schoo
             await teacher.press("slash", then="Path")
             await teacher.fill(str(path), then=shown)
         school.score()
-        await teacher.sees("60 marks. Levels follow", "Rule Learnt", "You 4")
+        await teacher.sees("60 marks. Levels follow", "Rule Learnt", "Mark 4", "The ontology is")
         await teacher.press("t", then="bacteria: Living things")
         await teacher.press("enter", "enter", then="bacteria › decomposer")
         await teacher.press("left", "slash", then="Part of its name")

@@ -59,7 +59,7 @@ async def test_the_headline_says_when_a_try_did_not_count_and_when_to_go_on(scho
     lesson = school.assign(VOLCANOES, pass_mark=HARD)
     school.hand_in(ada, lesson, TRIES[0])
     async with writing(school, ADA) as student:
-        await student.sees("Not there yet.")
+        await student.sees("Keep going.")
         school.hand_in(ada, lesson, f"{TRIES[0]} Yes.")
         await student.sees("This try did not count. It is almost the same")
         school.hand_in(ada, lesson, *TRIES[1:])

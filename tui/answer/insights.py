@@ -59,7 +59,7 @@ class QuestionScreen(Page):
     def body(self) -> ComposeResult:
         yield Static(id="standing", classes="note")
         yield Horizontal(
-            text_pane("The box and you", id="agreement"), text_pane("The class", id="class"), classes="row"
+            text_pane("The box and the marks", id="agreement"), text_pane("The class", id="class"), classes="row"
         )
 
     def reload(self) -> None:
@@ -119,7 +119,7 @@ class QuestionScreen(Page):
 def _rule(question: Question) -> list[Content | str]:
     if not question.ideas:
         return []
-    return [plain("The rule", "bold $focus") + " (Edit changes it)", Rule.of(question).in_words, ""]
+    return [plain("The rule", "bold $focus"), Rule.of(question).in_words, ""]
 
 
 def _agreement(standing: Standing, question: Question) -> list[Content | str]:
@@ -130,7 +130,7 @@ def _agreement(standing: Standing, question: Question) -> list[Content | str]:
     by_rule = standing.source(has_ideas=bool(question.ideas)) is Source.RULE
     return [
         plain(" " * 17 + "".join(f"{name:>7}" for name in both), "$quiet"),
-        "Same level as you" + "".join(f"{one.accuracy:>7.0%}" for one in both.values()),
+        "Same as the marks" + "".join(f"{one.accuracy:>7.0%}" for one in both.values()),
         "Agreement (QWK)  " + "".join(f"{one.qwk:>7.2f}" for one in both.values()),
         "Kappa            " + "".join(f"{one.kappa:>7.2f}" for one in both.values()),
         "",
@@ -145,7 +145,7 @@ def _confusion(agreement: Agreement) -> list[Content]:
     rows = [plain("     Box" + "".join(f"{level:>{width}}" for level in agreement.levels), "$quiet")]
     for place, (level, counts) in enumerate(zip(agreement.levels, agreement.confusion, strict=True)):
         cells = (plain(f"{count or '·':>{width}}", "bold $good" * (n == place)) for n, count in enumerate(counts))
-        rows.append(plain(f"You {level:<4}", "$quiet") + Content("").join(cells))
+        rows.append(plain(f"Mark {level:<3}", "$quiet") + Content("").join(cells))
     return rows
 
 

@@ -36,7 +36,7 @@ def headline(assignment: Assignment, attempts: Sequence[Attempt]) -> Content:
         return plain("This try did not count.", _CARE) + plain(f" {why_not}")
     if latest.outcome is Outcome.UNMARKED:
         return plain("Handed in.", _GOOD) + " Your teacher will mark it. You can still make it better."
-    return plain("Not there yet.", _CARE) + " Use your feedback, and try again."
+    return plain("Keep going.", _CARE) + " Use your feedback, and try again."
 
 
 def _why_not_counted(attempts: Sequence[Attempt], assignment: Assignment) -> str:

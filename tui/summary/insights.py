@@ -1,4 +1,4 @@
-"""How a class did at one lesson: its results, the ideas missed or got wrong, and summaries that nearly match."""
+"""How a class did at one lesson: its results, the ideas missed or queried, and summaries that nearly match."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -56,7 +56,7 @@ class InsightsScreen(Page):
     def reload(self) -> None:
         found = lesson_insights(self._desk, self._class_id, self._lesson.id)
         self._names = found.names
-        count = f"{found.handed_in} of {len(found.names)} have handed in; {found.scored} of their latest have a score."
+        count = f"{found.handed_in} of {len(found.names)} have handed in. Scored so far: {found.scored}."
         self.write("#count", f"{count}\n{describe(self._desk.use(agreement, self._lesson.id))}")
         self.write("#spread", _spread(found) if found.scored else "Scores appear as work comes in.")
         self.write("#missed", Content("\n\n").join(_to_teach(found)) or "Nothing so far.")
@@ -111,7 +111,7 @@ def _spread(found: Insights) -> Content:
 def _to_teach(found: Insights) -> Iterator[Content]:
     """Each with its number of students."""
     for title, counts in (
-        ("The lesson's sentences most often got wrong", found.misread[:_MOST_MISREAD]),
+        ("Sentences that students may have misread", found.misread[:_MOST_MISREAD]),
         ("Ideas most missed", found.missed),
     ):
         if counts:

@@ -186,7 +186,7 @@ def _legend(lessons: list[Lesson]) -> Content:
         hidden.add(State.WAITING)
     looks = (look for state, look in STATE_LOOKS.items() if state not in hidden)
     signs = [plain(f"{sign} {words.lower()}", style) for sign, words, style in looks]
-    return Content("  ").join([*signs, plain("? needs you"), plain("2 attempts", "$quiet")])
+    return Content("  ").join([*signs, plain("? needs you"), plain("r2: 2 tries", "$quiet")])
 
 
 def class_label(group: SchoolClass) -> str:

@@ -48,7 +48,7 @@ class Learning:
             standing = self._measure_pack(marker, question, [answer for answer in marked if answer.writer], pause)
         elif is_learnable(marked):
             training = train(marked, self._reader, question, self._relatives(settings, pause), pause=pause)
-            notes = [training.about_substitution] * (ONTOLOGY in settings.attachments)
+            notes = [training.about_ontology] * (ONTOLOGY in settings.attachments)
             standing = Standing(agreement=training.learnt, notes=notes, rule=training.rule)
             marker, model = Marker(training.model, self._reader), to_bytes(training.model)
         elif len(marked) > 1 and len(levels := {answer.level for answer in marked}) == 1:

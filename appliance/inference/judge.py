@@ -1,8 +1,9 @@
 """The judge: whether a text says a statement, contradicts it, or is silent."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache, partial
 from math import log
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,15 +12,15 @@ import msgspec
 import numpy as np
 
 from appliance.errors import PrecisError
-from appliance.inference.judge_inputs import JudgeTokenizer, Tokens, fill_rows, statement_inputs, text_inputs
+from appliance.inference.judge_inputs import JudgeTokenizer, Layout, Pair, Piece, count_tokens, join_states, read_piece
 from appliance.inference.manifest import TOKENIZER, read_checked
 from appliance.inference.pack import MODELS
-from appliance.inference.session import Array, Network, open_network
+from appliance.inference.session import Array, open_network, usable_threads
 
-JUDGE_FOLDER, GRAPH = "judge", "judge.onnx"
-FILES = (TOKENIZER, GRAPH)
-PASSAGE_WORDS = 80
-REMEMBERED_CHECKS = 4000  # so that a revision pays only for the sentences that it changed
+JUDGE_FOLDER, READER, COMPARER = "judge", "reader.onnx", "comparer.onnx"
+FILES = (TOKENIZER, READER, COMPARER)
+REMEMBERED_PIECES = 1500  # about 30 MB: the lessons in use, and a class's summaries of them
+REMEMBERED_PAIRS = 4000  # so that a revision pays only for what it changed
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
 
@@ -46,7 +47,6 @@ class JudgeReference(msgspec.Struct):
 
 class JudgeManifest(msgspec.Struct):
     checksums: dict[str, str]
-    memory_shape: tuple[int, int, int, int]  # of one token
     references: list[JudgeReference]
     training_data: list[str]
     accuracy: dict[str, Any]
@@ -61,54 +61,43 @@ class JudgeManifest(msgspec.Struct):
 
 
 class Judge:
-    def __init__(self, tokenizer: Path, network: Network, manifest: JudgeManifest) -> None:
-        self.id, self._network, self._tokenizer = manifest.id, network, JudgeTokenizer(tokenizer)
-        self._nothing = np.zeros(manifest.memory_shape, np.float16)
-        self.check = lru_cache(REMEMBERED_CHECKS)(self._check)
+    """The reader takes each sentence alone, so its work is kept. The comparer takes a text and a statement together."""
 
-    def weigh(self, statements: Iterable[tuple[str, Sequence[str]]], question: str = "") -> list[Finding]:
-        """Each statement against its text, which comes in passages: see `join_sentences`.
+    def __init__(self, folder: Path, identity: str) -> None:
+        self.id, self._tokenizer = identity, JudgeTokenizer(folder / TOKENIZER)
+        # A core for each pair gets more done than all cores on one.
+        reader, self._comparer = (open_network(folder / name, threads=1) for name in (READER, COMPARER))
+        self._cores = ThreadPoolExecutor(usable_threads())
+        self._read = lru_cache(REMEMBERED_PIECES)(partial(read_piece, reader))
+        self._find = lru_cache(REMEMBERED_PAIRS)(self._compare)
 
-        A passage is read once, however many statements it serves. `question` is what the texts answer.
-        """
-        pairs = [self._tokenizer.pair(statement, texts, question) for statement, texts in statements]
-        read = cache(self._read)
-        findings = []
-        for row in fill_rows([pair.statement for pair in pairs]):
-            inputs, texts = statement_inputs(pairs[row])
-            memory = np.concatenate([read(text) for text in texts], axis=2)
-            findings += to_findings(self._network(inputs | {"memory": memory})[0])
-        return findings
+    def weigh(self, pairs: Iterable[Pair]) -> list[Finding]:
+        layouts = [self._tokenizer.lay_out(pair) for pair in pairs]
+        self._read_all(piece for layout in layouts for part in layout for piece in part)
+        longest_first = sorted(set(layouts), key=count_tokens, reverse=True)
+        found = dict(zip(longest_first, self._cores.map(self._find, longest_first), strict=True))
+        return [found[layout] for layout in layouts]
 
-    def _check(self, statement: str, evidence: str) -> Finding:
-        """Reads the two together. That costs more than `weigh`, and finds far more of the small contradictions."""
-        inputs = text_inputs([self._tokenizer.joined(statement, evidence)])
-        return to_findings(self._network(inputs | {"memory": self._nothing})[0])[0]
+    def read_ahead(self, sentences: Sequence[str]) -> None:
+        """Reads the start of a text now, so that the first statement about it waits no longer than the others."""
+        self._read_all(piece for one in sentences[: REMEMBERED_PIECES // 10] for piece in self._tokenizer.pieces([one]))
 
-    def _read(self, text: Tokens) -> Array:
-        """Alone, so that no other text's numbers change how it is quantised."""
-        return self._network(text_inputs([text]) | {"memory": self._nothing})[1]
+    def forget(self) -> None:
+        """For timing a first try."""
+        self._read.cache_clear()
+        self._find.cache_clear()
+
+    def _read_all(self, pieces: Iterable[Piece]) -> None:
+        list(self._cores.map(self._read, set(pieces)))
+
+    def _compare(self, layout: Layout) -> Finding:
+        return to_findings(self._comparer({"states": join_states(layout, self._read)[None]})[0])[0]
 
 
 def to_findings(outputs: Array) -> list[Finding]:
     odds = np.exp(outputs.astype(np.float64))
     chances = np.hstack([odds[:, :3] / odds[:, :3].sum(axis=1, keepdims=True), odds[:, 3:] / (1 + odds[:, 3:])])
     return [Finding(*row) for row in chances.tolist()]
-
-
-def join_sentences(sentences: Iterable[str]) -> Iterator[str]:
-    """Passages of the length that the judge learnt on."""
-    passage: list[str] = []
-    words = 0
-    for sentence in sentences:
-        count = len(sentence.split())
-        if passage and words + count > PASSAGE_WORDS:
-            yield " ".join(passage)
-            passage, words = [], 0
-        passage.append(sentence)
-        words += count
-    if passage:
-        yield " ".join(passage)
 
 
 def judge_of(pack: Path) -> Judge:
@@ -126,8 +115,8 @@ def load_judge(folder: Path) -> Judge:
     """Trusted only if its checksums hold and it repeats its references on this processor."""
     manifest = read_checked(folder, JudgeManifest)
     try:
-        judge = Judge(folder / TOKENIZER, open_network(folder / GRAPH), manifest)
-        found = judge.weigh((one.statement, [one.text]) for one in manifest.references)
+        judge = Judge(folder, manifest.id)
+        found = judge.weigh(Pair(one.statement, [one.text]) for one in manifest.references)
     except Exception as error:  # the libraries have no common error
         raise PrecisError(f"The judge in {folder} cannot run on this computer. Install Précis again.") from error
     if not np.allclose(found, [one.finding for one in manifest.references], rtol=0, atol=REFERENCE_TOLERANCE):

@@ -23,13 +23,17 @@ _SMALL_BYTES = 1_000_000  # such a graph has run before a second thread wakes
 TENSORRT = "TensorrtExecutionProvider"
 
 
-def open_network(graph: Path) -> Network:
-    return open_network_and_inputs(graph)[0]
+def usable_threads() -> int:
+    return min(len(os.sched_getaffinity(0)), MOST_THREADS)
 
 
-def open_network_and_inputs(graph: Path) -> tuple[Network, list[str]]:
+def open_network(graph: Path, threads: int | None = None) -> Network:
+    return open_network_and_inputs(graph, threads)[0]
+
+
+def open_network_and_inputs(graph: Path, threads: int | None = None) -> tuple[Network, list[str]]:
     # The CPU, even on a Jetson: CUDA cannot run dynamic INT8 and gets slower trying.
-    session = _open(graph, ["CPUExecutionProvider"])
+    session = _open(graph, ["CPUExecutionProvider"], threads)
     return partial(session.run, None), [entry.name for entry in session.get_inputs()]
 
 
@@ -48,10 +52,10 @@ def open_on_tensorrt(graph: Path, shapes: Mapping[str, str], engines: Path) -> N
     return partial(session.run, None)
 
 
-def _open(graph: Path, providers: list[Any]) -> Any:
+def _open(graph: Path, providers: list[Any], threads: int | None = None) -> Any:
     options = onnxruntime.SessionOptions()
     is_large = graph.stat().st_size > _SMALL_BYTES
-    options.intra_op_num_threads = min(len(os.sched_getaffinity(0)), MOST_THREADS) if is_large else 1
+    options.intra_op_num_threads = threads or (usable_threads() if is_large else 1)
     options.log_severity_level = 3
     # Idle threads stop spinning when a run ends, and leave the cores to the next network and to the seats.
     options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -12,6 +12,7 @@ from appliance.inference.session import Array
 from appliance.text.lemmas import Word, find_words
 
 EVIDENCE_WORDS = 85  # that the judge reads for one sentence
+MARGIN = 0.3  # of nearness: a sentence that is further than this behind the nearest is not worth reading
 WORDS_A_SENTENCE = 14  # at most one sentence is taken for so many words of room, which keeps out weak finds
 # What is added to a cosine for having all of a sentence's terms, for those not yet found, and for being next to a find.
 TERMS, NEW_TERMS, NEXT_TO, ANTECEDENT = 0.3, 0.5, 0.06, 0.12
@@ -38,7 +39,7 @@ class Evidence:
             for term in _terms(find_words(sentence.text)):
                 self._places[term].append(place)
 
-    def find(self, vector: Array, words: Iterable[Word], room: int = EVIDENCE_WORDS) -> Sources:
+    def find(self, vector: Array, words: Iterable[Word], room: int = EVIDENCE_WORDS, margin: float = MARGIN) -> Sources:
         """Greedily, as one sentence of a summary often draws on several."""
         terms = _terms(words)
         has = np.zeros((len(terms), len(self.sentences)))
@@ -48,9 +49,9 @@ class Evidence:
         weights /= weights.sum() + 1
         cosines = np.einsum("sd,d->s", self.vectors, vector)
         nearness, chosen = cosines + TERMS * weights @ has, list[int]()
-        most = room // WORDS_A_SENTENCE
-        while len(chosen) < most and np.isfinite(nearness).any():
-            chosen.append(place := int((nearness + NEW_TERMS * weights @ has).argmax()))
+        most, least = room // WORDS_A_SENTENCE, nearness.max() - margin
+        while len(chosen) < most and (merits := nearness + NEW_TERMS * weights @ has).max() > least:
+            chosen.append(place := int(merits.argmax()))
             weights, room = weights * (1 - has[:, place]), room - self._lengths[place]
             nearness[max(place - 1, 0) : place + 2] += NEXT_TO
             if place and _LEANS_BACK.match(self.sentences[place].text):

@@ -41,7 +41,6 @@ class Lesson:
         self.vectors = vectors
         self.ideas = tuple(ideas)
         self.has_teachers_ideas = False
-        self.has_teachers_ideas = False
         sentences = np.load(io.BytesIO(vectors), allow_pickle=False)
         self.sentence_paragraphs = sentences["paragraph"]
         self.sentence_vectors = sentences["vector"].astype(np.float32)

@@ -65,6 +65,13 @@ def read_records(path: Path, record: type[Record]) -> list[Record]:
         raise PrecisError(f"{path} cannot be read: {error}. See docs/exporter.md.") from error
 
 
-def read_own_questions() -> list[OwnQuestion]:
-    files = (tomli.loads(path.read_text(encoding="utf-8")) for path in sorted(OWN_QUESTIONS.glob("*.toml")))
+def read_own_questions(*, development: bool = False) -> list[OwnQuestion]:
+    paths = (path for path in sorted(OWN_QUESTIONS.glob("*.toml")) if (path.stem == "development") == development)
+    files = (tomli.loads(path.read_text(encoding="utf-8")) for path in paths)
     return [question for file in files for question in msgspec.convert(file["question"], list[OwnQuestion])]
+
+
+def read_marked_questions(data: Path, *, development: bool = False) -> list[MarkedQuestion]:
+    """Every tenth of SemEval's training questions is kept for choosing limits."""
+    questions = read_records(data / "short-answers" / "training.jsonl", MarkedQuestion)
+    return [question for place, question in enumerate(questions, 1) if (place % 10 == 0) == development]

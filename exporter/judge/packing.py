@@ -1,24 +1,22 @@
-"""Writes the judge's folder, and proves that its graph does what the PyTorch network does."""
+"""Writes the judge's folder, and proves that its graphs do what the PyTorch network does."""
 
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
-from msgspec.structs import replace
 
-from appliance.inference.judge import FILES, GRAPH, Finding, Judge, JudgeManifest, JudgeReference, to_findings
+from appliance.inference.judge import COMPARER, FILES, READER, Judge, JudgeManifest, JudgeReference, to_findings
+from appliance.inference.judge_inputs import END, START, Pair, Piece, join_states
 from appliance.inference.manifest import TOKENIZER, checksum, write_manifest
-from appliance.inference.session import open_network
+from appliance.inference.session import Array
 from exporter.card import render
-from exporter.judge.examples import Example
-from exporter.judge.training import JudgeRun, weigh
-from exporter.onnx.graphs import export_judge, quantise
+from exporter.judge.training import JudgeRun
+from exporter.onnx.graphs import export_comparer, quantise
 from exporter.scorer.packing import check_gaps
 
-COMPARED_CASES = 30
+COMPARED_PAIRS = 60
 REFERENCE_TEXT = "Rivers carry sand and mud to the sea. Where the water slows down, it drops them and builds a delta."
 REFERENCE_STATEMENTS = ("A delta is built where a river slows down.", "Rivers carry no sand or mud.")
 TRAINING_DATA = [
@@ -33,38 +31,36 @@ TRAINING_DATA = [
 
 
 def write_judge(run: JudgeRun, folder: Path) -> None:
-    """Nothing reaches `folder` unless the graph matches PyTorch."""
+    """Nothing reaches `folder` unless the graphs match PyTorch."""
     with TemporaryDirectory(dir=run.folder) as scratch:
-        fp32, int8 = Path(scratch, GRAPH), Path(scratch, "int8")
-        int8.mkdir()
-        shutil.copy(run.folder / TOKENIZER, int8)
-        export_judge(run.network, fp32)
-        quantise(fp32, int8 / GRAPH, "/(dense|query|key|value)|word_embeddings")
-        checksums = {name: checksum(int8 / name) for name in FILES}
-        manifest = JudgeManifest(checksums, run.network.memory_shape, [], TRAINING_DATA, {})
-        exact, judge = (Judge(int8 / TOKENIZER, open_network(graph), manifest) for graph in (fp32, int8 / GRAPH))
+        fp32, int8 = Path(scratch, "fp32"), Path(scratch, "int8")
+        for precision, reader in ((fp32, run.exact_reader), (int8, run.folder / READER)):
+            precision.mkdir()
+            shutil.copy(run.folder / TOKENIZER, precision)
+            shutil.copy(reader, precision / READER)
+        export_comparer(run.network.comparer, fp32 / COMPARER)
+        quantise(fp32 / COMPARER, int8 / COMPARER, "/layers")
+        exact, judge = Judge(fp32, ""), Judge(int8, "")
 
-        examples = [example for case in run.epochs()[0][:COMPARED_CASES] for example in case[:3]]
-        with torch.no_grad():
-            expected = np.array([to_findings(weigh(run.network, [run.pair(one)]).numpy())[0] for one in examples])
+        pairs = [example.pair for example in run.examples()[:COMPARED_PAIRS]]
+        expected = np.array([to_findings(_in_pytorch(run, pair))[0] for pair in pairs])
         gaps = check_gaps(
-            float(np.abs(_findings(exact, examples) - expected).max()),
-            float(np.abs(_findings(judge, examples) - expected).mean()),
+            float(np.abs(exact.weigh(pairs) - expected).max()),
+            float(np.abs(judge.weigh(pairs) - expected).mean()),
             run.settings,
         )
-        found = judge.weigh((statement, [REFERENCE_TEXT]) for statement in REFERENCE_STATEMENTS)
+        found = judge.weigh(Pair(statement, [REFERENCE_TEXT]) for statement in REFERENCE_STATEMENTS)
         references = [JudgeReference(REFERENCE_TEXT, *pair) for pair in zip(REFERENCE_STATEMENTS, found, strict=True)]
-        manifest = replace(manifest, references=references, accuracy=gaps)
+        manifest = JudgeManifest({name: checksum(int8 / name) for name in FILES}, references, TRAINING_DATA, gaps)
         write_manifest(manifest, int8)
         card = render("judge-card.md", manifest=manifest, accuracy=gaps, settings=run.settings)
         (int8 / "README.md").write_text(card, encoding="utf-8")
         shutil.copytree(int8, folder, dirs_exist_ok=True)
 
 
-def _findings(judge: Judge, examples: Sequence[Example]) -> list[Finding]:
-    return [
-        judge.check(one.statement, " ".join(one.texts))
-        if one.joined
-        else judge.weigh([(one.statement, one.texts)], one.question)[0]
-        for one in examples
-    ]
+@torch.no_grad()
+def _in_pytorch(run: JudgeRun, pair: Pair) -> Array:
+    def read(piece: Piece) -> Array:
+        return np.asarray(run.network.reader(torch.tensor([[START, *piece, END]]))[0])
+
+    return np.asarray(run.network.comparer(torch.from_numpy(join_states(run.tokenizer.lay_out(pair), read))[None]))

@@ -12,11 +12,15 @@ class JudgeSettings:
     model: str
     start: str
     vocabulary: int
-    epochs: int
+    reader_layers: int
+    heads: int
+    neurons: int
     learning_rate: float
-    step_tokens: int
-    marked_answers: int
+    facts: int
+    ideas: int
     student_sentences: int
+    marked_answers: int
+    own_answers: int
     unseen_source: str
     fp32_tolerance: float
     int8_tolerance: float

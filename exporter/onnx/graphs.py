@@ -17,10 +17,9 @@ from optimum.exporters.onnx.convert import export_pytorch
 from optimum.utils import NormalizedTextConfig
 
 from appliance.errors import PrecisError
-from appliance.inference.judge_inputs import Pair, statement_inputs
 from appliance.inference.token_marks import MARKS
 from appliance.summary.scoring.features import TOKEN_FEATURES
-from exporter.judge.network import JudgeNetwork
+from exporter.judge.network import Comparer, Reader
 from exporter.longformer.network import LongformerScorer
 from exporter.scorer.networks import ScorerNetwork, SentenceEncoder, Tagger
 
@@ -78,13 +77,13 @@ def export_longformer(scorer: LongformerScorer, path: Path) -> None:
     onnx.save(_fuse(scorer, path, attentions=0), path)
 
 
-def export_judge(judge: JudgeNetwork, path: Path) -> None:
-    pairs = [Pair((1, 2, 5, 6, 2), ((1, 7, 2),)), Pair((1, 2, 8, 2), ((1, 9, 9, 2),))]
-    examples = {name: torch.from_numpy(value) for name, value in statement_inputs(pairs)[0].items()}
-    examples["memory"] = torch.zeros(judge.memory_shape).half().repeat(1, 1, 7, 1)
-    axes = {name: {0: "tokens"} for name in ("input_ids", "positions", "owners")}
-    axes |= {"firsts": {0: "statements"}, "visible": {0: "tokens", 1: "remembered"}, "memory": {2: "remembered"}}
-    _export(judge, examples, axes, {"findings": {0: "statements"}, "left": {2: "tokens"}}, path)
+def export_reader(reader: Reader, path: Path) -> None:
+    _export(reader, {"input_ids": torch.full((1, 8), 5)}, {"input_ids": _TOKENS}, {"states": _TOKENS}, path)
+
+
+def export_comparer(comparer: Comparer, path: Path) -> None:
+    examples = {"states": torch.zeros(1, 8, comparer.config.hidden_size).half()}
+    _export(comparer, examples, {"states": _TOKENS}, {"findings": {}}, path)
 
 
 def quantise(source: Path, target: Path, names: str = _LARGE_NODES) -> None:

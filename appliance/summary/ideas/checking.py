@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import exp
+from math import exp, inf
 from typing import NamedTuple
 
 import numpy as np
 
 from appliance.inference.encoder import Encoder
-from appliance.inference.judge import Finding, Judge, join_sentences
+from appliance.inference.judge import Finding, Judge
+from appliance.inference.judge_inputs import Pair
 from appliance.inference.session import Array
 from appliance.summary.evidence import Evidence, Quotation, Sources
 from appliance.summary.lesson import Lesson
@@ -18,12 +19,12 @@ from appliance.text.lemmas import Word, find_words
 from appliance.text.sentences import Span, split_long
 
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
-WIDER_WORDS = 150
-SUMMARY_WORDS = 260  # that the judge reads for one idea: the whole of a summary of the usual length
+DOUBTED = 0.35  # log odds of a contradiction
+WIDER_WORDS, IDEA_WORDS = 150, 70  # that the judge reads: of the lesson for a doubted claim, of the summary for an idea
 # The judge's log odds are joined with the encoder's cosines, by weights fitted on the development lessons.
 IMPORTANCE_WEIGHT, SHARPNESS = 1.15, 15  # of the lesson's sentences near a claim
 NEARNESS_WEIGHT, NEAR, SAID_SHIFT = 4.5, 0.4, 0.3  # of a sound claim near an idea
-RETOLD = 0.72
+RETOLD, FAR = 0.72, 0.25  # cosines from which, and under which, the encoder settles an idea without the judge
 
 
 class Claim(NamedTuple):
@@ -54,19 +55,26 @@ class FoundIdea(NamedTuple):
 
 
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
-    return [_check(claim, comparison.lesson, judge) for claim in _claims(comparison, encoder)]
-
-
-def _check(claim: Claim, lesson: Lesson, judge: Judge) -> CheckedClaim:
     """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
-    evidence = lesson.evidence
-    sources = evidence.find(claim.vector, claim.words)
-    finding = judge.check(claim.text, " ".join(sources.sentences))
-    if finding.doubt > 0:
-        wider = judge.check(claim.text, " ".join(evidence.find(claim.vector, claim.words, WIDER_WORDS).sentences))
-        finding = min(finding, wider, key=lambda one: one.doubt)
-    importance = np.average(lesson.importance, weights=np.exp(SHARPNESS * evidence.vectors @ claim.vector))
-    return CheckedClaim(claim, sources, finding, _shifted(finding.main, IMPORTANCE_WEIGHT * float(importance)))
+    lesson, claims = comparison.lesson, list(_claims(comparison, encoder))
+    sources = [lesson.evidence.find(claim.vector, claim.words) for claim in claims]
+    findings = judge.weigh(Pair(claim.text, found.sentences) for claim, found in zip(claims, sources, strict=True))
+    doubted = {place: claims[place] for place, finding in enumerate(findings) if finding.doubt >= DOUBTED}
+    wider = judge.weigh(
+        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS, inf).sentences)
+        for claim in doubted.values()
+    )
+    for place, finding in zip(doubted, wider, strict=True):
+        findings[place] = min(findings[place], finding, key=lambda one: one.doubt)
+    return [
+        CheckedClaim(claim, found, finding, _main_chance(claim, finding, lesson))
+        for claim, found, finding in zip(claims, sources, findings, strict=True)
+    ]
+
+
+def _main_chance(claim: Claim, finding: Finding, lesson: Lesson) -> float:
+    importance = np.average(lesson.importance, weights=np.exp(SHARPNESS * lesson.evidence.vectors @ claim.vector))
+    return _shifted(finding.main, IMPORTANCE_WEIGHT * float(importance))
 
 
 def _shifted(chance: float, log_odds: float) -> float:
@@ -79,33 +87,29 @@ def check_ideas(
     lesson = comparison.lesson
     vectors = _embed(encoder, tuple(one.idea for one in lesson.ideas))
     is_sound = [one.is_supported and one.finding.empty < 0.5 for one in claims]
-    nearness = np.array([one.claim.vector for one in claims]) @ vectors.T
+    claim_vectors = np.array([one.claim.vector for one in claims])
+    nearness = claim_vectors @ vectors.T
     cosines = nearness * np.array(is_sound)[:, None]
-    chances = [
-        _shifted(finding.says, NEARNESS_WEIGHT * max(cosine - NEAR, 0) + SAID_SHIFT)
-        for finding, cosine in zip(_weigh_ideas(comparison, vectors, judge), cosines.max(axis=0).tolist(), strict=True)
-    ]
+    chances = np.zeros(len(vectors))
     if not lesson.has_teachers_ideas:  # the lesson's own sentence has details that a true retelling of it may drop
-        for row in cosines:
-            if row.max() >= RETOLD:
-                chances[row.argmax()] = 1.0
-    return [FoundIdea(chance, claims[at].claim.span) for chance, at in zip(chances, nearness.argmax(0), strict=True)]
+        chances[cosines.argmax(axis=1)[cosines.max(axis=1) >= RETOLD]] = 1
+    unsettled = np.flatnonzero((chances == 0) & (nearness.max(axis=0) >= FAR)).tolist()
+    summary = Evidence([Quotation(one.claim.text, 0) for one in claims], claim_vectors)
+    findings = judge.weigh(idea_pair(lesson.ideas[at].idea, vectors[at], summary) for at in unsettled)
+    for at, finding in zip(unsettled, findings, strict=True):
+        chances[at] = _shifted(finding.says, NEARNESS_WEIGHT * max(cosines[:, at].max() - NEAR, 0) + SAID_SHIFT)
+    nearest = (claims[at].claim.span for at in nearness.argmax(axis=0))
+    return list(map(FoundIdea, chances.tolist(), nearest))
+
+
+def idea_pair(idea: str, vector: Array, summary: Evidence) -> Pair:
+    """The judge learnt to look for ideas in answers, and a summary is put to it as one."""
+    return Pair(idea, summary.find(vector, find_words(idea), IDEA_WORDS).sentences, "Summary")
 
 
 @lru_cache(maxsize=32)
 def _embed(encoder: Encoder, ideas: tuple[str, ...]) -> Array:
     return encoder.embed(ideas)
-
-
-def _weigh_ideas(comparison: Comparison, vectors: Array, judge: Judge) -> list[Finding]:
-    ideas, sentences = [one.idea for one in comparison.lesson.ideas], comparison.read.sentence_texts
-    if len(comparison.read.words) <= SUMMARY_WORDS:
-        return judge.weigh((idea, [*join_sentences(sentences)]) for idea in ideas)
-    summary = Evidence([Quotation(text, 0) for text in sentences], comparison.vectors)
-    return judge.weigh(
-        (idea, [*join_sentences(summary.find(vector, find_words(idea), SUMMARY_WORDS).sentences)])
-        for idea, vector in zip(ideas, vectors, strict=True)
-    )
 
 
 def _claims(comparison: Comparison, encoder: Encoder) -> Iterator[Claim]:

@@ -14,11 +14,11 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judge
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
-from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas
+from appliance.summary.ideas.checking import DOUBTED, CheckedClaim, FoundIdea, check_claims, check_ideas
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
-QUERIED, DOUBTED = 1.15, 0.35  # log odds: one sentence is pointed out; two such sentences send a summary back
+QUERIED = 1.15  # log odds from which a sentence is pointed out; two that are only doubted send a summary back
 SURELY_WRONG = 2.0
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words

@@ -18,7 +18,13 @@ from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage
 from appliance.text.words import count_words
 from exporter.data.corpus import read_corpus
-from exporter.data.labelled import LabelledLesson, read_marked_questions, read_own_questions, read_records
+from exporter.data.labelled import (
+    LabelledLesson,
+    WrittenSentence,
+    read_marked_questions,
+    read_own_questions,
+    read_records,
+)
 from exporter.judge.planting import plant_error
 from exporter.judge.settings import JudgeSettings
 
@@ -110,25 +116,23 @@ def _ideas(
 ) -> Iterator[Case]:
     """Main ideas against summaries that lack some or get them wrong, against trivia, and against another lesson's."""
 
-    def against(said: dict[str, list[int]], wrong: dict[str, list[int]], most: int) -> Iterator[Case]:
-        """Each maps a sentence to the ideas that it is about."""
-        sentences = chance.sample([*said, *wrong], len(said) + len(wrong))
-        summary = Evidence([Quotation(text, 0) for text in sentences], np.array([*map(embed, sentences)]))
+    def against(sentences: Sequence[WrittenSentence], spoiled: Sequence[WrittenSentence], most: int) -> Iterator[Case]:
+        by_text = {one.false if one.false and one in spoiled else one.text: one for one in sentences}
+        summary = Evidence([Quotation(text, 0) for text in by_text], np.array([*map(embed, by_text)]))
         for index in chance.sample(range(len(lesson.ideas)), min(most, len(lesson.ideas))):
             idea = (extracts[index] if chance.random() < 0.4 else None) or lesson.ideas[index].text
             pair = idea_pair(idea, embed(idea), summary)
-            says, denies = (any(index in some.get(text, ()) for text in pair.sentences) for some in (said, wrong))
-            if not (says and denies) and (summary.vectors @ embed(idea)).max() >= FAR:
-                yield [Example(pair, SAYS if says else UNSAID if denies else SILENT)]
+            about = (by_text[text] for text in pair.sentences if index in by_text[text].ideas)
+            answers = {UNSAID if one in spoiled else SAYS for one in about} or {SILENT}
+            if len(answers) == 1 and (summary.vectors @ embed(idea)).max() >= FAR:
+                yield [Example(pair, answers.pop())]
 
     for summary in (lesson.strong, lesson.weak):
         kept = [one for one in summary if chance.random() < 0.9] or summary
-        spoiled = {one.text: one.false for one in kept if one.false and chance.random() < 0.2}
-        said = {one.text: one.ideas for one in kept if one.text not in spoiled}
-        yield from against(said, {spoiled[one.text]: one.ideas for one in kept if one.text in spoiled}, 7)
+        yield from against(kept, [one for one in kept if one.false and chance.random() < 0.2], 7)
     trivia = Passage.of(chance.choice((lesson.details, lesson.names))).sentence_texts
     for others in (trivia, [one.text for one in neighbour.strong]):
-        yield from against({text: [] for text in others}, {}, 2)
+        yield from against([WrittenSentence(text, [], None) for text in others], [], 2)
 
 
 def _student_sentences(data: Path, settings: JudgeSettings, encoder: Encoder, chance: random.Random) -> Iterator[Case]:

@@ -27,7 +27,7 @@ class Layer(nn.Module):
             states, apart = states[:, :1], apart[:, :, :1]
         scale = (3 * self.head_size) ** -0.5
         queries = self._by_head(self.query(states) * scale)
-        keys, apart = keys.transpose(2, 3), apart[:, : len(self.distance_keys)]
+        keys = keys.transpose(2, 3)
         to_distance = (queries @ self.distance_keys.transpose(1, 2)).gather(3, apart)
         from_distance = ((self.distance_queries * scale) @ keys).gather(2, apart)
         scores = queries @ keys + to_distance + from_distance
@@ -35,16 +35,11 @@ class Layer(nn.Module):
         states = self.attended(mixed.transpose(1, 2).flatten(2), states)
         return self.output(self.intermediate(states), states)  # type: ignore[no-any-return]
 
-    def keep(self, heads: Tensor, neurons: Tensor) -> None:
-        columns = (heads[:, None] * self.head_size + torch.arange(self.head_size)).flatten()
-        for makers, user, kept in (
-            ((self.query, self.key, self.value), self.attended.dense, columns),
-            ((self.intermediate.dense,), self.output.dense, neurons),
-        ):
-            for linear in makers:
-                linear.weight, linear.bias = nn.Parameter(linear.weight[kept]), nn.Parameter(linear.bias[kept])
-            user.weight = nn.Parameter(user.weight[:, kept])
-        self.distance_keys, self.distance_queries = self.distance_keys[heads], self.distance_queries[heads]
+    def keep(self, neurons: Tensor) -> None:
+        """Of the feed-forward part."""
+        up, down = self.intermediate.dense, self.output.dense
+        up.weight, up.bias = nn.Parameter(up.weight[neurons]), nn.Parameter(up.bias[neurons])
+        down.weight = nn.Parameter(down.weight[:, neurons])
 
     def _by_head(self, vectors: Tensor) -> Tensor:
         return vectors.reshape(*vectors.shape[:2], -1, self.head_size).transpose(1, 2)
@@ -98,12 +93,8 @@ class JudgeNetwork(nn.Module):
     def restore(self, weights: Mapping[str, Tensor]) -> None:
         """They may be those of a pruned network."""
         for depth, layer in enumerate(self.upper_layers):
-            sizes = (len(weights[f"comparer.layers.{depth}.{name}"]) for name in _SIZED_BY_HEADS_AND_NEURONS)
-            layer.keep(*map(torch.arange, sizes))
+            layer.keep(torch.arange(len(weights[f"comparer.layers.{depth}.intermediate.dense.bias"])))
         self.load_state_dict(weights)
-
-
-_SIZED_BY_HEADS_AND_NEURONS = ("distance_keys", "intermediate.dense.bias")
 
 
 def _distances(states: Tensor, heads: int) -> Tensor:

@@ -39,7 +39,7 @@ def write_judge(run: JudgeRun, folder: Path) -> None:
             shutil.copy(run.folder / TOKENIZER, precision)
             shutil.copy(reader, precision / READER)
         export_comparer(run.network.comparer, fp32 / COMPARER)
-        quantise(fp32 / COMPARER, int8 / COMPARER, "/layers")
+        quantise(fp32 / COMPARER, int8 / COMPARER)
         exact, judge = Judge(fp32, ""), Judge(int8, "")
 
         pairs = [example.pair for example in run.examples()[:COMPARED_PAIRS]]

@@ -1,6 +1,6 @@
-"""Takes out the attention heads and feed-forward neurons that move the judge's findings least."""
+"""Takes out the feed-forward neurons that move the judge's findings least."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import torch
@@ -12,33 +12,33 @@ DAMPING = 0.02
 
 
 class Usage:
-    """What a linear layer is given, and how much the findings depend on each unit of that: a head or a neuron."""
+    """What the neurons give the linear layer after them, and how much the findings depend on that."""
 
-    def __init__(self, linear: nn.Linear, unit: int) -> None:
-        self.linear, self.unit = linear, unit
+    def __init__(self, linear: nn.Linear) -> None:
+        self.linear = linear
         self.inputs: list[Tensor] = []
         self.slopes: list[Tensor] = []
         self.hook = linear.register_forward_hook(self._watch)
 
     def measure(self) -> Tensor:
-        """A unit matters by its effect, less the share of it that the other units could stand in for."""
+        """A neuron matters by its effect, less the share of it that the others could stand in for."""
         self.hook.remove()
         inputs, slopes = torch.cat(self.inputs), torch.cat(self.slopes)
         stakes = slopes.norm(dim=1)
+        inputs, slopes, stakes = (rows[stakes > 0] for rows in (inputs, slopes, stakes))  # the rest are padding
         stakes = (stakes / stakes.mean()).clamp(max=30) + 0.1
         self.mean = stakes @ inputs / stakes.sum()
         centred = inputs - self.mean
         self.covariance = (centred.T * stakes) @ centred / stakes.sum()
         self.covariance += DAMPING * self.covariance.diag().mean() * torch.eye(len(self.mean))
         own_share = 1 / (self.covariance.diag() * self.covariance.inverse().diag())
-        effects = (slopes @ self.linear.weight * centred).unflatten(1, (-1, self.unit)).sum(2)
-        return effects.square().sum(0) * own_share.view(-1, self.unit).mean(1)
+        return (slopes @ self.linear.weight * centred).square().sum(0) * own_share  # type: ignore[no-any-return]
 
     def stand_in(self, kept: Tensor) -> None:
-        """Refits the kept units' weights by least squares, so that they do the others' work too."""
-        columns, old = kept.repeat_interleave(self.unit), self.linear.weight
+        """Refits the kept neurons' weights by least squares, so that they do the others' work too."""
+        old = self.linear.weight
         new = torch.zeros_like(old)
-        new[:, columns] = torch.linalg.solve(self.covariance[columns][:, columns], self.covariance[columns] @ old.T).T
+        new[:, kept] = torch.linalg.solve(self.covariance[kept][:, kept], self.covariance[kept] @ old.T).T
         self.linear.bias += (old - new) @ self.mean
         old.copy_(new)
 
@@ -47,22 +47,15 @@ class Usage:
         output.register_hook(lambda slope: self.slopes.append(slope.flatten(0, 1)))
 
 
-def prune(layers: Sequence[Layer], findings: Callable[[], Iterable[Tensor]], heads: int, neurons: int) -> None:
-    """Keeps so many in all. `findings` runs the layers on a sample, a batch at a time."""
-    attention = [Usage(layer.attended.dense, layer.head_size) for layer in layers]
-    feed_forward = [Usage(layer.output.dense, 1) for layer in layers]
-    for batch in findings():
+def prune(layers: Sequence[Layer], findings: Iterable[Tensor], neurons: int) -> None:
+    """Keeps so many in all, and one at least in each layer. `findings` must run the layers as it is read."""
+    usages = [Usage(layer.output.dense) for layer in layers]
+    for batch in findings:
         torch.autograd.grad((batch[:, :3].log_softmax(1) * torch.randn(len(batch), 3)).sum(), layers[0].query.bias)
     with torch.no_grad():
-        for layer, *kept in zip(layers, _choose(attention, heads), _choose(feed_forward, neurons), strict=True):
-            layer.keep(*(one.nonzero()[:, 0] for one in kept))
-
-
-def _choose(usages: Sequence[Usage], count: int) -> list[Tensor]:
-    """Each layer keeps at least one unit."""
-    importances = [usage.measure() for usage in usages]
-    least = torch.cat(importances).sort(descending=True).values[:count][-1]
-    kept = [importance >= min(least, importance.max()) for importance in importances]
-    for usage, units in zip(usages, kept, strict=True):
-        usage.stand_in(units)
-    return kept
+        importances = [usage.measure() for usage in usages]
+        least = torch.cat(importances).sort(descending=True).values[:neurons][-1]
+        for layer, usage, importance in zip(layers, usages, importances, strict=True):
+            kept = (importance >= min(least, importance.max())).nonzero()[:, 0]
+            usage.stand_in(kept)
+            layer.keep(kept)

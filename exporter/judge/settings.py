@@ -13,7 +13,6 @@ class JudgeSettings:
     start: str
     vocabulary: int
     reader_layers: int
-    heads: int
     neurons: int
     learning_rate: float
     facts: int

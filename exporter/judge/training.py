@@ -28,7 +28,7 @@ from exporter.onnx.graphs import export_reader, quantise
 
 WARM_UP_STEPS, CHECKPOINT_STEPS = 30, 50
 BATCH, STEP_BATCHES, SORTED_BATCHES = 8, 4, 64  # a batch has examples of about one length
-PRUNING_BATCHES = 36
+PRUNING_BATCHES = 64
 KINDS_WEIGHT = 0.3
 Batch = list[Example]
 
@@ -58,8 +58,9 @@ class JudgeRun:
         if state := load_checkpoint(checkpoint):
             self.network.restore(state["network"])
         else:
-            sample = partial(map, self.weigh, batches[:PRUNING_BATCHES])
-            prune(self.network.upper_layers, sample, self.settings.heads, self.settings.neurons)
+            sample = map(self.weigh, batches[:PRUNING_BATCHES])
+            # The last layer works out one token, so it costs next to nothing.
+            prune(self.network.upper_layers[:-1], sample, self.settings.neurons)
         weights = list(self.network.comparer.parameters())
         optimiser = torch.optim.AdamW(weights, fused=True)
         if state:
@@ -95,7 +96,9 @@ class JudgeRun:
     def _batches(self) -> Iterator[Batch]:
         examples, chance, count = self.examples(), random.Random(self.settings.seed), BATCH * SORTED_BATCHES
         for start in range(0, len(examples), count):
-            some = sorted(examples[start : start + count], key=lambda one: count_tokens(self.tokenizer.lay_out(one.pair)))
+            some = sorted(
+                examples[start : start + count], key=lambda one: count_tokens(self.tokenizer.lay_out(one.pair))
+            )
             batches = [some[at : at + BATCH] for at in range(0, len(some), BATCH)]
             yield from chance.sample(batches, len(batches))
 

@@ -24,7 +24,7 @@ from exporter.longformer.network import LongformerScorer
 from exporter.scorer.networks import ScorerNetwork, SentenceEncoder, Tagger
 
 OPSET = 17
-_LARGE_NODES = "Attention|/(layer|dense|query|key|value)|word_embeddings"
+_LARGE_NODES = r"Attention|/(layer\b|dense|query|key|value)|word_embeddings"
 Axes = dict[str, dict[int, str]]
 _TOKENS, _WORDS = {1: "tokens"}, {0: "words"}
 
@@ -86,9 +86,9 @@ def export_comparer(comparer: Comparer, path: Path) -> None:
     _export(comparer, examples, {"states": _TOKENS}, {"findings": {}}, path)
 
 
-def quantise(source: Path, target: Path, names: str = _LARGE_NODES) -> None:
+def quantise(source: Path, target: Path) -> None:
     """The transformer layers and the embeddings. The heads are tiny, and stay exact."""
-    large = [node.name for node in onnx.load(source).graph.node if re.search(names, node.name)]
+    large = [node.name for node in onnx.load(source).graph.node if re.search(_LARGE_NODES, node.name)]
     logging.getLogger().addFilter(_not_advice_to_preprocess)
     quantize_dynamic(
         source,

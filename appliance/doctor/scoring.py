@@ -62,7 +62,7 @@ def check_speed(scorer: "Scorer") -> Finding:
     text = read_table(SAMPLES / "volcanoes-summaries.csv", ["text"])[0].cells["text"]
     for _ in range(3):
         if scorer.judge:
-            scorer.judge.check.cache_clear()
+            scorer.judge.forget()
         began = time.perf_counter()
         scorer.score(lesson, text)
         times.append(time.perf_counter() - began)

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from appliance.errors import PrecisError
-from appliance.inference.judge_inputs import JudgeTokenizer, Layout, Pair, Piece, count_tokens, join_states, read_piece
+from appliance.inference.judge_inputs import JudgeTokenizer, Layout, Pair, count_tokens, join_states, read_piece
 from appliance.inference.manifest import TOKENIZER, read_checked
 from appliance.inference.pack import MODELS
 from appliance.inference.session import Array, open_network, usable_threads
@@ -73,22 +73,15 @@ class Judge:
 
     def weigh(self, pairs: Iterable[Pair]) -> list[Finding]:
         layouts = [self._tokenizer.lay_out(pair) for pair in pairs]
-        self._read_all(piece for layout in layouts for part in layout for piece in part)
+        list(self._cores.map(self._read, {piece for layout in layouts for part in layout for piece in part}))
         longest_first = sorted(set(layouts), key=count_tokens, reverse=True)
         found = dict(zip(longest_first, self._cores.map(self._find, longest_first), strict=True))
         return [found[layout] for layout in layouts]
-
-    def read_ahead(self, sentences: Sequence[str]) -> None:
-        """Reads the start of a text now, so that the first statement about it waits no longer than the others."""
-        self._read_all(piece for one in sentences[: REMEMBERED_PIECES // 10] for piece in self._tokenizer.pieces([one]))
 
     def forget(self) -> None:
         """For timing a first try."""
         self._read.cache_clear()
         self._find.cache_clear()
-
-    def _read_all(self, pieces: Iterable[Piece]) -> None:
-        list(self._cores.map(self._read, set(pieces)))
 
     def _compare(self, layout: Layout) -> Finding:
         return to_findings(self._comparer({"states": join_states(layout, self._read)[None]})[0])[0]

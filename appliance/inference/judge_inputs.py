@@ -30,9 +30,9 @@ class JudgeTokenizer:
 
     def lay_out(self, pair: Pair) -> Layout:
         asked = ((self._ids(pair.question)[-QUESTION_TOKENS:],),) if pair.question else ()
-        return (*asked, self.pieces(pair.sentences) or ((),), (self._ids(pair.statement)[:STATEMENT_TOKENS],))
+        return (*asked, self._pieces(pair.sentences) or ((),), (self._ids(pair.statement)[:STATEMENT_TOKENS],))
 
-    def pieces(self, sentences: Iterable[str]) -> tuple[Piece, ...]:
+    def _pieces(self, sentences: Iterable[str]) -> tuple[Piece, ...]:
         pieces, room = list[Piece](), TEXT_TOKENS
         for sentence in sentences:
             ids = self._ids(sentence)[:room]

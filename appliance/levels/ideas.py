@@ -1,24 +1,24 @@
 """Which of a question's ideas an answer says, misses or contradicts. The judge decides, so it needs no marks."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property, lru_cache, partial
-from math import exp, log
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 
-from appliance.inference.judge import Finding, default_judge, join_sentences
+from appliance.inference.judge import Finding, default_judge
+from appliance.inference.judge_inputs import Pair
 from appliance.levels.choices import Choices, bare
 from appliance.levels.findings import CheckedIdea, IdeaState
 from appliance.levels.marks import MAX_MARKS, MAX_READ
 from appliance.levels.question import Idea, Question, is_name
 from appliance.levels.spelling import AnswerSpeller
 from appliance.text.lemmas import find_words
-from appliance.text.sentences import find_sentences
+from appliance.text.sentences import find_sentences, split_long
 from appliance.text.terminal import printable
 
 # Chosen on development questions, on SemEval's training answers, and on ASAP answers that no figure is measured on.
 SAID = CONTRADICTED = 0.6
-UNMOVED, LEANING_SHARE, MOST_RAISED = -2.5, 0.5, 1.5  # in log odds: see `_bars`
+PASSAGE_WORDS = 80  # of an answer, that the judge reads at once
 _PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]+\b")  # so never a formula such as CaCO3 or mRNA
 
 
@@ -36,8 +36,8 @@ class IdeaChecker:
             return self._choices.options[chosen]
         if len(sentences := _sentences(text)) < 2:
             return "".join(sentences)
-        pairs = [(example, [self._mend(sentence)]) for sentence in sentences for example in idea.examples]
-        chances = [finding.contradicts for finding in self._judge.weigh(pairs, self._choices.stem)]
+        pairs = (self._pair(example, self._mend(sentence)) for sentence in sentences for example in idea.examples)
+        chances = [finding.contradicts for finding in self._judge.weigh(pairs)]
         return sentences[chances.index(max(chances)) // len(idea.examples)]
 
     def _check(self, text: str) -> tuple[CheckedIdea, ...]:
@@ -45,31 +45,16 @@ class IdeaChecker:
             return self._check_choice(chosen)
         if not (sentences := _sentences(text)):
             return tuple(CheckedIdea(idea.name, IdeaState.MISSING) for idea in self._ideas)
-        mended = [*map(self._mend, sentences)]
-        found = zip(self._ideas, self._weigh([*join_sentences(mended)]), self._bars, strict=True)
-        return tuple(_decide(idea, " ".join(mended), findings, bars) for idea, findings, bars in found)
+        passages = list(_passages(map(self._mend, sentences)))
+        pairs = [[self._pair(example, one) for example in idea.examples for one in passages] for idea in self._ideas]
+        findings = iter(self._judge.weigh(pair for some in pairs for pair in some))
+        return tuple(
+            _decide(idea, some, list(islice(findings, len(some))))
+            for idea, some in zip(self._ideas, pairs, strict=True)
+        )
 
-    @cached_property
-    def _bars(self) -> list[list[float]]:
-        """The log odds that each example must reach.
-
-        The judge leans towards any idea that is close to one which is said. So each other idea is put to it as an
-        answer, and the more they make it lean, the higher the bar.
-        """
-        probes = [self._weigh([idea.examples[0]]) for idea in self._ideas]
-
-        def bar(place: int, example: int) -> float:
-            leanings = [_log_odds(probe[place][example].says) for at, probe in enumerate(probes) if at != place]
-            raised = LEANING_SHARE * (fmean(leanings or [UNMOVED]) - UNMOVED)
-            return _log_odds(SAID) + min(max(raised, 0), MOST_RAISED)
-
-        return [[bar(place, at) for at in range(len(idea.examples))] for place, idea in enumerate(self._ideas)]
-
-    def _weigh(self, passages: Sequence[str]) -> list[list[Finding]]:
-        """For each example of each idea."""
-        pairs = [(example, passages) for idea in self._ideas for example in idea.examples]
-        findings = iter(self._judge.weigh(pairs, self._choices.stem))
-        return [[next(findings) for _ in idea.examples] for idea in self._ideas]
+    def _pair(self, example: str, text: str) -> Pair:
+        return Pair(example, [text], self._choices.stem)
 
     def _check_choice(self, chosen: int) -> tuple[CheckedIdea, ...]:
         keys = [self._choices.named(idea.examples[0]) for idea in self._ideas]
@@ -99,11 +84,11 @@ def check_ideas(text: str, question: Question) -> tuple[CheckedIdea, ...]:
 _shared_checker = lru_cache(maxsize=16)(IdeaChecker)
 
 
-def _decide(idea: Idea, text: str, findings: Sequence[Finding], bars: Sequence[float]) -> CheckedIdea:
-    """From a finding and a bar for each example."""
-    if bare(text) in map(bare, idea.examples):
+def _decide(idea: Idea, pairs: Sequence[Pair], findings: Sequence[Finding]) -> CheckedIdea:
+    """From each of its examples against each passage of the answer."""
+    if any(bare(*pair.sentences) == bare(pair.statement) for pair in pairs):
         return _said(idea)
-    says = max(map(partial(_chance, text), idea.examples, findings, bars))
+    says = max(map(_chance, pairs, findings))
     contradicts = max(one.contradicts for one in findings)
     if contradicts >= max(CONTRADICTED, *(one.says for one in findings)):
         state = IdeaState.CONTRADICTED
@@ -112,15 +97,21 @@ def _decide(idea: Idea, text: str, findings: Sequence[Finding], bars: Sequence[f
     return CheckedIdea(idea.name, state, round(says, 3), round(contradicts, 3))
 
 
-def _chance(text: str, example: str, finding: Finding, bar: float) -> float:
-    """A half at the bar. A bare name is no statement, so of one that is there the judge tells only if it is denied."""
-    if is_name(example) and _lemmas(example) <= _lemmas(text):
+def _chance(pair: Pair, finding: Finding) -> float:
+    """A half at SAID. A bare name is no statement, so of one that is there the judge tells only if it is denied."""
+    if is_name(pair.statement) and _lemmas(pair.statement) <= _lemmas(*pair.sentences):
         return finding.says / (finding.says + finding.contradicts)
-    return 1 / (1 + exp(bar - _log_odds(finding.says)))
+    return finding.says * (1 - SAID) / (finding.says * (1 - SAID) + (1 - finding.says) * SAID)
 
 
-def _log_odds(chance: float) -> float:
-    return log(chance / (1 - chance))
+def _passages(sentences: Iterable[str]) -> Iterator[str]:
+    passage: list[str] = []
+    for words in map(str.split, sentences):
+        if passage and len(passage) + len(words) > PASSAGE_WORDS:
+            yield " ".join(passage)
+            passage = []
+        passage += words
+    yield " ".join(passage)
 
 
 def _lemmas(text: str) -> set[str]:
@@ -133,4 +124,5 @@ def _said(idea: Idea) -> CheckedIdea:
 
 def _sentences(text: str) -> list[str]:
     text = printable(text[:MAX_READ])
-    return [" ".join(text[start:end].split()) for start, end in find_sentences(text)]
+    spans = (span for sentence in find_sentences(text) for span in split_long(text, sentence, PASSAGE_WORDS))
+    return [" ".join(text[start:end].split()) for start, end in spans]

@@ -2,6 +2,7 @@
 
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judge
+from appliance.inference.judge_inputs import Pair
 from appliance.levels.choices import Choices
 from appliance.levels.question import Question
 from appliance.text.document import Document
@@ -24,7 +25,7 @@ def find_paragraphs(question: Question, reading: Document, encoder: Encoder, jud
         statement = idea.examples[0] if chosen is None else choices.options[chosen]
         cosines = (vectors @ encoder.embed([statement, f"{choices.stem} {statement}"]).T).mean(axis=1)
         nearest = cosines.argsort()[-_WEIGHED:].tolist()
-        findings = judge.weigh([(statement, [sentences[place][1]]) for place in nearest], choices.stem)
+        findings = judge.weigh(Pair(statement, [sentences[place][1]], choices.stem) for place in nearest)
         merits = [cosines[place] + _JUDGES_SHARE * found.says for place, found in zip(nearest, findings, strict=True)]
         paragraphs.append(sentences[nearest[merits.index(max(merits))]][0])
     return paragraphs

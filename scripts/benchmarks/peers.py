@@ -1,21 +1,26 @@
 """What Précis is timed against. The networks have random weights, which take as long as trained ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import torch
-from transformers import AutoModelForSequenceClassification, LongformerConfig, LongformerModel, logging
+from transformers import AutoConfig, AutoModelForSequenceClassification, LongformerConfig, LongformerModel, logging
 
 from appliance.inference.encoder import load_tokenizer
+from appliance.inference.judge import JUDGE_FOLDER
+from appliance.inference.judge_inputs import END, START, JudgeTokenizer, Pair
 from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import TOKENIZER
-from appliance.inference.pack import DEFAULT_PACK
+from appliance.inference.pack import DEFAULT_PACK, MODELS
+from exporter.judge.network import JudgeNetwork
+from exporter.judge.settings import read_judge_settings
 from exporter.longformer.network import LongformerScorer
 from exporter.onnx.graphs import export_longformer, quantise
 
 logging.set_verbosity(logging.ERROR)
 Score = Callable[[str, str], object]  # of a summary and its lesson
+Weigh = Callable[[Sequence[Pair]], None]
 WORDPIECES = load_tokenizer(DEFAULT_PACK / TOKENIZER)
 _BASE = {"vocab_size": 50265, "max_position_embeddings": MOST_TOKENS + 2, "attention_window": 512}
 
@@ -45,3 +50,35 @@ def int8_longformer() -> Score:
         longformer = Longformer.open(DEFAULT_PACK / TOKENIZER, int8)
     longformer.score("A first run loads the weights.", "It is not timed.")
     return longformer.score
+
+
+def library_judge() -> Weigh:
+    """The DeBERTa that the judge started from."""
+    return _pair_by_pair(_deberta())
+
+
+def pytorch_judge() -> Weigh:
+    """As pruned as the judge, and with its position terms worked out once."""
+    settings = read_judge_settings(None)
+    network = JudgeNetwork(_deberta(), range(settings.vocabulary), settings.reader_layers)
+    for layer in (pruned := network.upper_layers[:-1]):
+        layer.keep(torch.arange(settings.neurons // len(pruned)))
+    return _pair_by_pair(lambda input_ids: network.comparer(network.reader(input_ids)))
+
+
+def _deberta() -> torch.nn.Module:
+    config = AutoConfig.from_pretrained(read_judge_settings(None).model)
+    return AutoModelForSequenceClassification.from_config(config).eval()
+
+
+def _pair_by_pair(network: Callable[[torch.Tensor], object]) -> Weigh:
+    tokenizer = JudgeTokenizer(MODELS / JUDGE_FOLDER / TOKENIZER)
+
+    @torch.inference_mode()
+    def weigh(pairs: Sequence[Pair]) -> None:
+        for layout in map(tokenizer.lay_out, pairs):
+            ids = [token for part in layout for piece in (*part, (END,)) for token in piece]
+            network(torch.tensor([[START, *ids]]))
+
+    weigh([Pair("A first run loads the weights.", ["It is not timed."])])
+    return weigh

@@ -12,6 +12,7 @@ from appliance.summary.ideas.ranking import WEIGHTS
 from exporter.cli import precis_export
 from exporter.data import labelled
 from exporter.judge.network import JudgeNetwork
+from exporter.judge.pruning import prune
 from tests.exporter.tiny import data  # noqa: F401
 from tests.samples import SAMPLES
 
@@ -55,16 +56,30 @@ def export(*arguments):
 
 def test_on_one_sequence_the_network_is_the_librarys():
     library, ids = tiny_deberta(), torch.tensor([1, *range(10, 50), 2])
-    row = torch.arange(len(ids)), torch.zeros_like(ids), torch.tensor([0]), torch.zeros(len(ids), 1, dtype=torch.bool)
-    findings, _ = JudgeNetwork(library, range(100)).read(ids, *row, memory=())
-    assert torch.allclose(findings[0, :3], library(ids[None]).logits[0, [1, 0, 2]], atol=1e-4)
+    network = JudgeNetwork(library, range(100), reader_layers=1)
+    findings = network.comparer(network.reader(ids[None]))
+    assert torch.allclose(findings[0, :3], library(ids[None]).logits[0, [1, 0, 2]], atol=2e-3)  # half precision between
+
+
+def test_pruning_takes_out_the_neurons_that_the_others_can_stand_in_for():
+    network, states = JudgeNetwork(tiny_deberta(), range(100), reader_layers=1), torch.randn(6, 8, 20, 16)
+    layers = network.upper_layers[:-1]
+    with torch.no_grad():
+        for layer in layers:
+            layer.intermediate.dense.weight[20:] = 0
+    before = network.comparer(states[0])
+    prune(layers, map(network.comparer, states[1:]), neurons=40)
+    assert [len(layer.intermediate.dense.bias) for layer in layers] == [20, 20]
+    assert torch.allclose(network.comparer(states[0]), before, atol=1e-3)
 
 
 def test_a_judge_is_trained_resumed_and_loaded_by_the_box(labelled_data, tmp_path, monkeypatch):
     monkeypatch.setattr(labelled, "OWN_QUESTIONS", tmp_path)  # the real ones would take minutes
     tiny_deberta().save_pretrained(tmp_path / "model")
     shutil.copy(MODELS / JUDGE_FOLDER / "tokenizer.json", tmp_path / "model")
-    (settings := tmp_path / "judge.cfg").write_text(f"model = '{tmp_path / 'model'}'\nvocabulary = 9000\nepochs = 1\n")
+    lines = [f"model = '{tmp_path / 'model'}'", "vocabulary = 9000", "reader_layers = 1", "neurons = 40"]
+    lines += (f"{kind} = 20" for kind in ("facts", "ideas", "student_sentences", "marked_answers"))
+    (settings := tmp_path / "judge.cfg").write_text("\n".join(lines))
     command = ("judge", labelled_data, "--settings", settings, "--run", tmp_path / "runs", "--out")
     assert "Step" in export(*command, tmp_path / "first")
     assert "Step" not in export(*command, tmp_path / "again")
@@ -81,5 +96,5 @@ def test_the_ranking_learns_a_weight_for_each_sign(labelled_data, tmp_path):
 
 
 def test_each_of_the_projects_own_answers_has_a_state_for_each_idea():
-    for question in labelled.read_own_questions():
+    for question in labelled.read_own_questions() + labelled.read_own_questions(development=True):
         assert all(len(code) == len(question.ideas) and set(code) <= set("SC-") for _, code in question.answers)

@@ -1,7 +1,7 @@
 """The judge: whether a text says a statement, contradicts it, or is silent."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from math import log
@@ -72,11 +72,15 @@ class Judge:
         self._find = lru_cache(REMEMBERED_PAIRS)(self._compare)
 
     def weigh(self, pairs: Iterable[Pair]) -> list[Finding]:
+        return list(self.start_weighing(pairs))
+
+    def start_weighing(self, pairs: Iterable[Pair]) -> Iterator[Finding]:
+        """Returns while the work goes on, so that the caller can find some for the other cores."""
         layouts = [self._tokenizer.lay_out(pair) for pair in pairs]
         list(self._cores.map(self._read, {piece for layout in layouts for part in layout for piece in part}))
         longest_first = sorted(set(layouts), key=count_tokens, reverse=True)
-        found = dict(zip(longest_first, self._cores.map(self._find, longest_first), strict=True))
-        return [found[layout] for layout in layouts]
+        work = {layout: self._cores.submit(self._find, layout) for layout in longest_first}
+        return (work[layout].result() for layout in layouts)
 
     def forget(self) -> None:
         """For timing a first try."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from appliance.readers.documents.reading import parse_markdown
 from appliance.summary.assessment import Assessment, Status
-from appliance.summary.ideas.checking import check_claims
+from appliance.summary.ideas.checking import check_claims, look_wider
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.summary.scorer import Scorer
 from appliance.summary.scoring.comparison import compare
@@ -122,7 +122,7 @@ def _news(scorer: Scorer, data: Path) -> None:
 
 def _doubt(scorer: Scorer, lesson: Lesson, text: str) -> float:
     claims = check_claims(compare(lesson, Passage.of(text), scorer.pack.encoder), scorer.pack.encoder, scorer.judge)
-    return max(claim.finding.doubt for claim in claims)
+    return max(claim.finding.doubt for claim in look_wider(claims, lesson, scorer.judge))
 
 
 def _text(sentences: Iterable[WrittenSentence], spoiled: Sequence[WrittenSentence] = ()) -> str:

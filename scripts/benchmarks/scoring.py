@@ -116,13 +116,13 @@ def _first_try(scorer: Scorer, lesson: Lesson, summary: str) -> None:
 
 
 def _pairs_weighed(scorer: Scorer, lesson: Lesson, summary: str) -> list[Pair]:
-    asked, weigh = [], scorer.judge.weigh
+    asked, weigh = [], scorer.judge.start_weighing
 
-    def noted(pairs: Iterable[Pair]) -> list[Finding]:
+    def noted(pairs: Iterable[Pair]) -> Iterator[Finding]:
         asked.extend(pairs := list(pairs))
         return weigh(pairs)
 
-    with patch.object(scorer.judge, "weigh", noted):
+    with patch.object(scorer.judge, "start_weighing", noted):
         scorer.score(lesson, summary)
     return asked
 

@@ -1,9 +1,10 @@
 """What the judge finds in a summary: each sentence against the lesson, and each main idea against the summary."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import exp, inf
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,10 @@ class CheckedClaim:
     main: float  # the chance that it is a main point
 
     @property
+    def is_doubted(self) -> bool:
+        return self.finding.doubt >= DOUBTED
+
+    @property
     def is_supported(self) -> bool:
         return min(self.finding.says, self.sources.closeness) > 0.5
 
@@ -55,21 +60,25 @@ class FoundIdea(NamedTuple):
 
 
 def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list[CheckedClaim]:
-    """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
     lesson, claims = comparison.lesson, list(_claims(comparison, encoder))
     sources = [lesson.evidence.find(claim.vector, claim.words) for claim in claims]
     findings = judge.weigh(Pair(claim.text, found.sentences) for claim, found in zip(claims, sources, strict=True))
-    doubted = {place: claims[place] for place, finding in enumerate(findings) if finding.doubt >= DOUBTED}
-    wider = judge.weigh(
-        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS, inf).sentences)
-        for claim in doubted.values()
-    )
-    for place, finding in zip(doubted, wider, strict=True):
-        findings[place] = min(findings[place], finding, key=lambda one: one.doubt)
     return [
         CheckedClaim(claim, found, finding, _main_chance(claim, finding, lesson))
         for claim, found, finding in zip(claims, sources, findings, strict=True)
     ]
+
+
+def look_wider(checked: Sequence[CheckedClaim], lesson: Lesson, judge: Judge) -> Iterator[CheckedClaim]:
+    """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
+    wider = judge.start_weighing(
+        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS, inf).sentences)
+        for claim in (one.claim for one in checked if one.is_doubted)
+    )
+    return (
+        replace(one, finding=min(one.finding, next(wider), key=attrgetter("doubt"))) if one.is_doubted else one
+        for one in checked
+    )
 
 
 def _main_chance(claim: Claim, finding: Finding, lesson: Lesson) -> float:

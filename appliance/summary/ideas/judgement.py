@@ -14,7 +14,7 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judge
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
-from appliance.summary.ideas.checking import DOUBTED, CheckedClaim, FoundIdea, check_claims, check_ideas
+from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas, look_wider
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
@@ -119,12 +119,14 @@ def judge_summary(
 ) -> Judgement:
     lesson = comparison.lesson
     claims = check_claims(comparison, encoder, judge)
+    second_look = look_wider(claims, lesson, judge)  # goes on while the ideas are checked
     found = check_ideas(comparison, claims, encoder, judge)
+    claims = list(second_look)
     settled = {" ".join(sentence.split()) for sentence in accepted}
     doubted = [
         one
         for one in claims
-        if one.finding.doubt >= DOUBTED
+        if one.is_doubted
         and len(one.claim.words) >= SHORTEST_QUERIED
         and " ".join(comparison.summary.text[slice(*one.claim.span)].split()) not in settled
     ]

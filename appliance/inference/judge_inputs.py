@@ -46,7 +46,7 @@ class JudgeTokenizer:
 
 def read_piece(reader: Network, piece: Piece) -> Array:
     """Alone, so that no other text's numbers change how it is quantised."""
-    return reader({"input_ids": np.array([[START, *piece, END]])})[0][0]
+    return np.asarray(reader({"input_ids": np.array([[START, *piece, END]])})[0][0])
 
 
 def join_states(layout: Layout, read: Callable[[Piece], Array]) -> Array:

@@ -32,14 +32,14 @@ class Usage:
         self.covariance = (centred.T * stakes) @ centred / stakes.sum()
         self.covariance += DAMPING * self.covariance.diag().mean() * torch.eye(len(self.mean))
         own_share = 1 / (self.covariance.diag() * self.covariance.inverse().diag())
-        return (slopes @ self.linear.weight * centred).square().sum(0) * own_share  # type: ignore[no-any-return]
+        return (slopes @ self.linear.weight * centred).square().sum(0) * own_share
 
     def stand_in(self, kept: Tensor) -> None:
         """Refits the kept neurons' weights by least squares, so that they do the others' work too."""
         old = self.linear.weight
         new = torch.zeros_like(old)
         new[:, kept] = torch.linalg.solve(self.covariance[kept][:, kept], self.covariance[kept] @ old.T).T
-        self.linear.bias += (old - new) @ self.mean
+        self.linear.bias.add_((old - new) @ self.mean)
         old.copy_(new)
 
     def _watch(self, _: nn.Module, inputs: Sequence[Tensor], output: Any) -> None:

@@ -1,6 +1,7 @@
 """A text and a statement as the judge's upper layers take them. Training and the box both lay them out here."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from appliance.text.notation import typed_form
 START, END = 1, 2  # DeBERTa's [CLS] and [SEP]
 QUESTION_TOKENS, TEXT_TOKENS, STATEMENT_TOKENS = 32, 320, 96
 PIECE_TOKENS = 96  # a longer sentence is read in pieces
+_RECENT_SENTENCES = 32  # the pairs of one summary or answer share most of theirs
 
 Piece = tuple[int, ...]  # what the lower layers read at once
 Layout = tuple[tuple[Piece, ...], ...]  # the question if there is one, the text and the statement
@@ -27,6 +29,7 @@ class Pair(NamedTuple):
 class JudgeTokenizer:
     def __init__(self, file: Path) -> None:
         self._tokenizer = load_tokenizer(file)
+        self._ids = lru_cache(_RECENT_SENTENCES)(self._encode)
 
     def lay_out(self, pair: Pair) -> Layout:
         asked = ((self._ids(pair.question)[-QUESTION_TOKENS:],),) if pair.question else ()
@@ -40,7 +43,7 @@ class JudgeTokenizer:
             room -= len(ids)
         return tuple(pieces)
 
-    def _ids(self, text: str) -> Piece:
+    def _encode(self, text: str) -> Piece:
         return tuple(self._tokenizer.encode(typed_form(text), add_special_tokens=False).ids)
 
 

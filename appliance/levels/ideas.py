@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
+from functools import cached_property, lru_cache
+from math import exp, log
+from statistics import fmean
 
 from appliance.inference.judge import Finding, default_judge
 from appliance.inference.judge_inputs import Pair
@@ -17,7 +18,9 @@ from appliance.text.sentences import find_sentences, split_long
 from appliance.text.terminal import printable
 
 # Chosen on development questions, on SemEval's training answers, and on ASAP answers that no figure is measured on.
-SAID = CONTRADICTED = 0.6
+CONTRADICTED = 0.5
+LOWEST_BAR, LONE_BAR, HIGHEST_BAR, LEAD = 0.0, 0.6, 2.3, 2.7  # in log odds: see `_bars`
+MOST_PROBES = 8
 PASSAGE_WORDS = 80  # of an answer, that the judge reads at once
 _PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]+\b")  # so never a formula such as CaCO3 or mRNA
 
@@ -46,15 +49,34 @@ class IdeaChecker:
         if not (sentences := _sentences(text)):
             return tuple(CheckedIdea(idea.name, IdeaState.MISSING) for idea in self._ideas)
         passages = list(_passages(map(self._mend, sentences)))
+        return tuple(map(_decide, self._ideas, self._weigh(passages), self._bars))
+
+    @cached_property
+    def _bars(self) -> list[float]:
+        """The log odds that each idea must reach.
+
+        The judge leans towards an idea that is vague, or close to the question or to an idea which is said. So the
+        other ideas are put to it as answers, and a real answer must lead them.
+        """
+        if len(self._ideas) == 1:
+            return [LONE_BAR]
+        probes = [self._weigh([idea.examples[0]]) for idea in self._ideas[:MOST_PROBES]]
+
+        def bar(place: int) -> float:
+            others = (probe[place] for at, probe in enumerate(probes) if at != place)
+            leaning = fmean(_log_odds(max(one.says for one in found.values())) for found in others)
+            return min(max(leaning + LEAD, LOWEST_BAR), HIGHEST_BAR)
+
+        return [bar(place) for place in range(len(self._ideas))]
+
+    def _weigh(self, passages: Sequence[str]) -> list[dict[Pair, Finding]]:
+        """For each idea, each of its examples against each passage."""
         pairs = [[self._pair(example, one) for example in idea.examples for one in passages] for idea in self._ideas]
         findings = iter(self._judge.weigh(pair for some in pairs for pair in some))
-        return tuple(
-            _decide(idea, some, list(islice(findings, len(some))))
-            for idea, some in zip(self._ideas, pairs, strict=True)
-        )
+        return [{pair: next(findings) for pair in some} for some in pairs]
 
     def _pair(self, example: str, text: str) -> Pair:
-        return Pair(example, [text], self._choices.stem)
+        return Pair(example, (text,), self._choices.stem)
 
     def _check_choice(self, chosen: int) -> tuple[CheckedIdea, ...]:
         keys = [self._choices.named(idea.examples[0]) for idea in self._ideas]
@@ -84,24 +106,27 @@ def check_ideas(text: str, question: Question) -> tuple[CheckedIdea, ...]:
 _shared_checker = lru_cache(maxsize=16)(IdeaChecker)
 
 
-def _decide(idea: Idea, pairs: Sequence[Pair], findings: Sequence[Finding]) -> CheckedIdea:
-    """From each of its examples against each passage of the answer."""
-    if any(bare(*pair.sentences) == bare(pair.statement) for pair in pairs):
+def _decide(idea: Idea, found: dict[Pair, Finding], bar: float) -> CheckedIdea:
+    if any(bare(*pair.sentences) == bare(pair.statement) for pair in found):
         return _said(idea)
-    says = max(map(_chance, pairs, findings))
-    contradicts = max(one.contradicts for one in findings)
-    if contradicts >= max(CONTRADICTED, *(one.says for one in findings)):
+    says = max(_chance(pair, finding, bar) for pair, finding in found.items())
+    contradicts = max(one.contradicts for one in found.values())
+    if contradicts >= max(CONTRADICTED, *(one.says for one in found.values())):
         state = IdeaState.CONTRADICTED
     else:
         state = IdeaState.SAID if says >= 0.5 else IdeaState.MISSING
     return CheckedIdea(idea.name, state, round(says, 3), round(contradicts, 3))
 
 
-def _chance(pair: Pair, finding: Finding) -> float:
-    """A half at SAID. A bare name is no statement, so of one that is there the judge tells only if it is denied."""
+def _chance(pair: Pair, finding: Finding, bar: float) -> float:
+    """A half at the bar. A bare name is no statement, so of one that is there the judge tells only if it is denied."""
     if is_name(pair.statement) and _lemmas(pair.statement) <= _lemmas(*pair.sentences):
         return finding.says / (finding.says + finding.contradicts)
-    return finding.says * (1 - SAID) / (finding.says * (1 - SAID) + (1 - finding.says) * SAID)
+    return 1 / (1 + exp(bar - _log_odds(finding.says)))
+
+
+def _log_odds(chance: float) -> float:
+    return log(chance / (1 - chance))
 
 
 def _passages(sentences: Iterable[str]) -> Iterator[str]:

@@ -100,7 +100,8 @@ class Judgement:
         if self.teachers:
             return said
         weights = np.interp([one.main for one in self.claims], (TRIVIAL, SURELY_MAIN), (0, 1))
-        words = weights @ [len(one.claim.words) for one in self.claims]
+        queried = {(one.start, one.end) for one in self.disagreements}
+        words = weights @ [len(one.claim.words) * (one.claim.span not in queried) for one in self.claims]
         return (said + min(float(words) / self.full_words, 1)) / 2
 
     @property

@@ -92,7 +92,7 @@ def _topics(words: Sequence[str]) -> list[str]:
 
 KINDS = (Kind(_characters, 0.2), Kind(_words, 0.1), Kind(_nearby, 0.1), Kind(_topics, 0.15, by_length=True))
 MEANING_SHARES = (0.35, 0.1, 0.05)
-FINDINGS_SHARE = 0.3
+FINDINGS_SHARE = 0.6
 
 
 def ngrams(mended: str) -> tuple[Array, Array]:

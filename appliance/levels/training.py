@@ -22,7 +22,7 @@ from appliance.levels.screening import find_flaw
 from appliance.levels.spelling import AnswerSpeller
 from appliance.levels.substitution import Substitutes
 
-IDEAS_CORRELATION = 0.3
+IDEAS_CORRELATION = 0.15
 LEAST_FLAWED = 5  # marks, before the teacher's view of a flaw replaces the lowest level
 LEAST_GAIN = 0.005  # of the squared error; substitution triples the cost of reading, so it must earn its place
 _BETWEEN_PAUSES = 16  # answers

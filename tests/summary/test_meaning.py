@@ -40,7 +40,7 @@ NAMES = (
     "energy. Eruptions and warning signs come up at the end, and they are all important words to know."
 )
 TEACHERS = (
-    "Volcanoes form at the edges of plates.",
+    "Volcanoes form where plates separate or slide beneath each other.",
     "Sticky magma causes explosive eruptions.",
     "The rich soil draws people to live nearby.",
     "Eruptions can be predicted.",

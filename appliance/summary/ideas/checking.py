@@ -24,7 +24,8 @@ DOUBTED = 0.35  # log odds of a contradiction
 WIDER_WORDS, IDEA_WORDS = 150, 70  # that the judge reads: of the lesson for a doubted claim, of the summary for an idea
 # The judge's log odds are joined with the encoder's cosines, by weights fitted on the development lessons.
 IMPORTANCE_WEIGHT, SHARPNESS = 1.15, 15  # of the lesson's sentences near a claim
-NEARNESS_WEIGHT, NEAR, SAID_SHIFT = 4.5, 0.4, 0.3  # of a sound claim near an idea
+NEARNESS_WEIGHT, NEAR = 4.5, 0.4  # of a sound claim near an idea
+TEACHERS_SHIFT = 0.7  # as a teacher's idea is found in words that are further from it
 RETOLD, FAR = 0.72, 0.25  # cosines from which, and under which, the encoder settles an idea without the judge
 
 
@@ -105,8 +106,9 @@ def check_ideas(
     unsettled = np.flatnonzero((chances == 0) & (nearness.max(axis=0) >= FAR)).tolist()
     summary = Evidence([Quotation(one.claim.text, 0) for one in claims], claim_vectors)
     findings = judge.weigh(idea_pair(lesson.ideas[at].idea, vectors[at], summary) for at in unsettled)
+    shift = TEACHERS_SHIFT * lesson.has_teachers_ideas
     for at, finding in zip(unsettled, findings, strict=True):
-        chances[at] = _shifted(finding.says, NEARNESS_WEIGHT * max(cosines[:, at].max() - NEAR, 0) + SAID_SHIFT)
+        chances[at] = _shifted(finding.says, NEARNESS_WEIGHT * max(cosines[:, at].max() - NEAR, 0) + shift)
     nearest = (claims[at].claim.span for at in nearness.argmax(axis=0))
     return list(map(FoundIdea, chances.tolist(), nearest))
 

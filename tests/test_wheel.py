@@ -33,7 +33,7 @@ def test_the_wheel_scores_from_any_folder_with_no_torch_and_no_network(tmp_path)
     site = tmp_path / "site"
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site)
-    for model in ("default", "judge"):
+    for model in ("default", "judge/sentences", "judge/ideas"):
         shipped = {path.name for path in (site / "appliance/models" / model).iterdir()}
         assert shipped == {path.name for path in (MODELS / model).iterdir()}
     [licences] = site.glob("*.dist-info/licenses/licences")

@@ -57,7 +57,7 @@ class JudgeManifest(msgspec.Struct):
 
     @property
     def id(self) -> str:
-        return hashlib.sha256("".join(self.checksums[name] for name in FILES).encode()).hexdigest()[:12]
+        return joint_id(self.checksums[name] for name in FILES)
 
 
 class Judge:
@@ -91,21 +91,42 @@ class Judge:
         return to_findings(self._comparer({"states": join_states(layout, self._read)[None]})[0])[0]
 
 
+def joint_id(parts: Iterable[str]) -> str:
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:12]
+
+
 def to_findings(outputs: Array) -> list[Finding]:
     odds = np.exp(outputs.astype(np.float64))
     chances = np.hstack([odds[:, :3] / odds[:, :3].sum(axis=1, keepdims=True), odds[:, 3:] / (1 + odds[:, 3:])])
     return [Finding(*row) for row in chances.tolist()]
 
 
-def judge_of(pack: Path) -> Judge:
-    """A pack's own judge if it has one, or else the one that ships."""
-    return load_judge(pack / JUDGE_FOLDER) if (pack / JUDGE_FOLDER).is_dir() else default_judge()
+class Judges(NamedTuple):
+    """One network that learnt both jobs queried more true sentences, so each job has its own."""
+
+    sentences: Judge  # whether a summary's sentence agrees with the lesson
+    ideas: Judge  # whether a summary or an answer says an idea
+
+    @property
+    def id(self) -> str:
+        return joint_id(judge.id for judge in self)
+
+    def forget(self) -> None:
+        for judge in self:
+            judge.forget()
+
+
+def judges_of(pack: Path) -> Judges:
+    """A pack's own if it has them, or else those that ship."""
+    if (pack / JUDGE_FOLDER).is_dir():
+        return Judges(*(load_judge(pack / JUDGE_FOLDER / job) for job in Judges._fields))
+    return Judges(*map(default_judge, Judges._fields))
 
 
 @cache
-def default_judge() -> Judge:
+def default_judge(job: str) -> Judge:
     """Held once, however many analyses use it."""
-    return load_judge(MODELS / JUDGE_FOLDER)
+    return load_judge(MODELS / JUDGE_FOLDER / job)
 
 
 def load_judge(folder: Path) -> Judge:

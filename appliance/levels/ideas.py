@@ -29,7 +29,7 @@ class IdeaChecker:
     """Remembers what it found in each text, so that retraining judges only what is new."""
 
     def __init__(self, question: Question) -> None:
-        self._ideas, self._judge, self._choices = question.ideas, default_judge(), Choices.of(question)
+        self._ideas, self._judge, self._choices = question.ideas, default_judge("ideas"), Choices.of(question)
         self._speller = AnswerSpeller.learn(question.wording)
         self.check = lru_cache(MAX_MARKS)(self._check)
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from appliance.inference.session import Array
 from appliance.text.lemmas import Word, find_words
 
 EVIDENCE_WORDS = 85  # that the judge reads for one sentence
-MARGIN = 0.3  # of nearness: a sentence that is further than this behind the nearest is not worth reading
 WORDS_A_SENTENCE = 14  # at most one sentence is taken for so many words of room, which keeps out weak finds
 # What is added to a cosine for having all of a sentence's terms, for those not yet found, and for being next to a find.
 TERMS, NEW_TERMS, NEXT_TO, ANTECEDENT = 0.3, 0.5, 0.06, 0.12
@@ -39,8 +38,8 @@ class Evidence:
             for term in _terms(find_words(sentence.text)):
                 self._places[term].append(place)
 
-    def find(self, vector: Array, words: Iterable[Word], room: int = EVIDENCE_WORDS, margin: float = MARGIN) -> Sources:
-        """Greedily, as one sentence of a summary often draws on several."""
+    def find(self, vector: Array, words: Iterable[Word], room: int = EVIDENCE_WORDS, margin: float = inf) -> Sources:
+        """Greedily, as one sentence of a summary often draws on several. None is over `margin` behind the nearest."""
         terms = _terms(words)
         has = np.zeros((len(terms), len(self.sentences)))
         for row, term in zip(has, terms, strict=True):

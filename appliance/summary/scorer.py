@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.inference.judge import judge_of
+from appliance.inference.judge import judges_of
 from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, default_pack, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
@@ -51,7 +51,7 @@ class Scorer:
     def __init__(self, pack: Path | Pack | None = None, *, scores_only: bool = False) -> None:
         folder = None if pack is None or isinstance(pack, Pack) else Path(pack)
         self.pack = pack if isinstance(pack, Pack) else load_pack(folder) if folder else default_pack()
-        self.judge = None if scores_only else judge_of(folder or DEFAULT_PACK)
+        self.judge = None if scores_only else judges_of(folder or DEFAULT_PACK)
         self.pack_id = self.pack.id
 
     def prepare(self, document: Document, key_phrases: int = KEY_PHRASES, ideas: Sequence[str] = ()) -> Lesson:

@@ -25,13 +25,14 @@ def install_pack(home: Path, source: Path) -> str:
     folder = source.parent if source.is_file() else source
     with _reading(folder):
         own_judge = folder / judge.JUDGE_FOLDER
-        wanted = [*(folder / name for name in _NAMES), *(own_judge / name for name in (*_PAPERS, *judge.FILES))]
+        jobs = [own_judge / job for job in judge.Judges._fields]
+        wanted = [folder / name for name in _NAMES] + [job / name for job in jobs for name in (*_PAPERS, *judge.FILES)]
         files = [file for file in wanted if file.is_file()]
         if (size := sum(file.stat().st_size for file in files)) > MAX_PACK_BYTES:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
         pack_id = read_manifest(folder).id
         if own_judge.is_dir():
-            pack_id += f"+{read_checked(own_judge, judge.JudgeManifest).id}"
+            pack_id += f"+{judge.joint_id(read_checked(job, judge.JudgeManifest).id for job in jobs)}"
         require_room(home, size)
     with scratch(home) as work:
         copy = work / pack_id

@@ -11,7 +11,7 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge_inputs import Pair
 from appliance.inference.session import Array
-from appliance.summary.evidence import Evidence, Quotation
+from appliance.summary.evidence import EVIDENCE_WORDS, Evidence, Quotation
 from appliance.summary.ideas.checking import FAR, WIDER_WORDS, idea_pair
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.text.lemmas import find_words
@@ -91,8 +91,8 @@ def _facts(
     """Sentences against the lesson. Where the evidence lacks a fact, the judge must not call it wrong."""
 
     def pair(text: str) -> Pair:
-        wider = (WIDER_WORDS, np.inf) if chance.random() < WIDER_SHARE else ()
-        return Pair(text, evidence.find(embed(text), find_words(text), *wider).sentences)
+        room = WIDER_WORDS if chance.random() < WIDER_SHARE else EVIDENCE_WORDS
+        return Pair(text, evidence.find(embed(text), find_words(text), room).sentences)
 
     for one in lesson.strong + lesson.weak:
         main = 1 if one.ideas else 0.3 * bool(one.false)
@@ -103,7 +103,7 @@ def _facts(
     yield [Example(pair(chance.choice(Passage.of(lesson.names).sentence_texts)), AGREES, main=0, empty=1)]
     yield [Example(pair(chance.choice(neighbour.strong).text), SILENT, empty=0)]
     text = chance.choice(lesson.strong).text
-    found = evidence.find(embed(text), find_words(text), margin=np.inf)
+    found = evidence.find(embed(text), find_words(text))
     yield [Example(Pair(text, [sentence for sentence in found.sentences if sentence != found.nearest.text]), AGREES)]
 
 

@@ -57,7 +57,7 @@ class JudgeRun:
         checkpoint, done, losses = self.folder / "checkpoint.pt", 0, []
         if state := load_checkpoint(checkpoint):
             self.network.restore(state["network"])
-        else:
+        elif self.settings.neurons:
             sample = map(self.weigh, batches[:PRUNING_BATCHES])
             # The last layer works out one token, so it costs next to nothing.
             prune(self.network.upper_layers[:-1], sample, self.settings.neurons)

@@ -121,8 +121,10 @@ def _news(scorer: Scorer, data: Path) -> None:
 
 
 def _doubt(scorer: Scorer, lesson: Lesson, text: str) -> float:
-    claims = check_claims(compare(lesson, Passage.of(text), scorer.pack.encoder), scorer.pack.encoder, scorer.judge)
-    return max(claim.finding.doubt for claim in look_wider(claims, lesson, scorer.judge))
+    claims = check_claims(
+        compare(lesson, Passage.of(text), scorer.pack.encoder), scorer.pack.encoder, scorer.judge.sentences
+    )
+    return max(claim.finding.doubt for claim in look_wider(claims, lesson, scorer.judge.sentences))
 
 
 def _text(sentences: Iterable[WrittenSentence], spoiled: Sequence[WrittenSentence] = ()) -> str:

@@ -13,7 +13,6 @@ from appliance.inference.judge_inputs import END, START, JudgeTokenizer, Pair
 from appliance.inference.longformer import MOST_TOKENS, Longformer
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK, MODELS
-from exporter.judge.network import JudgeNetwork
 from exporter.judge.settings import read_judge_settings
 from exporter.longformer.network import LongformerScorer
 from exporter.onnx.graphs import export_longformer, quantise
@@ -52,27 +51,14 @@ def int8_longformer() -> Score:
     return longformer.score
 
 
-def library_judge() -> Weigh:
-    """The DeBERTa that the judge started from."""
-    return _pair_by_pair(_deberta())
-
-
 def pytorch_judge() -> Weigh:
-    """As pruned as the judge, and with its position terms worked out once."""
-    settings = read_judge_settings(None)
-    network = JudgeNetwork(_deberta(), range(settings.vocabulary), settings.reader_layers)
-    for layer in (pruned := network.upper_layers[:-1]):
-        layer.keep(torch.arange(settings.neurons // len(pruned)))
-    return _pair_by_pair(lambda input_ids: network.comparer(network.reader(input_ids)))
-
-
-def _deberta() -> torch.nn.Module:
+    """The library's DeBERTa, from which the judge's networks were made."""
     config = AutoConfig.from_pretrained(read_judge_settings(None).model)
-    return AutoModelForSequenceClassification.from_config(config).eval()
+    return _pair_by_pair(AutoModelForSequenceClassification.from_config(config).eval())
 
 
 def _pair_by_pair(network: Callable[[torch.Tensor], object]) -> Weigh:
-    tokenizer = JudgeTokenizer(MODELS / JUDGE_FOLDER / TOKENIZER)
+    tokenizer = JudgeTokenizer(MODELS / JUDGE_FOLDER / "ideas" / TOKENIZER)
 
     @torch.inference_mode()
     def weigh(pairs: Sequence[Pair]) -> None:

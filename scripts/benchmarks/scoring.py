@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from appliance.inference.encoder import load_tokenizer
-from appliance.inference.judge import JUDGE_FOLDER, Finding
+from appliance.inference.judge import JUDGE_FOLDER, Finding, Judge, Judges
 from appliance.inference.judge_inputs import Pair
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK, MODELS
@@ -22,8 +22,10 @@ PAIRS, PEERS_PAIRS = 12, 2
 
 
 def main(data: Path) -> None:
-    for folder in (DEFAULT_PACK, MODELS / JUDGE_FOLDER):
-        show(f"models/{folder.name}", sum(path.stat().st_size for path in folder.iterdir()) / 1e6, "MB", most=50)
+    for folder in (DEFAULT_PACK, *(MODELS / JUDGE_FOLDER / job for job in Judges._fields)):
+        show(
+            str(folder.relative_to(MODELS)), sum(path.stat().st_size for path in folder.iterdir()) / 1e6, "MB", most=50
+        )
     book = read_textbook(data, "macroeconomics")
     pairs = {tokens: list(_pairs(book, tokens))[:PAIRS] for tokens in LESSON_TOKENS}
     scores = _times("Scores only", Scorer(scores_only=True), pairs, most_ms=None, most_mb=300)
@@ -46,10 +48,10 @@ def main(data: Path) -> None:
         show("  scored and checked is faster by", theirs / checked, "times", least=targets[1])
     scorer = Scorer()
     asked = [_pairs_weighed(scorer, scorer.prepare(_document(text)), summary) for summary, text in pairs[1000]]
-    for name, weigh in (("Our judge's network", peers.pytorch_judge()), ("Unpruned DeBERTa", peers.library_judge())):
-        theirs = scores + statistics.mean(seconds(partial(weigh, some)) for some in asked)
-        show(f"{name} in PyTorch, pair by pair, with our scores", 1000 * theirs, "ms")
-        show("  scored and checked is faster by", theirs / checked, "times", least=5)
+    weigh = peers.pytorch_judge()
+    theirs = scores + statistics.mean(seconds(partial(weigh, some)) for some in asked)
+    show("The judge's DeBERTa in PyTorch, pair by pair, with our scores", 1000 * theirs, "ms")
+    show("  scored and checked is faster by", theirs / checked, "times", least=5)
 
 
 def _times(
@@ -106,7 +108,7 @@ def _first_seconds(scorer: Scorer, lesson: Lesson, summary: str, *, is_lessons_f
     sentences = {one.text for one in lesson.evidence.sentences} & {one for pair in asked for one in pair.sentences}
     scorer.judge.forget()
     if not is_lessons_first:
-        scorer.judge.weigh(Pair("", [sentence]) for sentence in sentences)
+        scorer.judge.sentences.weigh(Pair("", [sentence]) for sentence in sentences)
     return seconds(partial(scorer.score, lesson, summary))
 
 
@@ -116,13 +118,13 @@ def _first_try(scorer: Scorer, lesson: Lesson, summary: str) -> None:
 
 
 def _pairs_weighed(scorer: Scorer, lesson: Lesson, summary: str) -> list[Pair]:
-    asked, weigh = [], scorer.judge.start_weighing
+    asked, weigh = [], Judge.start_weighing
 
-    def noted(pairs: Iterable[Pair]) -> Iterator[Finding]:
+    def noted(judge: Judge, pairs: Iterable[Pair]) -> Iterator[Finding]:
         asked.extend(pairs := list(pairs))
-        return weigh(pairs)
+        return weigh(judge, pairs)
 
-    with patch.object(scorer.judge, "start_weighing", noted):
+    with patch.object(Judge, "start_weighing", noted):
         scorer.score(lesson, summary)
     return asked
 

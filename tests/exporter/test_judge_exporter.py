@@ -76,7 +76,7 @@ def test_pruning_takes_out_the_neurons_that_the_others_can_stand_in_for():
 def test_a_judge_is_trained_resumed_and_loaded_by_the_box(labelled_data, tmp_path, monkeypatch):
     monkeypatch.setattr(labelled, "OWN_QUESTIONS", tmp_path)  # the real ones would take minutes
     tiny_deberta().save_pretrained(tmp_path / "model")
-    shutil.copy(MODELS / JUDGE_FOLDER / "tokenizer.json", tmp_path / "model")
+    shutil.copy(MODELS / JUDGE_FOLDER / "ideas" / "tokenizer.json", tmp_path / "model")
     lines = [f"model = '{tmp_path / 'model'}'", "vocabulary = 9000", "reader_layers = 1", "neurons = 40"]
     lines += (f"{kind} = 20" for kind in ("facts", "ideas", "student_sentences", "marked_answers"))
     (settings := tmp_path / "judge.cfg").write_text("\n".join(lines))

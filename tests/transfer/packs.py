@@ -20,7 +20,7 @@ def another_pack(folder):
 
 def give_a_judge(pack):
     """The same network under another id. Returns its manifest."""
-    folder = shutil.copytree(MODELS / JUDGE_FOLDER, pack / JUDGE_FOLDER)
+    folder = shutil.copytree(MODELS / JUDGE_FOLDER, pack / JUDGE_FOLDER) / "ideas"
     manifest = read_checked(folder, JudgeManifest)
     with (folder / TOKENIZER).open("a") as file:
         file.write("\n")

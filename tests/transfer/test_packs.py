@@ -10,6 +10,7 @@ from appliance.classroom.work.flags import waiting_flags
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
 from appliance.doctor.scoring import check_pack
+from appliance.inference.judge import default_judge, joint_id
 from appliance.inference.manifest import ENCODER, checksum, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.kinds.scorers import shared_scorer
@@ -87,22 +88,23 @@ def test_a_packs_own_judge_is_proved_then_reads_lessons_again_and_can_rescore(sc
     pack = shutil.copytree(DEFAULT_PACK, tmp_path / "pack")
     judge = give_a_judge(pack)
     wrong = [structs.replace(one, finding=[9] * 5) for one in judge.references]
-    write_manifest(structs.replace(judge, references=wrong), pack / "judge")
+    write_manifest(structs.replace(judge, references=wrong), pack / "judge/ideas")
     refusal = run("pack", "install", pack)
     assert (refusal.exit_code, installed_pack(school.store.home)) == (2, None)
-    assert f"{pack / 'judge'} gives wrong results" in refusal.output
+    assert f"{pack / 'judge/ideas'} gives wrong results" in refusal.output
 
-    write_manifest(judge, pack / "judge")
+    write_manifest(judge, pack / "judge/ideas")
     run("pack", "install", pack)
     shutil.rmtree(pack)
     worker.catch_up()
-    after = f"{SHIPPED.id}+{judge.id}"
+    both = joint_id([default_judge("sentences").id, judge.id])
+    after = f"{SHIPPED.id}+{both}"
     assert [row[0] for row in school.store.rows("SELECT pack FROM preparations")] == [after]
     assert ada.attempts(lesson)[0].analysis.pack == before != after
     run("pack", "rescore")
     worker.catch_up()
     assert ada.attempts(lesson)[0].analysis.pack == after
-    assert judge.id in check_pack(shared_scorer(installed_pack(school.store.home))).found
+    assert both in check_pack(shared_scorer(installed_pack(school.store.home))).found
 
 
 def cut_short(folder):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import exp, inf
+from math import exp
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from appliance.text.sentences import Span, split_long
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
 DOUBTED = 0.35  # log odds of a contradiction
 WIDER_WORDS, IDEA_WORDS = 150, 70  # that the judge reads: of the lesson for a doubted claim, of the summary for an idea
+IDEA_MARGIN = 0.3  # of nearness: a sentence that is further behind the nearest hardly ever has the idea
 # The judge's log odds are joined with the encoder's cosines, by weights fitted on the development lessons.
 IMPORTANCE_WEIGHT, SHARPNESS = 1.15, 15  # of the lesson's sentences near a claim
 NEARNESS_WEIGHT, NEAR = 4.5, 0.4  # of a sound claim near an idea
@@ -73,7 +74,7 @@ def check_claims(comparison: Comparison, encoder: Encoder, judge: Judge) -> list
 def look_wider(checked: Sequence[CheckedClaim], lesson: Lesson, judge: Judge) -> Iterator[CheckedClaim]:
     """Most false alarms come of evidence that lacks the fact, so a doubt must survive a wider look."""
     wider = judge.start_weighing(
-        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS, inf).sentences)
+        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS).sentences)
         for claim in (one.claim for one in checked if one.is_doubted)
     )
     return (
@@ -115,7 +116,7 @@ def check_ideas(
 
 def idea_pair(idea: str, vector: Array, summary: Evidence) -> Pair:
     """The judge learnt to look for ideas in answers, and a summary is put to it as one."""
-    return Pair(idea, summary.find(vector, find_words(idea), IDEA_WORDS).sentences, "Summary")
+    return Pair(idea, summary.find(vector, find_words(idea), IDEA_WORDS, IDEA_MARGIN).sentences, "Summary")
 
 
 @lru_cache(maxsize=32)

@@ -12,13 +12,13 @@ from statistics import fmean
 import numpy as np
 
 from appliance.inference.encoder import Encoder
-from appliance.inference.judge import Judge
+from appliance.inference.judge import Judges
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
 from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas, look_wider
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
-QUERIED = 1.5  # log odds from which a sentence is pointed out; two that are only doubted send a summary back
+QUERIED = 1.0  # log odds from which a sentence is pointed out; two that are only doubted send a summary back
 SURELY_WRONG = 2.0
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words
@@ -116,12 +116,12 @@ class Judgement:
 
 
 def judge_summary(
-    comparison: Comparison, encoder: Encoder, judge: Judge, most_words: int, accepted: Collection[str]
+    comparison: Comparison, encoder: Encoder, judge: Judges, most_words: int, accepted: Collection[str]
 ) -> Judgement:
     lesson = comparison.lesson
-    claims = check_claims(comparison, encoder, judge)
-    second_look = look_wider(claims, lesson, judge)  # goes on while the ideas are checked
-    found = check_ideas(comparison, claims, encoder, judge)
+    claims = check_claims(comparison, encoder, judge.sentences)
+    second_look = look_wider(claims, lesson, judge.sentences)  # goes on while the ideas are checked
+    found = check_ideas(comparison, claims, encoder, judge.ideas)
     claims = list(second_look)
     settled = {" ".join(sentence.split()) for sentence in accepted}
     doubted = [

@@ -1,6 +1,5 @@
 """The judge: whether a text says a statement, contradicts it, or is silent."""
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
@@ -13,7 +12,7 @@ import numpy as np
 
 from appliance.errors import PrecisError
 from appliance.inference.judge_inputs import JudgeTokenizer, Layout, Pair, count_tokens, join_states, read_piece
-from appliance.inference.manifest import TOKENIZER, read_checked
+from appliance.inference.manifest import TOKENIZER, joint_id, read_checked
 from appliance.inference.pack import MODELS
 from appliance.inference.session import Array, open_network, usable_threads
 
@@ -89,10 +88,6 @@ class Judge:
 
     def _compare(self, layout: Layout) -> Finding:
         return to_findings(self._comparer({"states": join_states(layout, self._read)[None]})[0])[0]
-
-
-def joint_id(parts: Iterable[str]) -> str:
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:12]
 
 
 def to_findings(outputs: Array) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -46,7 +46,7 @@ class Manifest:
 
     @property
     def id(self) -> str:
-        return hashlib.sha256("".join(self.checksums[name] for name in self.files).encode()).hexdigest()[:12]
+        return joint_id(self.checksums[name] for name in self.files)
 
 
 class _Checked(Protocol):
@@ -58,6 +58,10 @@ class _Checked(Protocol):
 
 
 Checked = TypeVar("Checked", bound=_Checked)
+
+
+def joint_id(parts: Iterable[str]) -> str:
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:12]
 
 
 def checksum(path: Path) -> str:

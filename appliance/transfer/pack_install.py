@@ -7,7 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.inference.manifest import FILES, LONGFORMER_FILES, MANIFEST, STATIC_ENCODER, read_checked, read_manifest
+from appliance.inference.manifest import (
+    FILES,
+    LONGFORMER_FILES,
+    MANIFEST,
+    STATIC_ENCODER,
+    joint_id,
+    read_checked,
+    read_manifest,
+)
 from appliance.kinds.sample import SAMPLES
 from appliance.store.disk import require_room
 from appliance.store.home import IN_USE, PACKS, scratch, wait_for_lock
@@ -32,7 +40,7 @@ def install_pack(home: Path, source: Path) -> str:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
         pack_id = read_manifest(folder).id
         if own_judge.is_dir():
-            pack_id += f"+{judge.joint_id(read_checked(job, judge.JudgeManifest).id for job in jobs)}"
+            pack_id += f"+{joint_id(read_checked(job, judge.JudgeManifest).id for job in jobs)}"
         require_room(home, size)
     with scratch(home) as work:
         copy = work / pack_id

@@ -54,10 +54,7 @@ def int8_longformer() -> Score:
 def pytorch_judge() -> Weigh:
     """The library's DeBERTa, from which the judge's networks were made."""
     config = AutoConfig.from_pretrained(read_judge_settings(None).model)
-    return _pair_by_pair(AutoModelForSequenceClassification.from_config(config).eval())
-
-
-def _pair_by_pair(network: Callable[[torch.Tensor], object]) -> Weigh:
+    network = AutoModelForSequenceClassification.from_config(config).eval()
     tokenizer = JudgeTokenizer(MODELS / JUDGE_FOLDER / "ideas" / TOKENIZER)
 
     @torch.inference_mode()

@@ -10,8 +10,8 @@ from appliance.classroom.work.flags import waiting_flags
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
 from appliance.doctor.scoring import check_pack
-from appliance.inference.judge import default_judge, joint_id
-from appliance.inference.manifest import ENCODER, checksum, read_manifest, write_manifest
+from appliance.inference.judge import default_judge
+from appliance.inference.manifest import ENCODER, checksum, joint_id, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
 from appliance.kinds.scorers import shared_scorer
 from appliance.store.database import Store

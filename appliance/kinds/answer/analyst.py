@@ -46,12 +46,8 @@ _LONGEST_QUOTE = 160  # characters
 class AnswerAnalyst:
     def __init__(self, store: Store) -> None:
         pack = default_pack()  # level models are tied to its encoder
-        self._store, self._library, self._encoder, self._judge = (
-            store,
-            Library(store),
-            pack.encoder,
-            default_judge("ideas"),
-        )
+        self._store, self._library = store, Library(store)
+        self._encoder, self._judge = pack.encoder, default_judge("ideas")
         self.pack_id, self._learning = f"{pack.id}+{self._judge.id}", Learning(store, Reader(pack.encoder))
         self._paragraphs_in = lru_cache(maxsize=64)(self._find_paragraphs)
 

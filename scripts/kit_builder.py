@@ -67,7 +67,7 @@ def write_manual(folder: Path) -> None:
         ROOT / "licences/README.md",
         *ROOT.glob("docs/*.md"),
         *ROOT.glob("tui/guides/*.md"),
-        *ROOT.glob("models/*/*.md"),
+        *ROOT.glob("models/**/*.md"),
         *ROOT.glob("appliance/samples/*.md"),
         *ROOT.glob("scripts/benchmarks/*/README.md"),
     ]:

@@ -180,7 +180,7 @@ def _save_boxes(models: Path, folder: Path) -> None:
 
 def _kept(name: str, build: Callable[[Path], None]) -> Path:
     """Built in another process, or its memory would count in the peak of every command that this one starts."""
-    sources = [Path(__file__), *_ROOT.glob("models/*/manifest.json"), *_ROOT.glob("appliance/store/schema/*.sql")]
+    sources = [Path(__file__), *_ROOT.glob("models/**/manifest.json"), *_ROOT.glob("appliance/store/schema/*.sql")]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:12]
     folder = Path(tempfile.gettempdir(), f"precis-bench-{os.getuid()}", digest)
     if not folder.exists():

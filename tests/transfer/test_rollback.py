@@ -58,7 +58,7 @@ def test_later_work_comes_back_with_the_next_upgrade(first, monkeypatch):
 def test_a_store_that_was_replaced_outlasts_the_rollback_and_erasure_reaches_it(first, monkeypatch):
     with closing(Store()) as store:
         Roster(store).add("Ben Two")
-        ada = store.value("SELECT uid FROM students")
+        ada = store.value("SELECT uid FROM students WHERE name = 'Ada One'")
     restore(RELEASED / "format-1.precis", first.parent)
     roll_back(monkeypatch)
     for path in first.parent.glob("backups/before-schema-*.db"):

@@ -11,14 +11,24 @@ import msgspec
 import numpy as np
 
 from appliance.errors import PrecisError
-from appliance.inference.judge_inputs import JudgeTokenizer, Layout, Pair, count_tokens, join_states, read_piece
+from appliance.inference.judge_inputs import (
+    JudgeTokenizer,
+    Layout,
+    Pair,
+    count_tokens,
+    join_memories,
+    join_states,
+    memorise_piece,
+    read_piece,
+)
 from appliance.inference.manifest import TOKENIZER, joint_id, read_checked
 from appliance.inference.pack import MODELS
 from appliance.inference.session import Array, open_network, usable_threads
 
-JUDGE_FOLDER, READER, COMPARER = "judge", "reader.onnx", "comparer.onnx"
-FILES = (TOKENIZER, READER, COMPARER)
-REMEMBERED_PIECES = 1500  # about 30 MB: the lessons in use, and a class's summaries of them
+JUDGE_FOLDER, READER, COMPARER, SCREEN = "judge", "reader.onnx", "comparer.onnx", "screen.onnx"
+FILES = (TOKENIZER, READER, COMPARER)  # that every judge has
+REMEMBERED_PIECES = 1000  # about 20 MB: the lessons in use, and a class's summaries of them
+MEMORISED_PIECES = 200  # about 70 MB: the sentences of lessons that the screen has lately needed
 REMEMBERED_PAIRS = 4000  # so that a revision pays only for what it changed
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
@@ -42,6 +52,7 @@ class JudgeReference(msgspec.Struct):
     text: str
     statement: str
     finding: Finding  # where the judge was made
+    screened: Finding
 
 
 class JudgeManifest(msgspec.Struct):
@@ -52,23 +63,32 @@ class JudgeManifest(msgspec.Struct):
 
     @property
     def checked_files(self) -> Sequence[str]:
-        return FILES
+        return (*FILES, SCREEN) if SCREEN in self.checksums else FILES
 
     @property
     def id(self) -> str:
-        return joint_id(self.checksums[name] for name in FILES)
+        return joint_id(self.checksums[name] for name in self.checked_files)
 
 
 class Judge:
-    """The reader takes each sentence alone, so its work is kept. The comparer takes a text and a statement together."""
+    """The reader takes each sentence alone, so its work is kept. The comparer takes a text and a statement together.
 
-    def __init__(self, folder: Path, identity: str) -> None:
+    A screen is a quick and rougher comparer. It works on the statement only, beside a memory of each of the sentences.
+    """
+
+    def __init__(self, folder: Path, identity: str, *, has_screen: bool) -> None:
         self.id, self._tokenizer = identity, JudgeTokenizer(folder / TOKENIZER)
         # A core for each pair gets more done than all cores on one.
         reader, self._comparer = (open_network(folder / name, threads=1) for name in (READER, COMPARER))
         self._cores = ThreadPoolExecutor(usable_threads())
         self._read = lru_cache(REMEMBERED_PIECES)(partial(read_piece, reader))
         self._find = lru_cache(REMEMBERED_PAIRS)(self._compare)
+        self._screen = open_network(folder / SCREEN, threads=1) if has_screen else None
+        self._memorise = lru_cache(MEMORISED_PIECES)(partial(memorise_piece, self._comparer, self._read))
+        self._find_quickly = lru_cache(REMEMBERED_PAIRS)(self._compare_quickly)
+
+    def screen(self, pairs: Iterable[Pair]) -> list[Finding]:
+        return list(self._cores.map(self._find_quickly, map(self._tokenizer.lay_out, pairs)))
 
     def weigh(self, pairs: Iterable[Pair]) -> list[Finding]:
         return list(self.start_weighing(pairs))
@@ -83,11 +103,18 @@ class Judge:
 
     def forget(self) -> None:
         """For timing a first try."""
-        self._read.cache_clear()
-        self._find.cache_clear()
+        self._tokenizer.forget()
+        for remembered in (self._read, self._find, self._memorise, self._find_quickly):
+            remembered.cache_clear()
 
     def _compare(self, layout: Layout) -> Finding:
         return to_findings(self._comparer({"states": join_states(layout, self._read)[None]})[0])[0]
+
+    def _compare_quickly(self, layout: Layout) -> Finding:
+        if not self._screen:
+            return self._find(layout)
+        inputs = {"states": self._read(layout[-1][0])[None], "memory": join_memories(layout, self._memorise)}
+        return to_findings(self._screen(inputs)[0])[0]
 
 
 def to_findings(outputs: Array) -> list[Finding]:
@@ -124,15 +151,20 @@ def default_judge(job: str) -> Judge:
     return load_judge(MODELS / JUDGE_FOLDER / job)
 
 
+def find_references(judge: Judge, pairs: Sequence[Pair]) -> list[tuple[Finding, Finding]]:
+    return list(zip(judge.weigh(pairs), judge.screen(pairs), strict=True))
+
+
 def load_judge(folder: Path) -> Judge:
     """Trusted only if its checksums hold and it repeats its references on this processor."""
     manifest = read_checked(folder, JudgeManifest)
     try:
-        judge = Judge(folder, manifest.id)
-        found = judge.weigh(Pair(one.statement, [one.text]) for one in manifest.references)
+        judge = Judge(folder, manifest.id, has_screen=SCREEN in manifest.checked_files)
+        found = find_references(judge, [Pair(one.statement, [one.text]) for one in manifest.references])
     except Exception as error:  # the libraries have no common error
         raise PrecisError(f"The judge in {folder} cannot run on this computer. Install Précis again.") from error
-    if not np.allclose(found, [one.finding for one in manifest.references], rtol=0, atol=REFERENCE_TOLERANCE):
+    expected = [(one.finding, one.screened) for one in manifest.references]
+    if not np.allclose(found, expected, rtol=0, atol=REFERENCE_TOLERANCE):
         raise PrecisError(
             f"The judge in {folder} gives wrong results on this computer, so nothing was judged. Install Précis again."
         )

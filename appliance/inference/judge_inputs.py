@@ -35,6 +35,9 @@ class JudgeTokenizer:
         asked = ((self._ids(pair.question)[-QUESTION_TOKENS:],),) if pair.question else ()
         return (*asked, self._pieces(pair.sentences) or ((),), (self._ids(pair.statement)[:STATEMENT_TOKENS],))
 
+    def forget(self) -> None:
+        self._ids.cache_clear()
+
     def _pieces(self, sentences: Iterable[str]) -> tuple[Piece, ...]:
         pieces, room = list[Piece](), TEXT_TOKENS
         for sentence in sentences:
@@ -59,6 +62,16 @@ def join_states(layout: Layout, read: Callable[[Piece], Array]) -> Array:
     for states in parts:
         rows += (*(one[1:-1] for one in states), states[-1][-1:])
     return np.concatenate(rows)
+
+
+def memorise_piece(comparer: Network, read: Callable[[Piece], Array], piece: Piece) -> Array:
+    """The keys and values of its tokens in each of the comparer's layers, with no statement beside it."""
+    return np.asarray(comparer({"states": read(piece)[None]})[1][..., 1:-1, :])
+
+
+def join_memories(layout: Layout, memorise: Callable[[Piece], Array]) -> Array:
+    """Of all but the statement."""
+    return np.concatenate([memorise(piece) for part in layout[:-1] for piece in part], axis=-2)
 
 
 def count_tokens(layout: Layout) -> int:

@@ -34,7 +34,8 @@ def install_pack(home: Path, source: Path) -> str:
     with _reading(folder):
         own_judge = folder / judge.JUDGE_FOLDER
         jobs = [own_judge / job for job in judge.Judges._fields]
-        wanted = [folder / name for name in _NAMES] + [job / name for job in jobs for name in (*_PAPERS, *judge.FILES)]
+        judges_names = (*_PAPERS, *judge.FILES, judge.SCREEN)
+        wanted = [folder / name for name in _NAMES] + [job / name for job in jobs for name in judges_names]
         files = [file for file in wanted if file.is_file()]
         if (size := sum(file.stat().st_size for file in files)) > MAX_PACK_BYTES:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")

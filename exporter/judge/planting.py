@@ -3,6 +3,8 @@
 import random
 import re
 
+from appliance.text.lemmas import find_words
+
 _OPPOSITES = (  # noqa: SIM905
     "good/bad top/bottom more/less high/low highest/lowest higher/lower complex/simple single/double quickly/slowly "
     "fast/slow short/long before/after increased/decreased improved/worsened ended/continued end/continue start/stop "
@@ -31,6 +33,24 @@ def plant_error(sentence: str, lesson_words: set[str], chance: random.Random) ->
         return None
     (start, end), words = chance.choice(changes)
     return sentence[:start] + words + sentence[end:]
+
+
+def swap_term(sentence: str, text: str, chance: random.Random) -> str | None:
+    """One of the text's terms, in place of another. It is often wrong, but not always."""
+    own, theirs = ([word for word in find_words(one) if not word.is_stop] for one in (sentence, text))
+    own_lemmas, their_lemmas = ({word.lemma for word in words} for words in (own, theirs))
+    shared = [word for word in own if word.lemma in their_lemmas]
+    others = [text[word.start : word.end] for word in theirs if word.lemma not in own_lemmas]
+    if not shared or not others:
+        return None
+    old = chance.choice(shared)
+    alike = [word for word in others if _shape(word) == _shape(sentence[old.start : old.end])]
+    return sentence[: old.start] + chance.choice(alike or others) + sentence[old.end :]
+
+
+def _shape(word: str) -> tuple[bool, bool, str]:
+    """Names, numbers, plurals and participles stand in for their own kind."""
+    return word[0].isupper(), word[0].isdigit(), word[-1] * (word[-1] in "sdg")
 
 
 def _other(word: str, chance: random.Random) -> str:

@@ -15,6 +15,9 @@ class JudgeSettings:
     reader_layers: int
     neurons: int
     learning_rate: float
+    screen_passes: int
+    screen_neurons: int
+    screen_learning_rate: float
     facts: int
     ideas: int
     student_sentences: int

@@ -19,14 +19,14 @@ from optimum.utils import NormalizedTextConfig
 from appliance.errors import PrecisError
 from appliance.inference.token_marks import MARKS
 from appliance.summary.scoring.features import TOKEN_FEATURES
-from exporter.judge.network import Comparer, Reader
+from exporter.judge.network import Comparer, Memoriser, Reader, Screen
 from exporter.longformer.network import LongformerScorer
 from exporter.scorer.networks import ScorerNetwork, SentenceEncoder, Tagger
 
 OPSET = 17
 _LARGE_NODES = r"Attention|/(layer\b|dense|query|key|value)|word_embeddings"
 Axes = dict[str, dict[int, str]]
-_TOKENS, _WORDS = {1: "tokens"}, {0: "words"}
+_TOKENS, _WORDS, _MEMORY = {1: "tokens"}, {0: "words"}, {4: "text"}
 
 
 class _Signature(OnnxConfig):  # type: ignore[misc]
@@ -81,9 +81,17 @@ def export_reader(reader: Reader, path: Path) -> None:
     _export(reader, {"input_ids": torch.full((1, 8), 5)}, {"input_ids": _TOKENS}, {"states": _TOKENS}, path)
 
 
-def export_comparer(comparer: Comparer, path: Path) -> None:
+def export_comparer(comparer: Comparer | Memoriser, path: Path) -> None:
     examples = {"states": torch.zeros(1, 8, comparer.config.hidden_size).half()}
-    _export(comparer, examples, {"states": _TOKENS}, {"findings": {}}, path)
+    outputs: Axes = {"findings": {}, "memory": _MEMORY} if isinstance(comparer, Memoriser) else {"findings": {}}
+    _export(comparer, examples, {"states": _TOKENS}, outputs, path)
+
+
+def export_screen(screen: Screen, path: Path) -> None:
+    width, heads = screen.config.hidden_size, screen.config.num_attention_heads
+    memory = torch.zeros(len(screen.comparer.layers), 2, 1, heads, 12, width // heads)
+    examples = {"states": torch.zeros(1, 8, width).half(), "memory": memory.half()}
+    _export(screen, examples, {"states": _TOKENS, "memory": _MEMORY}, {"findings": {}}, path)
 
 
 def quantise(source: Path, target: Path) -> None:

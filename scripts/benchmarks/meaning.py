@@ -10,7 +10,7 @@ import numpy as np
 
 from appliance.readers.documents.reading import parse_markdown
 from appliance.summary.assessment import Assessment, Status
-from appliance.summary.ideas.checking import check_claims, look_wider
+from appliance.summary.ideas.checking import check_claims, look_closer
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.summary.scorer import Scorer
 from appliance.summary.scoring.comparison import compare
@@ -124,7 +124,7 @@ def _doubt(scorer: Scorer, lesson: Lesson, text: str) -> float:
     claims = check_claims(
         compare(lesson, Passage.of(text), scorer.pack.encoder), scorer.pack.encoder, scorer.judge.sentences
     )
-    return max(claim.finding.doubt for claim in look_wider(claims, lesson, scorer.judge.sentences))
+    return max(claim.finding.doubt for claim in look_closer(claims, lesson, scorer.judge.sentences))
 
 
 def _text(sentences: Iterable[WrittenSentence], spoiled: Sequence[WrittenSentence] = ()) -> str:

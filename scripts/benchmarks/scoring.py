@@ -1,14 +1,14 @@
 """Speed and memory of scoring a summary, side by side with the published pipeline and with its strongest version."""
 
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 from appliance.inference.encoder import load_tokenizer
-from appliance.inference.judge import JUDGE_FOLDER, Finding, Judge, Judges
-from appliance.inference.judge_inputs import Pair
+from appliance.inference.judge import JUDGE_FOLDER, Judges
+from appliance.inference.judge_inputs import JudgeTokenizer, Pair
 from appliance.inference.manifest import TOKENIZER
 from appliance.inference.pack import DEFAULT_PACK, MODELS
 from appliance.summary.lesson import Lesson
@@ -101,14 +101,15 @@ def _time(scorer: Scorer, summary: str, text: str, *, is_lessons_first: bool = F
 
 
 def _first_seconds(scorer: Scorer, lesson: Lesson, summary: str, *, is_lessons_first: bool = False) -> float:
-    """The judge knows nothing of the summary. As in a class, it has read the lesson's sentences for earlier ones."""
+    """The judge knows nothing of the summary. As in a class, it has read the lesson and its ideas for others."""
     if not scorer.judge:
         return seconds(partial(scorer.score, lesson, summary), repeats=3)
     asked = _pairs_weighed(scorer, lesson, summary)
     sentences = {one.text for one in lesson.evidence.sentences} & {one for pair in asked for one in pair.sentences}
     scorer.judge.forget()
     if not is_lessons_first:
-        scorer.judge.sentences.weigh(Pair("", [sentence]) for sentence in sentences)
+        scorer.judge.sentences.screen(Pair("", [sentence]) for sentence in sentences)
+        scorer.judge.ideas.weigh(Pair(one.idea, []) for one in lesson.ideas)
     return seconds(partial(scorer.score, lesson, summary))
 
 
@@ -118,15 +119,10 @@ def _first_try(scorer: Scorer, lesson: Lesson, summary: str) -> None:
 
 
 def _pairs_weighed(scorer: Scorer, lesson: Lesson, summary: str) -> list[Pair]:
-    asked, weigh = [], Judge.start_weighing
-
-    def noted(judge: Judge, pairs: Iterable[Pair]) -> Iterator[Finding]:
-        asked.extend(pairs := list(pairs))
-        return weigh(judge, pairs)
-
-    with patch.object(Judge, "start_weighing", noted):
+    """Each once, though the screen and the comparer may both have had it."""
+    with patch.object(JudgeTokenizer, "lay_out", autospec=True, side_effect=JudgeTokenizer.lay_out) as lay_out:
         scorer.score(lesson, summary)
-    return asked
+    return list({repr(pair): pair for (_, pair), _ in lay_out.call_args_list}.values())
 
 
 def _revision_share(scorer: Scorer, summary: str, text: str) -> float:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from appliance.errors import PrecisError
-from appliance.inference.judge import COMPARER, JUDGE_FOLDER, default_judge, judges_of
+from appliance.inference.judge import COMPARER, JUDGE_FOLDER, SCREEN, Judge, default_judge, judges_of
 from appliance.inference.judge_inputs import JudgeTokenizer, Pair, count_tokens, join_states
 from appliance.inference.pack import MODELS
 
@@ -51,18 +51,33 @@ def test_a_pack_without_a_judge_uses_the_one_that_ships(tmp_path):
     assert judges_of(tmp_path) == (default_judge("sentences"), default_judge("ideas"))
 
 
-def test_a_packs_own_judge_is_trusted_only_if_it_is_whole_and_right(tmp_path):
+@pytest.mark.parametrize(("finding", "graph"), [("finding", COMPARER), ("screened", SCREEN)])
+def test_a_packs_own_judge_is_trusted_only_if_it_is_whole_and_right(tmp_path, finding, graph):
     folder = shutil.copytree(MODELS / JUDGE_FOLDER, tmp_path / JUDGE_FOLDER) / "sentences"
     manifest = json.loads((folder / "manifest.json").read_bytes())
-    manifest["references"][0]["finding"] = [0, 0, 1, 0, 1]
+    manifest["references"][0][finding] = [0, 0, 1, 0, 1]
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(PrecisError, match="wrong results"):
         judges_of(tmp_path)
-    (folder / COMPARER).write_bytes(b"cut short")
+    (folder / graph).write_bytes(b"cut short")
     with pytest.raises(PrecisError, match="checksum"):
         judges_of(tmp_path)
 
 
-def test_it_finds_a_small_change():
-    wrong, right = default_judge("sentences").weigh(Pair(f"Owls hunt by {time}.", TEXT) for time in ("day", "night"))
+@pytest.mark.parametrize("find", [Judge.weigh, Judge.screen])
+def test_it_finds_a_small_change(find):
+    wrong, right = find(default_judge("sentences"), (Pair(f"Owls hunt by {time}.", TEXT) for time in ("day", "night")))
     assert wrong.doubt > 0 > right.doubt
+
+
+def test_a_screened_finding_depends_neither_on_other_pairs_nor_on_what_is_remembered():
+    judge, pairs = default_judge("sentences"), [Pair("Owls eat mice.", text) for text in (TEXT, ["Bees hum."], [])]
+    together = judge.screen(pairs)
+    judge.forget()
+    assert together == [judge.screen([pair])[0] for pair in reversed(pairs)][::-1]
+    assert together[0].says > 0.5 > together[1].says
+
+
+def test_a_judge_without_a_screen_weighs_instead():
+    judge, pairs = default_judge("ideas"), [Pair("Owls eat mice.", TEXT)]
+    assert judge.screen(pairs) == judge.weigh(pairs)

@@ -14,7 +14,7 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judges
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
-from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas, look_wider
+from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas, look_closer
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
@@ -120,7 +120,7 @@ def judge_summary(
 ) -> Judgement:
     lesson = comparison.lesson
     claims = check_claims(comparison, encoder, judge.sentences)
-    second_look = look_wider(claims, lesson, judge.sentences)  # goes on while the ideas are checked
+    second_look = look_closer(claims, lesson, judge.sentences)  # goes on while the ideas are checked
     found = check_ideas(comparison, claims, encoder, judge.ideas)
     claims = list(second_look)
     settled = {" ".join(sentence.split()) for sentence in accepted}

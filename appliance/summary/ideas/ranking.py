@@ -1,11 +1,12 @@
 """How likely each of a lesson's sentences is to state a main idea. `precis-export ideas` learns the weights."""
 
-import json
 import re
 from collections import Counter
+from functools import cache
 from math import log1p
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from appliance.inference.encoder import unit
@@ -32,9 +33,14 @@ _PATTERNS = {name: re.compile(cue, re.IGNORECASE) for name, cue in _CUES.items()
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]")
 
 
+@cache
+def read_weights() -> dict[str, dict[str, float]]:
+    return msgspec.json.decode(WEIGHTS.read_bytes(), type=dict[str, dict[str, float]])
+
+
 def rank_sentences(evidence: Evidence, headings: Array, *, is_story: bool) -> Array:
     """Log odds, around a mean of none."""
-    weights = json.loads(WEIGHTS.read_bytes())["story" if is_story else "other"]
+    weights = read_weights()["story" if is_story else "other"]
     odds = np.sum([weights[name] * column for name, column in describe_sentences(evidence, headings).items()], axis=0)
     return np.asarray(odds - odds.mean())
 

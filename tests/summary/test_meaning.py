@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from appliance.errors import PrecisError
 from appliance.readers.documents.reading import parse_markdown
 from appliance.summary.assessment import FEWEST_IDEAS, MOST_IDEAS, KeyPhrase, Rules, Status
+from appliance.summary.ideas.checking import ALIKE, UNLIKE
+from appliance.summary.ideas.likeness import likeness_odds
 from appliance.summary.ideas.typed import MAX_IDEAS, ideas_in
 from appliance.summary.lesson import Lesson
 from tests.samples import SAMPLES, VOLCANOES
@@ -172,3 +174,20 @@ def test_what_a_student_is_told_agrees_with_the_result(scorer, volcanoes, senten
     assert ((result.percent or 0) >= 50) == (result.status is Status.PASSED)
     assert all(0 <= one.start < one.end <= len(text) for one in result.disagreements)
     assert not result.disagreements or result.feedback[0].startswith("Check")
+
+
+def test_likeness_is_high_for_a_retelling_and_low_for_another_point(scorer):
+    sticky, soil = (list(scorer.pack.encoder.encode([idea])) for idea in TEACHERS[1:3])
+    said = list(scorer.pack.encoder.encode(["Eruptions are explosive when the magma is sticky."]))
+    assert likeness_odds(sticky, said)[0] > ALIKE
+    assert likeness_odds(soil, said)[0] < UNLIKE
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["It mentions sticky magma and explosive eruptions.", "Sticky magma never causes explosive eruptions."],
+)
+def test_likeness_alone_does_not_earn_an_idea(scorer, volcanoes, sentence):
+    lesson = scorer.with_ideas(volcanoes, TEACHERS)
+    result = scorer.score(lesson, f"{TRUE[0]} {sentence} {TRUE[4]}", filters=False)
+    assert [idea.said for idea in result.ideas] == [True, False, True, False]

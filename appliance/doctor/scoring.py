@@ -32,8 +32,7 @@ def load_scorer(pack: Path | None) -> "Scorer":
 
 def check_pack(scorer: "Scorer") -> Finding:
     """To have a scorer at all, the pack and the judge passed their checksums and repeated their references."""
-    assert scorer.judge
-    models = f"{scorer.pack_id} and its judge, {scorer.judge.id},"
+    models = f"{scorer.pack_id} and its judge, {scorer.judge_id},"
     return Finding("pack", State.OK, f"{models} are whole, and give the right results on {scorer.pack.runs_on}.")
 
 

@@ -28,7 +28,7 @@ from appliance.inference.session import Array, open_network, usable_threads
 JUDGE_FOLDER, READER, COMPARER, SCREEN = "judge", "reader.onnx", "comparer.onnx", "screen.onnx"
 FILES = (TOKENIZER, READER, COMPARER)  # that every judge has
 REMEMBERED_PIECES = 1000  # about 20 MB: the lessons in use, and a class's summaries of them
-MEMORISED_PIECES = 200  # about 70 MB: the sentences of lessons that the screen has lately needed
+MEMORISED_PIECES = 160  # about 55 MB: the sentences of lessons that the screen has lately needed
 REMEMBERED_PAIRS = 4000  # so that a revision pays only for what it changed
 REFERENCE_TOLERANCE = 0.15  # of a chance: processors round INT8 differently, and saturated sums miss by far more
 
@@ -88,7 +88,10 @@ class Judge:
         self._find_quickly = lru_cache(REMEMBERED_PAIRS)(self._compare_quickly)
 
     def screen(self, pairs: Iterable[Pair]) -> list[Finding]:
-        return list(self._cores.map(self._find_quickly, map(self._tokenizer.lay_out, pairs)))
+        return list(self.start_screening(pairs))
+
+    def start_screening(self, pairs: Iterable[Pair]) -> Iterator[Finding]:
+        return self._cores.map(self._find_quickly, map(self._tokenizer.lay_out, pairs))
 
     def weigh(self, pairs: Iterable[Pair]) -> list[Finding]:
         return list(self.start_weighing(pairs))
@@ -129,10 +132,6 @@ class Judges(NamedTuple):
     sentences: Judge  # whether a summary's sentence agrees with the lesson
     ideas: Judge  # whether a summary or an answer says an idea
 
-    @property
-    def id(self) -> str:
-        return joint_id(judge.id for judge in self)
-
     def forget(self) -> None:
         for judge in self:
             judge.forget()
@@ -143,6 +142,12 @@ def judges_of(pack: Path) -> Judges:
     if (pack / JUDGE_FOLDER).is_dir():
         return Judges(*(load_judge(pack / JUDGE_FOLDER / job) for job in Judges._fields))
     return Judges(*map(default_judge, Judges._fields))
+
+
+def judge_id_of(pack: Path) -> str:
+    """Of `judges_of(pack)`, without opening them."""
+    folder = (pack if (pack / JUDGE_FOLDER).is_dir() else MODELS) / JUDGE_FOLDER
+    return joint_id(read_checked(folder / job, JudgeManifest).id for job in Judges._fields)
 
 
 @cache

@@ -9,4 +9,4 @@ from appliance.summary.scorer import Scorer
 @lru_cache(maxsize=2)
 def shared_scorer(folder: Path | None) -> Scorer:
     """Of an installed pack, or with None of the one that ships."""
-    return Scorer(folder)
+    return Scorer(folder, lazy=True)

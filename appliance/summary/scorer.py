@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from appliance.errors import PrecisError
-from appliance.inference.judge import judges_of
+from appliance.inference.judge import Judges, judge_id_of, judges_of
 from appliance.inference.pack import DEFAULT_PACK, Pack, Prediction, default_pack, load_pack
 from appliance.summary.assessment import (
     MAX_LESSON_WORDS,
@@ -46,13 +47,27 @@ DEFAULT_RULES = Rules()
 
 
 class Scorer:
-    """With `scores_only`, it does just the published job: filters, Content, Wording and key phrases, with no judge."""
+    """With `scores_only`, it does just the published job: filters, Content, Wording and key phrases, with no judge.
 
-    def __init__(self, pack: Path | Pack | None = None, *, scores_only: bool = False) -> None:
+    With `lazy`, the judge is not opened until a summary needs it, which saves its memory where only lessons are read.
+    """
+
+    def __init__(self, pack: Path | Pack | None = None, *, scores_only: bool = False, lazy: bool = False) -> None:
         folder = None if pack is None or isinstance(pack, Pack) else Path(pack)
         self.pack = pack if isinstance(pack, Pack) else load_pack(folder) if folder else default_pack()
-        self.judge = None if scores_only else judges_of(folder or DEFAULT_PACK)
-        self.pack_id = self.pack.id
+        self.pack_id, self._folder, self._scores_only = self.pack.id, folder or DEFAULT_PACK, scores_only
+        self.judge: Judges | None = None
+        if not lazy:
+            self.open_judge()
+
+    def open_judge(self) -> Judges | None:
+        if not self.judge and not self._scores_only:
+            self.judge = judges_of(self._folder)
+        return self.judge
+
+    @cached_property
+    def judge_id(self) -> str:
+        return judge_id_of(self._folder)
 
     def prepare(self, document: Document, key_phrases: int = KEY_PHRASES, ideas: Sequence[str] = ()) -> Lesson:
         """Read the whole lesson, and pick its key phrases and, unless a teacher's are given, its main ideas."""
@@ -68,7 +83,7 @@ class Scorer:
         lesson.key_phrases = tuple(locate_phrases(document, map(spelling, best)))
         if ideas:
             return self.with_ideas(lesson, ideas)
-        if self.judge:
+        if not self._scores_only:
             lesson.ideas = propose_ideas(lesson, self.pack.encoder)
         return lesson
 
@@ -99,7 +114,8 @@ class Scorer:
         comparison = compare(lesson, summary, self.pack.encoder)
         notes = explain_sentences(comparison)
         strays = {index for index, note in enumerate(notes) if note.role is Role.STRAY}
-        judgement = self.judge and judge_summary(comparison, self.pack.encoder, self.judge, rules.most_words, accepted)
+        judge = self.open_judge()
+        judgement = judge and judge_summary(comparison, self.pack.encoder, judge, rules.most_words, accepted)
         whole = self._predict(comparison)
         # A story that is retold in other words can look off topic.
         if lesson.is_story and judgement and judgement.has_half_the_ideas and not strays:

@@ -12,8 +12,6 @@ from appliance.inference.manifest import (
     LONGFORMER_FILES,
     MANIFEST,
     STATIC_ENCODER,
-    joint_id,
-    read_checked,
     read_manifest,
 )
 from appliance.kinds.sample import SAMPLES
@@ -41,7 +39,7 @@ def install_pack(home: Path, source: Path) -> str:
             raise PrecisError(f"{folder} is too large: a pack can have {MAX_PACK_BYTES // 10**9} GB. Choose another.")
         pack_id = read_manifest(folder).id
         if own_judge.is_dir():
-            pack_id += f"+{joint_id(read_checked(job, judge.JudgeManifest).id for job in jobs)}"
+            pack_id += f"+{judge.judge_id_of(folder)}"
         require_room(home, size)
     with scratch(home) as work:
         copy = work / pack_id

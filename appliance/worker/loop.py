@@ -18,6 +18,7 @@ from appliance.classroom.work.flags import lower_flags, raise_flag
 from appliance.classroom.work.progress import flag_if_held_back, refresh_progress, refresh_stale
 from appliance.classroom.work.trials import answer_trial, drop_old_trials, take_trial
 from appliance.errors import PrecisError
+from appliance.kinds.scorers import shared_scorer
 from appliance.store.codec import decode, encode
 from appliance.store.database import Store
 from appliance.store.faults import StoreError
@@ -54,6 +55,8 @@ class Worker:
         """Score all that waits, and read new lessons and marks while nothing does."""
         self._follow_pack()
         pack_id = self._pack_id()  # loaded before anyone waits for it
+        if self._lane is not Lane.SLOW:
+            shared_scorer(self._pack).open_judge()  # here, so that if it cannot be trusted attempts wait and none fails
         self.report_fault("")
         if self._lane is not Lane.SLOW:
             self._rescoring.feed(pack_id)

@@ -12,7 +12,8 @@ from appliance.inference.encoder import Encoder
 from appliance.inference.judge_inputs import Pair
 from appliance.inference.session import Array
 from appliance.summary.evidence import EVIDENCE_WORDS, Evidence, Quotation
-from appliance.summary.ideas.checking import SCREENED_WORDS, idea_pair
+from appliance.summary.ideas.checking import SCREENED_WORDS
+from appliance.summary.ideas.search import idea_pair
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.text.lemmas import find_words
 from appliance.text.passage import Passage

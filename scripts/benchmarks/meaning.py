@@ -10,7 +10,7 @@ import numpy as np
 
 from appliance.readers.documents.reading import parse_markdown
 from appliance.summary.assessment import Assessment, Status
-from appliance.summary.ideas.checking import check_claims, look_closer
+from appliance.summary.ideas.checking import check_claims, find_claims, look_closer
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.summary.scorer import Scorer
 from appliance.summary.scoring.comparison import compare
@@ -121,10 +121,9 @@ def _news(scorer: Scorer, data: Path) -> None:
 
 
 def _doubt(scorer: Scorer, lesson: Lesson, text: str) -> float:
-    claims = check_claims(
-        compare(lesson, Passage.of(text), scorer.pack.encoder), scorer.pack.encoder, scorer.judge.sentences
-    )
-    return max(claim.finding.doubt for claim in look_closer(claims, lesson, scorer.judge.sentences))
+    encoder, judge = scorer.pack.encoder, scorer.judge.sentences
+    claims = check_claims(list(find_claims(compare(lesson, Passage.of(text), encoder), encoder)), lesson, judge)
+    return max(claim.finding.doubt for claim in look_closer(list(claims), lesson, judge))
 
 
 def _text(sentences: Iterable[WrittenSentence], spoiled: Sequence[WrittenSentence] = ()) -> str:

@@ -28,7 +28,7 @@ def test_passing_opens_the_next_section(school, ada):
     with pytest.raises(PrecisError, match="opens when"):
         ada.version(second)
     attempt = school.hand_in(ada, first, SUMMARIES["strong"])
-    assert attempt.analysis.pack == f"{shared_scorer().pack_id}+{shared_scorer().judge.id}"
+    assert attempt.analysis.pack == f"{shared_scorer().pack_id}+{shared_scorer().judge_id}"
     assert states(ada) == [State.PASSED, State.NEW]
     school.hand_in(ada, first, SUMMARIES["short"])
     assert states(ada) == [State.PASSED, State.NEW]

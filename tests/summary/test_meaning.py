@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from appliance.errors import PrecisError
-from appliance.readers.documents.reading import parse_markdown
+from appliance.readers.documents.reading import parse_markdown, read_document
 from appliance.summary.assessment import FEWEST_IDEAS, MOST_IDEAS, KeyPhrase, Rules, Status
-from appliance.summary.ideas.checking import ALIKE, UNLIKE
 from appliance.summary.ideas.likeness import likeness_odds
+from appliance.summary.ideas.search import ALIKE, UNLIKE
 from appliance.summary.ideas.typed import MAX_IDEAS, ideas_in
 from appliance.summary.lesson import Lesson
+from appliance.summary.scorer import Scorer
 from tests.samples import SAMPLES, VOLCANOES
 
 TRUE = [
@@ -191,3 +192,11 @@ def test_likeness_alone_does_not_earn_an_idea(scorer, volcanoes, sentence):
     lesson = scorer.with_ideas(volcanoes, TEACHERS)
     result = scorer.score(lesson, f"{TRUE[0]} {sentence} {TRUE[4]}", filters=False)
     assert [idea.said for idea in result.ideas] == [True, False, True, False]
+
+
+def test_a_lazy_scorer_opens_its_judge_for_the_first_summary(scorer):
+    lazy = Scorer(lazy=True)
+    lesson = lazy.prepare(read_document(SAMPLES / "volcanoes.md"))
+    assert lesson.ideas
+    assert lazy.judge is None
+    assert lazy.score(lesson, " ".join(FALSE)) == scorer.score(lesson, " ".join(FALSE))

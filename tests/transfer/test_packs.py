@@ -10,6 +10,7 @@ from appliance.classroom.work.flags import waiting_flags
 from appliance.classroom.work.results import State
 from appliance.cli.main import precis
 from appliance.doctor.scoring import check_pack
+from appliance.errors import PrecisError
 from appliance.inference.judge import default_judge
 from appliance.inference.manifest import ENCODER, checksum, joint_id, read_manifest, write_manifest
 from appliance.inference.pack import DEFAULT_PACK
@@ -105,6 +106,18 @@ def test_a_packs_own_judge_is_proved_then_reads_lessons_again_and_can_rescore(sc
     worker.catch_up()
     assert ada.attempts(lesson)[0].analysis.pack == after
     assert both in check_pack(shared_scorer(installed_pack(school.store.home))).found
+
+
+def test_attempts_wait_while_the_judge_gives_wrong_results(school, tmp_path):
+    pack = shutil.copytree(DEFAULT_PACK, tmp_path / "pack")
+    judge = give_a_judge(pack)
+    run("pack", "install", pack)
+    wrong = [structs.replace(one, finding=[9] * 5) for one in judge.references]
+    write_manifest(structs.replace(judge, references=wrong), installed_pack(school.store.home) / "judge/ideas")
+    school.enrol("Ada One").submit(school.assign(VOLCANOES), SUMMARIES["strong"])
+    with pytest.raises(PrecisError, match="wrong results"):
+        Worker(school.store).catch_up()
+    assert (analyses(school), school.store.value("SELECT count(*) FROM queue")) == ([], 1)
 
 
 def cut_short(folder):

@@ -16,7 +16,7 @@ def ideas(files: tuple[Path, ...], pack: Path | None, as_json: bool) -> None:
     from appliance.summary.scorer import Scorer
 
     documents = [(path, read_document(path)) for path in files]
-    scorer = Scorer(pack)
+    scorer = Scorer(pack, lazy=True)
     found = [(path, scorer.prepare(document).ideas) for path, document in with_progress(documents, "Reading")]
     for path, main_ideas in found:
         if as_json:

@@ -28,8 +28,7 @@ class SummaryAnalyst:
         self._offsets: dict[int, tuple[int, float]] = {}  # by lesson, with the latest mark at the time
         self._scorer = scorer = shared_scorer(installed_pack(store.home))
         self._lessons: dict[int, Lesson] = {}
-        assert scorer.judge
-        self.pack_id = f"{scorer.pack_id}+{scorer.judge.id}"  # a change to either has lessons read again
+        self.pack_id = f"{scorer.pack_id}+{scorer.judge_id}"  # a change to either has lessons read again
 
     def prepare(self, document: Document) -> Preparation:
         lesson = self._scorer.prepare(document)

@@ -14,7 +14,8 @@ import numpy as np
 from appliance.inference.encoder import Encoder
 from appliance.inference.judge import Judges
 from appliance.summary.assessment import CheckedIdea, Disagreement, MainIdea
-from appliance.summary.ideas.checking import CheckedClaim, FoundIdea, check_claims, check_ideas, look_closer
+from appliance.summary.ideas.checking import CheckedClaim, check_claims, find_claims, look_closer
+from appliance.summary.ideas.search import FoundIdea, IdeaSearch
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
@@ -118,11 +119,11 @@ class Judgement:
 def judge_summary(
     comparison: Comparison, encoder: Encoder, judge: Judges, most_words: int, accepted: Collection[str]
 ) -> Judgement:
-    lesson = comparison.lesson
-    claims = check_claims(comparison, encoder, judge.sentences)
-    second_look = look_closer(claims, lesson, judge.sentences)  # goes on while the ideas are checked
-    found = check_ideas(comparison, claims, encoder, judge.ideas)
-    claims = list(second_look)
+    lesson, unchecked = comparison.lesson, list(find_claims(comparison, encoder))
+    first_look = check_claims(unchecked, lesson, judge.sentences)
+    search = IdeaSearch(lesson, unchecked, encoder, judge.ideas)
+    second_look = look_closer(screened := list(first_look), lesson, judge.sentences)
+    found, claims = search.finish(screened), list(second_look)
     settled = {" ".join(sentence.split()) for sentence in accepted}
     doubted = [
         one

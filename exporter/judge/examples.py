@@ -12,7 +12,7 @@ from appliance.inference.encoder import Encoder
 from appliance.inference.judge_inputs import Pair
 from appliance.inference.session import Array
 from appliance.summary.evidence import EVIDENCE_WORDS, Evidence, Quotation
-from appliance.summary.ideas.checking import SCREENED_WORDS
+from appliance.summary.ideas.checking import WIDER_WORDS
 from appliance.summary.ideas.search import idea_pair
 from appliance.summary.lesson import Lesson, embed_lesson
 from appliance.text.lemmas import find_words
@@ -37,7 +37,7 @@ _LABELS = {"correct": SAYS, "contradictory": CONTRADICTS, "incorrect": SILENT, "
 GOOD_CONTENT = 0.3
 SAME_IDEA = 0.6  # the cosine from which a sentence of the lesson stands for a written idea
 FAR = 0.25  # the cosine under which an idea is so plainly missing that the judge would not be asked
-WIDER_SHARE = 0.06  # of the sentences, which get as much evidence as the screen does
+WIDER_SHARE = 0.06  # of the sentences, which get the evidence of a second look
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _facts(
     """Sentences against the lesson. Where the evidence lacks a fact, the judge must not call it wrong."""
 
     def pair(text: str) -> Pair:
-        room = SCREENED_WORDS if chance.random() < WIDER_SHARE else EVIDENCE_WORDS
+        room = WIDER_WORDS if chance.random() < WIDER_SHARE else EVIDENCE_WORDS
         return Pair(text, evidence.find(embed(text), find_words(text), room).sentences)
 
     for one in lesson.strong + lesson.weak:

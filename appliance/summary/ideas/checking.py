@@ -19,8 +19,8 @@ from appliance.text.lemmas import Word
 from appliance.text.sentences import Span, split_long
 
 LONGEST_CLAIM = 45  # words; the judge learnt on sentences, and a text without stops must not slip past it
-DOUBTED = 0.2  # log odds of a contradiction
-SCREENED_WORDS = 150  # of the lesson, that the screen reads for a claim
+DOUBTED = 0.0  # log odds of a contradiction
+WIDER_WORDS = 150  # of the lesson, that the screen reads again for a doubted claim
 # The judge's log odds are joined with the encoder's findings, by weights chosen on the development lessons.
 IMPORTANCE_WEIGHT, SHARPNESS = 1.15, 15  # of the lesson's sentences near a claim
 
@@ -57,7 +57,7 @@ class CheckedClaim:
 
 def check_claims(claims: Sequence[Claim], lesson: Lesson, judge: Judge) -> Iterator[CheckedClaim]:
     """Like `look_closer`, it returns while the work goes on."""
-    sources = [lesson.evidence.find(claim.vector, claim.words, SCREENED_WORDS) for claim in claims]
+    sources = [lesson.evidence.find(claim.vector, claim.words) for claim in claims]
     findings = judge.start_screening(
         Pair(claim.text, found.sentences) for claim, found in zip(claims, sources, strict=True)
     )
@@ -68,15 +68,20 @@ def check_claims(claims: Sequence[Claim], lesson: Lesson, judge: Judge) -> Itera
 
 
 def look_closer(checked: Sequence[CheckedClaim], lesson: Lesson, judge: Judge) -> Iterator[CheckedClaim]:
-    """A doubt must survive the comparer too. It reads less of the lesson, so the two raise different false alarms."""
-    closer = judge.start_weighing(
-        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words).sentences)
+    """A doubt must survive a wider look, as evidence often lacks the fact, and then the comparer."""
+    wider = judge.start_screening(
+        Pair(claim.text, lesson.evidence.find(claim.vector, claim.words, WIDER_WORDS).sentences)
         for claim in (one.claim for one in checked if one.is_doubted)
     )
-    return (
-        replace(one, finding=min(one.finding, next(closer), key=attrgetter("doubt"))) if one.is_doubted else one
-        for one in checked
-    )
+    checked = list(_with_least_doubt(checked, wider))
+    closer = judge.start_weighing(Pair(one.claim.text, one.sources.sentences) for one in checked if one.is_doubted)
+    return _with_least_doubt(checked, closer)
+
+
+def _with_least_doubt(checked: Sequence[CheckedClaim], again: Iterator[Finding]) -> Iterator[CheckedClaim]:
+    """`again` has a finding for each doubted claim."""
+    for one in checked:
+        yield replace(one, finding=min(one.finding, next(again), key=attrgetter("doubt"))) if one.is_doubted else one
 
 
 def _main_chance(claim: Claim, finding: Finding, lesson: Lesson) -> float:

@@ -19,7 +19,7 @@ from appliance.summary.ideas.search import FoundIdea, IdeaSearch
 from appliance.summary.scoring.comparison import Comparison
 
 MISSING, SAID, SURELY_SAID = 0.25, 0.5, 0.7  # chances that a summary says an idea
-QUERIED = 1.0  # log odds from which a sentence is pointed out; two that are only doubted send a summary back
+QUERIED = 0.75  # log odds from which a sentence is pointed out; two that are only doubted send a summary back
 SURELY_WRONG = 2.0
 MOST_QUERIED = 3
 SHORTEST_QUERIED = 3  # words

@@ -67,10 +67,10 @@ class JudgeRun:
         return msgspec.json.decode(kept.read_bytes(), type=list[Example])
 
     def _loss(self, batch: Batch) -> Tensor:
-        return label_loss(self.weigh(batch), batch) / BATCH
+        return _label_loss(self.weigh(batch), batch) / BATCH
 
 
-def label_loss(findings: Tensor, examples: Sequence[Example]) -> Tensor:
+def _label_loss(findings: Tensor, examples: Sequence[Example]) -> Tensor:
     """Any of the answers that an example allows is right."""
     allowed = torch.tensor([example.allowed for example in examples])
     chances = findings[:, :3].log_softmax(1)

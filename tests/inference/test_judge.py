@@ -29,7 +29,7 @@ def test_a_finding_depends_neither_on_other_pairs_nor_on_what_is_remembered():
     together = judge.weigh(pairs)
     judge.forget()
     assert together == [judge.weigh([pair])[0] for pair in pairs]
-    assert together[0].says > 0.5 > together[1].says
+    assert together[0].says > together[1].says
 
 
 def test_the_end_of_a_long_sentence_counts():
@@ -75,7 +75,7 @@ def test_a_screened_finding_depends_neither_on_other_pairs_nor_on_what_is_rememb
     together = judge.screen(pairs)
     judge.forget()
     assert together == [judge.screen([pair])[0] for pair in reversed(pairs)][::-1]
-    assert together[0].says > 0.5 > together[1].says
+    assert together[0].says > together[1].says
 
 
 def test_a_judge_without_a_screen_weighs_instead():

@@ -200,3 +200,9 @@ def test_a_lazy_scorer_opens_its_judge_for_the_first_summary(scorer):
     assert lesson.ideas
     assert lazy.judge is None
     assert lazy.score(lesson, " ".join(FALSE)) == scorer.score(lesson, " ".join(FALSE))
+
+
+def test_words_of_its_topic_do_not_earn_a_lone_idea(scorer, volcanoes):
+    lesson = scorer.with_ideas(volcanoes, ["Steam from volcanoes makes electricity."])
+    text = "Volcanoes happen when rock under the ground melts. The gas in it makes pressure until there is an eruption."
+    assert not scorer.score(lesson, text, filters=False).ideas[0].said

@@ -21,6 +21,7 @@ IDEA_WORDS = 70  # of the summary, that the judge reads for an idea
 IDEA_MARGIN = 0.3  # of nearness: a sentence that is further behind the nearest hardly ever has the idea
 # These were chosen on the development lessons.
 UNLIKE, ALIKE = -1.5, 1.2  # log odds under which, and from which, likeness settles an idea
+NEAR = 0.65  # a cosine that an idea also needs to be settled as said: words of its topic alone can make it alike
 SOUND_SAYS, SOUND_MAIN = 0.7, 0.6  # chances above which a claim's likeness counts
 JUDGES_SHIFT = 0.7  # as the judge is slow to find an idea that is put more shortly
 
@@ -38,13 +39,15 @@ class IdeaSearch:
         self._ideas = _encode(encoder, self._texts)
         self._summary = Evidence([Quotation(one.text, 0) for one in claims], np.array([one.vector for one in claims]))
         self._odds: list[float] = likeness_odds(self._ideas, [one.encoded for one in claims]).tolist()
-        self._begun = self._ask([at for at, odds in enumerate(self._odds) if UNLIKE < odds < ALIKE])
+        self._cosines: Array = np.array([self._summary.vectors @ idea.vector for idea in self._ideas])
+        self._alike = [at for at, odds in enumerate(self._odds) if odds >= ALIKE and self._cosines[at].max() >= NEAR]
+        self._begun = self._ask([at for at, odds in enumerate(self._odds) if odds > UNLIKE and at not in self._alike])
 
     def finish(self, claims: Sequence[CheckedClaim]) -> list[FoundIdea]:
         """Likeness earns nothing for a claim that may be false, or that only names things."""
-        nearest = [claims[int((self._summary.vectors @ idea.vector).argmax())] for idea in self._ideas]
+        nearest = [claims[place] for place in self._cosines.argmax(axis=1)]
         odds = [own if _is_sound(claim) else min(own, 0) for own, claim in zip(self._odds, nearest, strict=True)]
-        reopened = self._ask([at for at, own in enumerate(self._odds) if own >= ALIKE > odds[at]])
+        reopened = self._ask([at for at in self._alike if not _is_sound(nearest[at])])
         judged = {at: shifted(finding.says, JUDGES_SHIFT) for at, finding in (*self._begun, *reopened)}
         return [FoundIdea(shifted(judged.get(at, 0.5), odds[at]), one.claim.span) for at, one in enumerate(nearest)]
 

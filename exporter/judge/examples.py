@@ -36,7 +36,7 @@ AGREES, UNSAID = (True, False, True), (False, True, True)
 _LABELS = {"correct": SAYS, "contradictory": CONTRADICTS, "incorrect": SILENT, "S": SAYS, "C": CONTRADICTS, "-": SILENT}
 GOOD_CONTENT = 0.3
 SAME_IDEA = 0.6  # the cosine from which a sentence of the lesson stands for a written idea
-FAR = 0.25  # the cosine under which an idea is so plainly missing that the judge would not be asked
+FAR = 0.25  # the cosine under which an idea is so plainly missing that it would teach nothing
 WIDER_SHARE = 0.06  # of the sentences, which get the evidence of a second look
 
 
